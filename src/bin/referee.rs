@@ -1,0 +1,5 @@
+//! The `referee` program.
+
+fn main() -> std::process::ExitCode {
+    gridref::cli::referee()
+}

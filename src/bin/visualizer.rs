@@ -1,0 +1,5 @@
+//! The `visualizer` program.
+
+fn main() -> std::process::ExitCode {
+    gridref::cli::visualizer()
+}

@@ -1,0 +1,54 @@
+//! Diagnostics on stderr, in the form that compilers use: `warning: what happened`.
+
+use std::fmt;
+use std::io::{self, Write};
+
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::fmt::format::Writer;
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
+use tracing_subscriber::registry::LookupSpan;
+
+use crate::player::flush_echo;
+use crate::text::indented;
+
+/// `GRIDREF_LOG` sets the least severe level shown: `error`, `warn`, `info` or `debug`.
+pub fn init() {
+    let level = std::env::var("GRIDREF_LOG").ok().and_then(|level| level.parse().ok());
+    let builder = tracing_subscriber::fmt().with_max_level(level.unwrap_or(Level::INFO));
+    builder.log_internal_errors(false).with_writer(|| Stderr).event_format(Terse).try_init().ok();
+}
+
+/// Our stderr, kept in order with what players wrote to theirs. A closed one stops nothing.
+pub struct Stderr;
+
+impl Write for Stderr {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        flush_echo();
+        io::stderr().write_all(bytes).ok();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+struct Terse;
+
+impl<S, N> FormatEvent<S, N> for Terse
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    N: for<'a> FormatFields<'a> + 'static,
+{
+    fn format_event(&self, context: &FmtContext<S, N>, mut out: Writer, event: &Event) -> fmt::Result {
+        let mut message = String::new();
+        context.format_fields(Writer::new(&mut message), event)?;
+        let label = match *event.metadata().level() {
+            Level::ERROR => "error: ",
+            Level::WARN => "warning: ",
+            _ => "",
+        };
+        // Messages quote file names and players' output, which must not drive the terminal.
+        write!(out, "{label}{}", indented(&message, ""))
+    }
+}

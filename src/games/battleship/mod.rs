@@ -1,0 +1,15 @@
+//! Battleship, under the classic rules or the course's.
+
+mod board;
+mod files;
+mod fleet;
+pub mod notation;
+mod rules;
+mod scene;
+mod settings;
+mod ship;
+pub mod view;
+
+pub use board::{Attack, GameBoard, PlacementError};
+pub use rules::Battleship;
+pub use ship::{Direction, Position, Ship};

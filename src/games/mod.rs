@@ -1,0 +1,24 @@
+//! The rules of every game. Nothing here does I/O or reads a clock.
+
+pub mod battleship;
+
+mod game;
+pub mod notation;
+pub mod protocol;
+mod registry;
+pub mod scene;
+mod seat;
+mod seed;
+mod setup;
+mod table;
+
+pub use game::{
+    FaultKind, Framing, Game, Illegal, Info, Lapse, Malformed, Outcome, Penalty, Status, ToJson, View,
+};
+pub use registry::Rules;
+pub use seat::{BySeat, Seat};
+pub use seed::{Rng, Seed};
+pub use setup::{Files, Occupant, Setup, parse_toml};
+pub use table::{Refusal, Showing, Table};
+
+pub static GAMES: &[Rules] = &[Rules::of::<battleship::Battleship>()];

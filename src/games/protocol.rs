@@ -1,0 +1,102 @@
+//! The bytes that a seat is sent. The referee and `referee extract` both get them here.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::game::ToJson;
+use super::notation::joined;
+use super::{Outcome, Seat, Seed, Table};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Text,
+    Json,
+}
+
+/// How one seat is spoken to.
+#[derive(Clone, Debug)]
+pub struct Wire {
+    pub seat: Seat,
+    pub protocol: Protocol,
+    /// Each JSON turn lists the legal moves.
+    pub legal_moves: bool,
+    /// The player's command, exactly as typed.
+    pub path: String,
+    pub match_seed: Seed,
+    pub time_ms: Option<u64>,
+}
+
+impl Wire {
+    pub fn write_greeting(&self, table: &dyn Table, out: &mut Vec<u8>) {
+        let (game, seat, view) = (table.info().name, self.seat, table.view(self.seat));
+        let seed = self.match_seed.derive(format_args!("seat {seat}"));
+        if self.protocol == Protocol::Json {
+            let greeting = json!({
+                "type": "start", "protocol": VERSION, "game": game, "seat": seat, "seed": seed,
+                "time_ms": self.time_ms, "settings": view.settings(),
+            });
+            return write_line(out, &greeting.to_string());
+        }
+        if let Some(greeting) = view.native_greeting(&self.path) {
+            return write_line(out, &greeting);
+        }
+        write_line(out, &format!("gridref {VERSION}\ngame {game}\nseat {seat}\nseed {seed}"));
+        write_line(out, &format!("time {}", self.time_ms.unwrap_or(0)));
+        for (keyword, value) in view.settings().as_object().into_iter().flatten() {
+            write_line(out, &format!("{keyword} {}", as_words(value)));
+        }
+    }
+
+    pub fn write_turn(&self, table: &dyn Table, out: &mut Vec<u8>) {
+        let view = table.view(self.seat);
+        if self.protocol == Protocol::Text {
+            return view.write_prompt(out);
+        }
+        out.extend(format!(r#"{{"type":"turn","turn":{},"view":"#, table.turn(self.seat)).bytes());
+        view.write_json(out);
+        if self.legal_moves {
+            out.extend(br#","legal":"#);
+            view.legal_moves().write_json(out);
+        }
+        out.extend(b"}\n");
+    }
+
+    pub fn write_farewell(&self, table: &dyn Table, outcome: &Outcome, out: &mut Vec<u8>) {
+        let word = match outcome.winner {
+            Some(winner) if winner == self.seat => "win",
+            Some(_) => "loss",
+            None => "draw",
+        };
+        let (score, reason) = (outcome.scores.seen_from(self.seat), &outcome.reason);
+        if self.protocol == Protocol::Json {
+            let end = json!({"type": "end", "outcome": word, "score": score, "reason": reason});
+            write_line(out, &end.to_string());
+        } else if table.view(self.seat).native_greeting(&self.path).is_none() {
+            write_line(out, &format!("end {word} {} {reason}", joined(score, " ")));
+        }
+    }
+}
+
+pub fn write_line(out: &mut Vec<u8>, line: &str) {
+    out.extend_from_slice(line.as_bytes());
+    out.push(b'\n');
+}
+
+/// A board in the text protocol: its name and size, then its rows.
+pub fn write_board(out: &mut Vec<u8>, name: &str, rows: &[String]) {
+    let columns = rows.first().map_or(0, String::len);
+    write_line(out, &format!("{name} {} {columns}", rows.len()));
+    rows.iter().for_each(|row| write_line(out, row));
+}
+
+fn as_words(value: &Value) -> String {
+    match value {
+        Value::String(word) => word.clone(),
+        Value::Array(values) => joined(values.iter().map(as_words), " "),
+        other => other.to_string(),
+    }
+}

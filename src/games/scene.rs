@@ -1,0 +1,171 @@
+//! A position as something to draw. Front ends know scenes, and no game.
+
+use serde::{Deserialize, Serialize};
+
+use super::{BySeat, Seat};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Scene {
+    pub boards: Vec<Board>,
+    pub panels: Vec<Panel>,
+    /// The latest move, as the viewer may know it.
+    pub caption: String,
+    pub territory: Option<Territory>,
+}
+
+impl Scene {
+    /// Highlights those of the spots that are on a board.
+    pub fn highlight(&mut self, spots: impl IntoIterator<Item = Spot>, highlight: Highlight) {
+        for spot in spots {
+            let board = self.boards.get_mut(spot.board);
+            if let Some(cell) = board.and_then(|board| board.cell_mut(spot.row, spot.column)) {
+                cell.highlight = highlight;
+            }
+        }
+    }
+}
+
+/// A cell of one of a scene's boards, counted from 0. It may lie off that board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spot {
+    pub board: usize,
+    pub row: i64,
+    pub column: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Board {
+    #[serde(flatten)]
+    pub layout: Layout,
+    /// Row by row.
+    pub cells: Vec<Cell>,
+}
+
+impl Board {
+    pub fn cell_mut(&mut self, row: i64, column: i64) -> Option<&mut Cell> {
+        let index = self.layout.index(row, column)?;
+        self.cells.get_mut(index).filter(|cell| cell.sprite != Sprite::Void)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Layout {
+    pub title: String,
+    pub shape: Shape,
+    pub rows: usize,
+    pub columns: usize,
+    /// The number of the first row and of the first column.
+    pub origin: i64,
+}
+
+impl Layout {
+    pub fn index(&self, row: i64, column: i64) -> Option<usize> {
+        let (row, column) = (usize::try_from(row).ok()?, usize::try_from(column).ok()?);
+        (row < self.rows && column < self.columns).then(|| row * self.columns + column)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shape {
+    Square,
+    /// Axial coordinates: each row lies half a cell to the right of the one above.
+    Hex,
+    /// Small unnumbered squares beside the main board, such as the piece in hand.
+    Inset,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Cell {
+    pub sprite: Sprite,
+    /// The cell in plain text.
+    pub glyph: char,
+    pub owner: Option<Seat>,
+    /// A small figure beside the glyph, such as a strength.
+    pub badge: Option<char>,
+    pub highlight: Highlight,
+}
+
+impl Cell {
+    pub const VOID: Cell = Cell::new(Sprite::Void, ' ');
+
+    pub const fn new(sprite: Sprite, glyph: char) -> Cell {
+        Cell { sprite, glyph, owner: None, badge: None, highlight: Highlight::None }
+    }
+
+    pub const fn of(self, owner: Seat) -> Cell {
+        Cell { owner: Some(owner), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case", tag = "name")]
+pub enum Sprite {
+    /// Not part of the board.
+    Void,
+    Empty,
+    Wall,
+    Territory,
+    Disc,
+    Water,
+    Splash,
+    /// A hit on something unseen.
+    Blast,
+    Hull {
+        part: HullPart,
+        hit: bool,
+        sunk: bool,
+    },
+    Port,
+    Firewall,
+    Data,
+    Virus,
+    /// A token that lies face down.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HullPart {
+    Whole,
+    Left,
+    Across,
+    Right,
+    Top,
+    Along,
+    Bottom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Highlight {
+    None,
+    /// Changed by the latest move.
+    Last,
+    /// Open to the seat to move. Shown on request.
+    Legal,
+    Fault,
+}
+
+/// Text beside the boards, about one seat.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Panel {
+    pub seat: Seat,
+    pub lines: Vec<String>,
+    pub cards: Vec<Card>,
+}
+
+/// Something that a seat holds and can lose, such as a card or a ship.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Card {
+    pub symbol: String,
+    pub name: String,
+    pub spent: bool,
+}
+
+/// How much of the board each seat holds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Territory {
+    pub held: BySeat<u32>,
+    pub total: u32,
+}

@@ -1,0 +1,37 @@
+//! Writes the log as JSON Lines.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::{Event, Sink};
+use crate::games::{Showing, ToJson};
+
+/// Each event is one write, so a reader never waits for half a line.
+pub struct JsonLines<W> {
+    out: W,
+    line: Vec<u8>,
+}
+
+impl<W: Write> JsonLines<W> {
+    pub fn new(out: W) -> Self {
+        JsonLines { out, line: Vec::new() }
+    }
+}
+
+impl JsonLines<File> {
+    pub fn create(path: &Path) -> Result<Self> {
+        File::create(path).map(Self::new).with_context(|| format!("cannot write the log {}", path.display()))
+    }
+}
+
+impl<W: Write> Sink for JsonLines<W> {
+    fn record(&mut self, event: &Event, _: &dyn Showing) -> io::Result<()> {
+        self.line.clear();
+        event.write_json(&mut self.line);
+        self.line.push(b'\n');
+        self.out.write_all(&self.line)
+    }
+}

@@ -1,0 +1,103 @@
+//! A folder's build step, run only when something in the folder has changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::Launch;
+use super::process::Process;
+use super::stderr::Excerpt;
+use crate::text::indented;
+
+const STAMP: &str = ".gridref-build";
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+const MAX_STAMP: u64 = 64 << 20;
+
+/// Each file's size and time of change, by its path within the folder.
+type Listing = BTreeMap<PathBuf, (u64, i64, i64)>;
+
+/// The folder as the last successful build left it.
+#[derive(Default, Serialize, Deserialize)]
+struct Stamp {
+    listing: Listing,
+    /// The files that builds have written.
+    products: BTreeSet<PathBuf>,
+}
+
+pub fn run_if_stale(launch: &Launch) -> Result<()> {
+    let (Some(folder), Some(script)) = (&launch.folder, &launch.build) else { return Ok(()) };
+    // The lock makes referees that share a folder take turns. A read-only folder has no stamp.
+    let mut file = open_stamp(folder).filter(|file| file.lock().is_ok());
+    let mut stamp = file.as_ref().and_then(read_stamp).unwrap_or_default();
+    let before = listing(folder);
+    if before == stamp.listing {
+        return Ok(());
+    }
+    tracing::info!("building {}: {script}", folder.display());
+    crate::referee::runtime()?.block_on(run(script, folder))?;
+    stamp.listing = listing(folder);
+    let written = stamp.listing.iter().filter(|(path, state)| before.get(*path) != Some(state));
+    stamp.products.extend(written.map(|(path, _)| path.clone()));
+    if let (Some(file), Ok(json)) = (&mut file, serde_json::to_vec(&stamp)) {
+        // Without a stamp, the only loss is that the next game builds again.
+        file.set_len(0)
+            .and_then(|()| file.rewind())
+            .and_then(|()| std::io::Write::write_all(file, &json))
+            .ok();
+    }
+    Ok(())
+}
+
+async fn run(script: &str, folder: &Path) -> Result<()> {
+    let launch = Launch::shell(&format!("exec 1>&2; {script}"), Some(folder))?;
+    let (process, mut pipes) = Process::spawn(&launch).context("cannot start the build")?;
+    drop(pipes.stdin);
+    // A compiler's first error matters most, so more of the start is kept than of the end.
+    let mut output = Excerpt::new(6 << 10, 2 << 10);
+    let finished = tokio::time::timeout(TIME_LIMIT, async {
+        tokio::select! {
+            exit = process.exited() => exit,
+            never = pipes.stderr.pump(|bytes| output.push(bytes)) => match never {},
+        }
+    });
+    let problem = match finished.await {
+        Ok(exit) if exit.succeeded() => return Ok(()),
+        Ok(exit) => exit.to_string(),
+        Err(_) => format!("took more than {}", humantime::format_duration(TIME_LIMIT)),
+    };
+    pipes.stderr.drain(|bytes| output.push(bytes));
+    let output = indented(&output.take(), "  ");
+    bail!("the build of {} failed: `{script}` {problem}\n{}", folder.display(), output.trim_end())
+}
+
+fn open_stamp(folder: &Path) -> Option<File> {
+    // The folder is someone else's: a link in the stamp's place must not lead us to another file.
+    let mut options = File::options();
+    options.read(true).write(true).create(true).custom_flags(libc::O_NOFOLLOW);
+    let file = options.open(folder.join(STAMP)).ok()?;
+    file.metadata().ok().filter(|stamp| stamp.is_file() && stamp.nlink() == 1).map(|_| file)
+}
+
+fn read_stamp(file: &File) -> Option<Stamp> {
+    serde_json::from_reader(std::io::BufReader::new(file.take(MAX_STAMP))).ok()
+}
+
+fn listing(folder: &Path) -> Listing {
+    let visible = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_str();
+        entry.depth() == 0 || name.is_some_and(|name| !name.starts_with('.') && name != "__pycache__")
+    };
+    let state = |entry: walkdir::DirEntry| {
+        let file = entry.path().metadata().ok().filter(|file| file.is_file())?;
+        let path = entry.path().strip_prefix(folder).ok()?.to_owned();
+        Some((path, (file.len(), file.mtime(), file.mtime_nsec())))
+    };
+    WalkDir::new(folder).into_iter().filter_entry(visible).flatten().filter_map(state).collect()
+}

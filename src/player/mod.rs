@@ -1,0 +1,88 @@
+//! Seats: who plays, and the only code that starts, signals or confines a process.
+
+mod build;
+mod entrant;
+mod folder;
+mod launch;
+pub mod os;
+mod person;
+mod preflight;
+mod process;
+mod program;
+mod replies;
+pub mod shutdown;
+mod stderr;
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+pub use entrant::{Entrant, Kind};
+pub use launch::{BUILTIN_FLAG, CommandStyle, Launch};
+pub use person::Console;
+pub use process::Usage;
+pub use program::{Departure, Program};
+pub use stderr::{StderrMode, flush_echo};
+
+use crate::games::{FaultKind, Lapse};
+
+/// A seat's occupant during one game.
+pub enum Player {
+    Program(Box<Program>),
+    /// Replies known in advance, from the course's files or from a log.
+    Script(VecDeque<String>),
+    Person(Console),
+}
+
+/// What came of asking for a move.
+pub enum Response {
+    Reply(Reply),
+    Failed(Failure),
+    Resigned,
+}
+
+/// One line, not yet judged.
+#[derive(Debug, Default)]
+pub struct Reply {
+    pub line: String,
+    /// What followed the line, if the game drops it.
+    pub surplus: String,
+    /// The line came in more than one read.
+    pub split: bool,
+}
+
+impl From<String> for Response {
+    fn from(line: String) -> Response {
+        Response::Reply(Reply { line, ..Reply::default() })
+    }
+}
+
+/// Why a turn brought no legal move.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub kind: FaultKind,
+    pub message: String,
+    /// The likely fix.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// Output that did not amount to a reply.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub received: String,
+    /// The signal that ended the process.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signal: Option<String>,
+}
+
+impl Failure {
+    pub fn new(kind: FaultKind, message: impl Into<String>) -> Failure {
+        Failure { kind, message: message.into(), hint: None, received: String::new(), signal: None }
+    }
+
+    pub fn with_hint(self, hint: impl Into<String>) -> Failure {
+        Failure { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn lapse(&self) -> Lapse {
+        Lapse { kind: self.kind, by_signal: self.signal.is_some() }
+    }
+}

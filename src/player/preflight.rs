@@ -1,0 +1,120 @@
+//! Why a program would not start, found before play: `exec` only ever says "not found".
+
+use std::env;
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use rustix::fs::{Access, access};
+
+use crate::text::shell_command;
+
+const ELF: &[u8] = b"\x7fELF";
+const MACH_O: [&[u8]; 4] =
+    [b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\xfe\xed\xfa\xcf"];
+const INTERPRETERS: [&str; 8] = ["python", "node", "ruby", "perl", "lua", "php", "bash", "sh"];
+
+#[derive(PartialEq, Eq)]
+pub enum Start {
+    Directly,
+    /// A text file with no `#!` line.
+    NeedsShell,
+}
+
+/// The absolute path of `program`, if it looks able to run `words` in `folder`.
+pub fn check(program: &Path, words: &[String], folder: Option<&Path>) -> Result<(PathBuf, Start)> {
+    let (name, base) = (&words[0], folder.unwrap_or(Path::new(".")));
+    let place = folder.map(|folder| format!(" in {}", folder.display())).unwrap_or_default();
+    let local = base.join(program);
+    let path = match program.to_string_lossy().contains('/') {
+        true => local,
+        false => on_path(program).or(Some(local).filter(|local| local.is_file())).with_context(|| {
+            format!("there is no file{place} or installed command named `{name}`; check the spelling")
+        })?,
+    };
+    match path.metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            bail!("there is no such file{place} as `{name}`; check the path, and that it has been built")
+        }
+        Err(error) => bail!("cannot reach `{name}`: {error}"),
+        Ok(metadata) if !metadata.is_file() => bail!("`{name}` is not a file; name the program itself"),
+        Ok(_) => {}
+    }
+    let mut head = Vec::new();
+    // A program may be executable without being readable.
+    File::open(&path).and_then(|file| file.take(256).read_to_end(&mut head)).ok();
+    check_format(name, &head)?;
+    if access(&path, Access::EXEC_OK).is_err() {
+        let shown = path.strip_prefix(".").unwrap_or(&path).to_string_lossy();
+        bail!("`{name}` is not executable; run: {}", shell_command(["chmod", "+x", &shown]));
+    }
+    if let Some(shebang) = head.strip_prefix(b"#!") {
+        check_shebang(name, shebang, base)?;
+    }
+    if let [_, script, ..] = words
+        && is_interpreter(program)
+        && !script.starts_with('-')
+        && Path::new(script).extension().is_some()
+        && !base.join(script).exists()
+    {
+        bail!("there is no such file{place} as `{script}` for {name} to run; check the path");
+    }
+    let bare_text = !head.is_empty() && !head.starts_with(b"#!") && !head.contains(&0);
+    Ok((path::absolute(path)?, if bare_text { Start::NeedsShell } else { Start::Directly }))
+}
+
+pub fn on_path(command: impl AsRef<Path>) -> Option<PathBuf> {
+    let mut candidates =
+        env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(&command)).collect::<Vec<_>>();
+    candidates.retain(|path| path.is_file() && access(path, Access::EXEC_OK).is_ok());
+    candidates.into_iter().next()
+}
+
+fn is_interpreter(program: &Path) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+}
+
+fn check_format(name: &str, head: &[u8]) -> Result<()> {
+    let built_for = match head {
+        _ if head.starts_with(ELF) => "Linux",
+        // Java's class files share a magic number with universal binaries.
+        _ if name.ends_with(".class") => bail!("`{name}` is a Java class; name it as \"java NAME\""),
+        _ if MACH_O.iter().any(|magic| head.starts_with(magic)) => "macOS",
+        [b'M', b'Z', ..] if env::var_os("WSL_DISTRO_NAME").is_none() => "Windows",
+        [0xef, 0xbb, 0xbf, b'#', b'!', ..] => {
+            bail!("`{name}` has a byte order mark before its #! line; save it as UTF-8 without BOM")
+        }
+        _ => return Ok(()),
+    };
+    if !built_for.eq_ignore_ascii_case(env::consts::OS) {
+        bail!(
+            "`{name}` is a {built_for} binary, which this system cannot run; compile it here from its source"
+        );
+    }
+    Ok(())
+}
+
+fn check_shebang(name: &str, shebang: &[u8], base: &Path) -> Result<()> {
+    let line = String::from_utf8_lossy(shebang.split(|&byte| byte == b'\n').next().unwrap_or_default());
+    if line.ends_with('\r') {
+        bail!(
+            "`{name}` has Windows (CRLF) line endings, which break its #! line; save it with LF, or run dos2unix on it"
+        );
+    }
+    let mut words = line.split_whitespace();
+    let interpreter = words.next().unwrap_or_default();
+    let missing = match words.next() {
+        _ if !base.join(interpreter).is_file() => interpreter,
+        Some(command)
+            if interpreter.ends_with("/env") && !command.starts_with('-') && on_path(command).is_none() =>
+        {
+            command
+        }
+        _ => return Ok(()),
+    };
+    bail!(
+        "the #! line of `{name}` names the interpreter `{missing}`, which is not installed; correct that line"
+    )
+}

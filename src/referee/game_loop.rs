@@ -1,0 +1,146 @@
+//! The match loop. Every game, in every binary, is played here.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use tokio::task::JoinHandle;
+
+use super::Clock;
+use crate::games::protocol::Wire;
+use crate::games::{BySeat, FaultKind, Outcome, Seat, Status, Table};
+use crate::log::{End, Event, Note, Sink, Start, judge};
+use crate::milliseconds;
+use crate::player::{Departure, Player, Response, shutdown};
+
+const SPLIT_WARNING: &str = "its reply came in more than one write, which the original referee rejects; write the line and its newline at once";
+
+pub struct Match {
+    start: Start,
+    table: Box<dyn Table>,
+    /// `None` for an empty seat, and for one whose player has left.
+    players: BySeat<Option<Player>>,
+    leaving: BySeat<Option<JoinHandle<Departure>>>,
+    wires: BySeat<Wire>,
+    warned_of_split: BySeat<bool>,
+    clock: Clock,
+}
+
+impl Match {
+    pub(super) fn new(
+        start: Start,
+        table: Box<dyn Table>,
+        players: BySeat<Option<Player>>,
+        clock: Clock,
+    ) -> Match {
+        let wires = BySeat::from_fn(|seat| start.wire(seat));
+        Match {
+            start,
+            table,
+            players,
+            leaving: BySeat::default(),
+            wires,
+            warned_of_split: BySeat::default(),
+            clock,
+        }
+    }
+
+    /// Plays to the end. Only `sink` can fail, and no clock runs while it is called.
+    pub async fn play(mut self, sink: &mut dyn Sink) -> io::Result<End> {
+        for seat in Seat::BOTH {
+            if let Some(Player::Program(program)) = &mut self.players[seat] {
+                program.send(|out| self.wires[seat].write_greeting(&*self.table, out));
+            }
+        }
+        sink.record(&Event::Start(self.start.clone()), &*self.table)?;
+        loop {
+            match self.table.status() {
+                Status::ToMove(seat) => self.take_turn(seat, sink).await?,
+                Status::Over(outcome) => return self.finish(outcome, sink).await,
+            }
+        }
+    }
+
+    async fn take_turn(&mut self, seat: Seat, sink: &mut dyn Sink) -> io::Result<()> {
+        let asked = Instant::now();
+        let response = self.ask(seat, self.clock.limit(self.table.turn(seat))).await;
+        let time_ms = milliseconds(asked.elapsed());
+        shutdown::wait_if_underway();
+        if matches!(&response, Response::Reply(reply) if reply.split)
+            && !std::mem::replace(&mut self.warned_of_split[seat], true)
+        {
+            sink.record(&Event::Note(Note { seat, message: SPLIT_WARNING.to_owned() }), &*self.table)?;
+        }
+        let mut event = judge(&mut *self.table, seat, response, time_ms);
+        match (&mut event, &mut self.players[seat]) {
+            (Event::Move(played), Some(Player::Program(program))) => played.stderr = program.stderr_of_move(),
+            (Event::Fault(setback) | Event::Retire(setback), Some(Player::Program(program))) => {
+                setback.stderr = program.stderr_of_failure(&mut setback.failure);
+                // One that timed out may be spinning, and is not waited for.
+                let spinning = setback.failure.kind == FaultKind::Timeout;
+                self.dismiss(seat, if spinning { Duration::ZERO } else { self.clock.grace });
+            }
+            _ => {}
+        }
+        sink.record(&event, &*self.table)
+    }
+
+    async fn ask(&mut self, seat: Seat, limit: Option<Duration>) -> Response {
+        let (mover, waiter) = self.players.split_mut(seat);
+        let thinking = async {
+            match mover {
+                Some(Player::Program(program)) => {
+                    program.send(|out| self.wires[seat].write_turn(&*self.table, out));
+                    program.reply(limit).await.map_or_else(Response::Failed, Response::Reply)
+                }
+                Some(Player::Person(console)) => console.ask(&*self.table, seat),
+                Some(Player::Script(replies)) => {
+                    replies.pop_front().map_or(Response::Resigned, Response::from)
+                }
+                None => Response::Resigned,
+            }
+        };
+        let Some(Player::Program(waiter)) = waiter else { return thinking.await };
+        tokio::select! {
+            biased;
+            response = thinking => response,
+            never = waiter.idle() => match never {},
+        }
+    }
+
+    /// The player leaves in the background, so that the game need not wait for it.
+    fn dismiss(&mut self, seat: Seat, grace: Duration) {
+        if let Some(Player::Program(program)) = self.players[seat].take() {
+            self.leaving[seat] = Some(tokio::spawn(program.dismiss(grace)));
+        }
+    }
+
+    async fn finish(mut self, outcome: Outcome, sink: &mut dyn Sink) -> io::Result<End> {
+        for seat in Seat::BOTH {
+            if let Some(Player::Program(program)) = &mut self.players[seat] {
+                program.send(|out| self.wires[seat].write_farewell(&*self.table, &outcome, out));
+            }
+            self.dismiss(seat, self.clock.grace);
+        }
+        let mut departures = Vec::new();
+        for leaving in self.leaving.0.into_iter().take(self.start.players.len()) {
+            departures.push(match leaving {
+                Some(task) => Some(task.await?),
+                None => None,
+            });
+        }
+        let mut usage = Vec::new();
+        for (seat, departure) in Seat::BOTH.into_iter().zip(departures) {
+            usage.push(departure.as_ref().map(|departure| departure.usage));
+            let Some(Departure { stderr: text, .. }) = departure else { continue };
+            if !text.is_empty() {
+                sink.record(&Event::Stderr { seat, text }, &*self.table)?;
+            }
+            if let Some(message) = self.table.remark(seat) {
+                sink.record(&Event::Note(Note { seat, message }), &*self.table)?;
+            }
+        }
+        let end = End { outcome, digest: self.table.digest(), usage };
+        sink.record(&Event::End(end.clone()), &*self.table)?;
+        Ok(end)
+    }
+}

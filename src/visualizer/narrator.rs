@@ -1,0 +1,137 @@
+//! A game told in plain text, and the sentences that every front end shares.
+
+use std::io::{self, Write};
+
+use crate::games::scene::Scene;
+use crate::games::{Outcome, Seat, Showing};
+use crate::log::{Event, Setback, Sink, Start};
+use crate::text::{indented, printable};
+
+const STDERR_LINES: usize = 12;
+
+/// The result in one sentence.
+pub fn headline(start: &Start, outcome: &Outcome) -> String {
+    let [first, second] = outcome.scores.seen_from(outcome.winner.unwrap_or(Seat::One));
+    let result = match outcome.winner {
+        Some(winner) => format!("{} wins {first}-{second}", start.title(winner)),
+        None if start.players.len() < 2 => format!("{} scores {first}", start.title(Seat::One)),
+        None => format!("a draw, {first}-{second}"),
+    };
+    capitalized(&format!("{result}: {}.", printable(&outcome.reason)))
+}
+
+/// What went wrong on a turn, then what may put it right.
+pub fn describe_setback(start: &Start, setback: &Setback, is_fault: bool) -> Vec<String> {
+    let (who, Setback { turn, failure, .. }) = (capitalized(&start.title(setback.seat)), setback);
+    if !is_fault {
+        return vec![format!("{who} stops on its turn {turn}: it has no legal move.")];
+    }
+    let cause = format!("{who}, turn {turn}, {}: {}.", failure.kind, failure.message);
+    let legal = setback.legal.as_ref().filter(|_| setback.reply.is_some());
+    let legal = legal.map(|reply| format!("A legal reply was `{reply}`."));
+    [Some(cause), failure.hint.clone(), legal]
+        .into_iter()
+        .flatten()
+        .map(|line| printable(&line).into_owned())
+        .collect()
+}
+
+fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Each part of the telling can be left out.
+pub struct Narrator<W> {
+    out: W,
+    start: Option<Start>,
+    moves: bool,
+    faults: bool,
+    result: bool,
+    /// Draws the last position.
+    draw: Option<fn(&Scene) -> String>,
+}
+
+impl<W: Write> Narrator<W> {
+    pub fn whole_game(out: W, draw: fn(&Scene) -> String) -> Self {
+        Narrator { out, start: None, moves: true, faults: true, result: true, draw: Some(draw) }
+    }
+
+    pub fn result_only(out: W) -> Self {
+        Narrator { out, start: None, moves: false, faults: false, result: true, draw: None }
+    }
+
+    pub fn faults_only(out: W) -> Self {
+        Narrator { out, start: None, moves: false, faults: true, result: false, draw: None }
+    }
+
+    fn tell(&self, start: &Start, event: &Event, position: &dyn Showing) -> String {
+        match event {
+            Event::Start(start) if self.draw.is_some() => {
+                let names: Vec<String> =
+                    Seat::BOTH.iter().take(start.players.len()).map(|&seat| start.title(seat)).collect();
+                format!("{}: {}\n", capitalized(&printable(&start.game)), names.join(" against "))
+            }
+            Event::Move(played) if self.moves => {
+                let (reply, result) = (printable(played.reply.trim()), printable(&played.result));
+                let line = format!(
+                    "P{} {:>4}  {reply:<16} {result:<18} {:>8.1} ms\n",
+                    played.seat, played.turn, played.time_ms
+                );
+                line + &indented(&played.stderr, "         | ")
+            }
+            Event::Stderr { seat, text } if self.moves => indented(text, &format!("P{seat}       | ")),
+            Event::Retire(setback) if self.draw.is_some() => {
+                describe_setback(start, setback, false).join("\n") + "\n"
+            }
+            Event::Fault(setback) if self.faults => {
+                let lines: Vec<&str> = setback.stderr.lines().collect();
+                let stderr = lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n");
+                describe_setback(start, setback, true).join("\n  ") + "\n" + &indented(&stderr, "  | ")
+            }
+            Event::Note(note) if self.faults => {
+                format!("Note on {}: {}\n", start.title(note.seat), printable(&note.message))
+            }
+            Event::End(end) if self.result => {
+                let mut text = String::new();
+                if let Some(report) = position.report(&end.outcome) {
+                    text = if self.draw.is_some() {
+                        format!("\n{report}\n")
+                    } else {
+                        before_blank_line(&report)
+                    };
+                } else if let Some(draw) = self.draw {
+                    text = format!("\n{}\n", draw(&position.scene(None)));
+                }
+                // The seed comes last: a person who saw it sooner could work out the secrets.
+                let seed = if self.draw.is_some() && start.has_seed() {
+                    format!("Seed {}\n", start.seed)
+                } else {
+                    String::new()
+                };
+                format!("{text}{seed}{}\n", headline(start, &end.outcome))
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+fn before_blank_line(text: &str) -> String {
+    text.split_once("\n\n").map_or(text.to_owned(), |(first, _)| format!("{first}\n"))
+}
+
+impl<W: Write> Sink for Narrator<W> {
+    fn record(&mut self, event: &Event, position: &dyn Showing) -> io::Result<()> {
+        if let Event::Start(start) = event {
+            // A person is shown their own view instead, since the moves would give secrets away.
+            self.moves &= !start.has_person();
+            self.start = Some(start.clone());
+        }
+        let text = self.start.as_ref().map(|start| self.tell(start, event, position)).unwrap_or_default();
+        if text.is_empty() {
+            return Ok(());
+        }
+        self.out.write_all(text.as_bytes())?;
+        self.out.flush()
+    }
+}

@@ -1,0 +1,76 @@
+//! Where the viewer is in the game, and what the keys do.
+
+use std::time::Duration;
+
+use crossterm::event::KeyCode;
+
+use crate::visualizer::theme::Theme;
+use crate::visualizer::track::Cursor;
+use crate::visualizer::{Timeline, wants_colour};
+
+pub const KEYS: &str = "space pause  ←→ step  +- speed  g/G start/end  f fault  v view  m moves  q quit";
+const PAGE: usize = 20;
+
+pub struct Playback {
+    pub index: usize,
+    pub paused: bool,
+    /// Moves a second.
+    pub speed: f64,
+    pub track: usize,
+    pub cursor: Cursor,
+    pub theme: Theme,
+    /// The part of a move that has elapsed.
+    owed: f64,
+}
+
+impl Playback {
+    pub fn new(timeline: &Timeline, speed: Option<f64>) -> Playback {
+        Playback {
+            index: 0,
+            paused: false,
+            speed: speed.unwrap_or_else(|| timeline.natural_speed()),
+            track: 0,
+            cursor: Cursor::default(),
+            theme: Theme { colour: wants_colour(), show_legal: false },
+            owed: 0.0,
+        }
+    }
+
+    pub fn tick(&mut self, elapsed: Duration, frames: usize) {
+        if !self.paused {
+            self.owed += elapsed.as_secs_f64() * self.speed;
+            self.index = self.index.saturating_add(self.owed as usize).min(frames.saturating_sub(1));
+            self.owed = self.owed.fract();
+        }
+    }
+
+    fn pause_at(&mut self, index: usize, last: usize) {
+        (self.index, self.paused) = (index.min(last), true);
+    }
+
+    pub fn press(&mut self, key: KeyCode, timeline: &Timeline) {
+        let last = timeline.frames.len().saturating_sub(1);
+        let at = self.index;
+        match key {
+            KeyCode::Right | KeyCode::Char('l' | '.') => self.pause_at(at + 1, last),
+            KeyCode::Left | KeyCode::Char('h' | ',') => self.pause_at(at.saturating_sub(1), last),
+            KeyCode::PageDown => self.pause_at(at + PAGE, last),
+            KeyCode::PageUp => self.pause_at(at.saturating_sub(PAGE), last),
+            KeyCode::Home | KeyCode::Char('g') => self.pause_at(0, last),
+            KeyCode::Char('f') => {
+                let mut ahead = (at + 1..=last).chain(0..=at);
+                self.pause_at(ahead.find(|&index| timeline.frames[index].fault).unwrap_or(at), last);
+            }
+            KeyCode::End | KeyCode::Char('G' | 'e') => self.index = last,
+            KeyCode::Char(' ' | 'p') => self.paused = !self.paused,
+            KeyCode::Up | KeyCode::Char('+' | '=') => self.speed = (self.speed * 2.0).min(4096.0),
+            KeyCode::Down | KeyCode::Char('-') => self.speed = (self.speed / 2.0).max(0.5),
+            KeyCode::Char('m') => self.theme.show_legal = !self.theme.show_legal,
+            KeyCode::Char('v') | KeyCode::Tab => {
+                self.track = (self.track + 1) % timeline.tracks.len();
+                self.cursor = Cursor::default();
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! A whole game as the front ends see it: one frame for each turn, from each point of view.
+
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use serde::Serialize;
+
+use super::track::Track;
+use super::{describe_setback, headline};
+use crate::games::scene::Highlight;
+use crate::games::{BySeat, Rules, Seat, Showing};
+use crate::lock;
+use crate::log::{Event, Sink, Start};
+
+pub const CUT_OFF: &str = "The log stops here, before the end of the game.";
+
+#[derive(Default)]
+pub struct Timeline {
+    pub start: Option<Start>,
+    /// The first is the position before any move.
+    pub frames: Vec<Frame>,
+    /// Everything first. A game with secrets also has one for each seat.
+    pub tracks: Vec<(Option<Seat>, Track)>,
+    pub ending: Option<Ending>,
+    notes: Vec<String>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Frame {
+    /// Whose turn it was.
+    pub seat: Option<Seat>,
+    pub turn: u32,
+    pub scores: BySeat<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply: Option<String>,
+    pub time_ms: f64,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// Why the turn brought no move.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub alert: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fault: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Ending {
+    pub headline: String,
+    pub winner: Option<Seat>,
+    pub notes: Vec<String>,
+    /// False if the log stopped before the game did.
+    pub finished: bool,
+}
+
+impl Timeline {
+    /// Marks the end of the log, given how reading it went.
+    pub fn close(&mut self, reading: &anyhow::Result<()>) {
+        let headline = match reading {
+            Ok(()) if self.ending.is_some() => return,
+            Ok(()) => CUT_OFF.to_owned(),
+            Err(error) => format!("The log cannot be read past here: {error:#}"),
+        };
+        self.ending = Some(Ending { headline, winner: None, notes: self.notes.clone(), finished: false });
+    }
+
+    /// Moves a second at which a game on this board is neither a blur nor a wait.
+    pub fn natural_speed(&self) -> f64 {
+        let board = self.tracks.first().and_then(|(_, track)| track.latest().boards.first());
+        (board.map_or(0, |board| board.cells.len()) / 100).max(8).next_power_of_two() as f64
+    }
+
+    fn push(&mut self, frame: Frame, event: &Event, position: &dyn Showing) {
+        for (viewer, track) in &mut self.tracks {
+            let scene = match event {
+                // A mistake is shown on the position in which it was made.
+                Event::Fault(setback) => {
+                    let mut scene = track.latest().clone();
+                    if viewer.is_none_or(|viewer| viewer == setback.seat) {
+                        scene.highlight(setback.marks.iter().copied(), Highlight::Fault);
+                    }
+                    scene
+                }
+                _ => position.scene(*viewer),
+            };
+            track.push(scene);
+        }
+        self.frames.push(frame);
+    }
+}
+
+impl Sink for Timeline {
+    fn record(&mut self, event: &Event, position: &dyn Showing) -> io::Result<()> {
+        let (seat, turn) = event.turn().unzip();
+        let reply = event.reply().map(str::to_owned);
+        let mut frame =
+            Frame { seat, turn: turn.unwrap_or(0), scores: position.scores(), reply, ..Frame::default() };
+        match (event, &self.start) {
+            (Event::Start(start), _) => {
+                let has_secrets = Rules::named(&start.game).is_ok_and(|rules| rules.info.has_secrets);
+                let viewers = [None, Some(Seat::One), Some(Seat::Two)].into_iter().take(if has_secrets {
+                    3
+                } else {
+                    1
+                });
+                self.tracks = viewers.map(|viewer| (viewer, Track::default())).collect();
+                self.start = Some(start.clone());
+            }
+            (Event::Move(played), _) => {
+                (frame.time_ms, frame.stderr) = (played.time_ms, played.stderr.clone())
+            }
+            (Event::Fault(setback) | Event::Retire(setback), Some(start)) => {
+                (frame.time_ms, frame.stderr) = (setback.time_ms, setback.stderr.clone());
+                frame.fault = matches!(event, Event::Fault(_));
+                frame.alert = describe_setback(start, setback, frame.fault).join(" ");
+            }
+            (Event::Resign { seat, .. }, _) => frame.alert = format!("Player {seat} resigned."),
+            (Event::Stderr { seat, text }, _) => {
+                if let Some(last) = self.frames.iter_mut().rfind(|frame| frame.seat == Some(*seat)) {
+                    last.stderr += text;
+                }
+            }
+            (Event::Note(note), Some(start)) => {
+                self.notes.push(format!("Note on {}: {}", start.title(note.seat), note.message))
+            }
+            (Event::End(end), Some(start)) => {
+                let (headline, winner) = (headline(start, &end.outcome), end.outcome.winner);
+                self.ending = Some(Ending { headline, winner, notes: self.notes.clone(), finished: true });
+            }
+            _ => {}
+        }
+        if seat.is_some() || matches!(event, Event::Start(_)) {
+            self.push(frame, event, position);
+        }
+        Ok(())
+    }
+}
+
+/// A timeline that one thread fills while another shows it.
+#[derive(Clone, Default)]
+pub struct SharedTimeline(Arc<Mutex<Timeline>>);
+
+impl SharedTimeline {
+    pub fn lock(&self) -> MutexGuard<'_, Timeline> {
+        lock(&self.0)
+    }
+}
+
+impl Sink for SharedTimeline {
+    fn record(&mut self, event: &Event, position: &dyn Showing) -> io::Result<()> {
+        self.lock().record(event, position)
+    }
+}

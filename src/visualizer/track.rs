@@ -1,0 +1,120 @@
+//! A sequence of scenes, stored as the changes from each to the next.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use crate::games::scene::{Board, Cell, Layout, Panel, Scene, Territory};
+
+#[derive(Default)]
+pub struct Track {
+    /// Every distinct cell so far. Steps name cells by their place in it.
+    pub palette: Vec<Cell>,
+    pub steps: Vec<Step>,
+    ids: HashMap<Cell, u32>,
+    latest: Scene,
+}
+
+#[derive(Serialize)]
+pub struct Step {
+    boards: Vec<Change>,
+    /// `None` if they are as before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    panels: Option<Vec<Panel>>,
+    caption: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    territory: Option<Territory>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Change {
+    Whole {
+        #[serde(flatten)]
+        layout: Layout,
+        cells: Vec<u32>,
+    },
+    /// Pairs of a cell's index and its new value.
+    Cells(Vec<(u32, u32)>),
+}
+
+/// A place in a track, with the scene there.
+#[derive(Default)]
+pub struct Cursor {
+    applied: usize,
+    scene: Scene,
+}
+
+impl Track {
+    pub fn latest(&self) -> &Scene {
+        &self.latest
+    }
+
+    pub fn push(&mut self, scene: Scene) {
+        let before = std::mem::take(&mut self.latest);
+        let boards =
+            scene.boards.iter().enumerate().map(|(n, board)| self.change(before.boards.get(n), board));
+        let step = Step {
+            boards: boards.collect(),
+            panels: (scene.panels != before.panels).then(|| scene.panels.clone()),
+            caption: scene.caption.clone(),
+            territory: scene.territory,
+        };
+        self.steps.push(step);
+        self.latest = scene;
+    }
+
+    fn change(&mut self, before: Option<&Board>, after: &Board) -> Change {
+        match before.filter(|before| before.layout == after.layout) {
+            Some(before) => {
+                let changed =
+                    (0..).zip(before.cells.iter().zip(&after.cells)).filter(|(_, (old, new))| old != new);
+                Change::Cells(changed.map(|(index, (_, new))| (index, self.id(new))).collect())
+            }
+            None => Change::Whole {
+                layout: after.layout.clone(),
+                cells: after.cells.iter().map(|cell| self.id(cell)).collect(),
+            },
+        }
+    }
+
+    fn id(&mut self, cell: &Cell) -> u32 {
+        *self.ids.entry(*cell).or_insert_with(|| {
+            self.palette.push(*cell);
+            self.palette.len() as u32 - 1
+        })
+    }
+
+    /// The scene after step `index`. Going back replays from the start, which costs only the changes.
+    pub fn seek<'a>(&self, cursor: &'a mut Cursor, index: usize) -> &'a Scene {
+        if cursor.applied > index + 1 {
+            *cursor = Cursor::default();
+        }
+        for step in self.steps.iter().take(index + 1).skip(cursor.applied) {
+            self.apply(step, &mut cursor.scene);
+            cursor.applied += 1;
+        }
+        &cursor.scene
+    }
+
+    fn apply(&self, step: &Step, scene: &mut Scene) {
+        let cell = |id: &u32| self.palette[*id as usize];
+        let mut before = std::mem::take(&mut scene.boards).into_iter();
+        for change in &step.boards {
+            scene.boards.extend(match (change, before.next()) {
+                (Change::Whole { layout, cells }, _) => {
+                    Some(Board { layout: layout.clone(), cells: cells.iter().map(cell).collect() })
+                }
+                (Change::Cells(changes), board) => board.map(|mut board| {
+                    changes.iter().for_each(|(index, id)| board.cells[*index as usize] = cell(id));
+                    board
+                }),
+            });
+        }
+        if let Some(panels) = &step.panels {
+            scene.panels.clone_from(panels);
+        }
+        scene.caption.clone_from(&step.caption);
+        scene.territory = step.territory;
+    }
+}
