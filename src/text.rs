@@ -30,6 +30,7 @@ pub struct Line {
     pub text: String,
     /// False for a last line with no line feed.
     pub complete: bool,
+    pub carriage_return: bool,
 }
 
 impl Lines {
@@ -52,11 +53,12 @@ impl Lines {
         }
         let mut text = String::from_utf8(bytes)
             .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into());
+        let carriage_return = text.ends_with('\r');
         text.truncate(text.trim_end_matches(['\r', '\x1a']).len());
         if text.starts_with('\u{feff}') {
             text = text.trim_start_matches('\u{feff}').to_owned();
         }
-        Ok(Some(Line { number: self.number, text, complete }))
+        Ok(Some(Line { number: self.number, text, complete, carriage_return }))
     }
 
     fn decode_if_utf16(&mut self) -> io::Result<()> {

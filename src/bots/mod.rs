@@ -1,6 +1,7 @@
 //! The built-in players. Each runs as a child process and knows only what the JSON protocol tells it.
 
 mod battleship;
+mod filler;
 
 use std::io::{self, BufRead, Write};
 
@@ -9,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::games::notation::unknown_name;
-use crate::games::{Rng, Seed};
+use crate::games::{GIVE_UP, Rng, Seed};
 
 /// Every game has this player, because it needs only the list of legal moves.
 pub const RANDOM: &str = "random";
@@ -27,7 +28,7 @@ struct Roster {
     strategy: fn(&str) -> Option<Strategy>,
 }
 
-static ROSTERS: &[Roster] = &[battleship::ROSTER];
+static ROSTERS: &[Roster] = &[battleship::ROSTER, filler::ROSTER];
 
 fn roster(game: &str) -> Option<&'static Roster> {
     ROSTERS.iter().find(|roster| roster.game == game)
@@ -61,8 +62,7 @@ fn random(turn: &str, rng: &mut Rng) -> serde_json::Result<String> {
         #[serde(borrow)]
         legal: Vec<&'a str>,
     }
-    // With no legal move, any well-formed reply gives up.
-    Ok(rng.pick(&serde_json::from_str::<Turn>(turn)?.legal).unwrap_or(&"0 0").to_string())
+    Ok(rng.pick(&serde_json::from_str::<Turn>(turn)?.legal).unwrap_or(&GIVE_UP).to_string())
 }
 
 /// A strategy that sees each turn as the game's own view type.

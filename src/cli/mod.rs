@@ -4,9 +4,12 @@
 
 mod args;
 mod diagnostics;
+mod filler_vm;
+mod game_engine;
 mod logs;
 mod play;
 mod referee;
+mod stand_in;
 mod visualizer;
 
 use std::io;
@@ -26,6 +29,16 @@ pub fn visualizer() -> ExitCode {
     main_with(visualizer::run)
 }
 
+/// Runs the `filler_vm` program.
+pub fn filler_vm() -> ExitCode {
+    main_with(filler_vm::run)
+}
+
+/// Runs the `game_engine` program.
+pub fn game_engine() -> ExitCode {
+    main_with(game_engine::run)
+}
+
 /// An error that calls for an exit code other than 1.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
@@ -34,8 +47,12 @@ struct Coded {
     message: String,
 }
 
-fn usage_error(message: impl Into<String>) -> anyhow::Error {
-    Coded { code: 2, message: message.into() }.into()
+fn coded(code: u8, error: impl std::fmt::Display) -> anyhow::Error {
+    Coded { code, message: format!("{error:#}") }.into()
+}
+
+fn usage_error(error: impl std::fmt::Display) -> anyhow::Error {
+    coded(2, error)
 }
 
 fn main_with(program: fn(Vec<String>) -> Result<ExitCode>) -> ExitCode {
@@ -51,10 +68,14 @@ fn main_with(program: fn(Vec<String>) -> Result<ExitCode>) -> ExitCode {
     flush_echo();
     finished.unwrap_or_else(|error| {
         // Whoever was reading has seen enough.
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        if is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }
         tracing::error!("{error:#}");
         ExitCode::from(error.downcast_ref::<Coded>().map_or(1, |coded| coded.code))
     })
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

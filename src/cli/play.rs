@@ -135,7 +135,7 @@ impl Play {
         }
         let (stdout, told) = (io::stdout(), self.format() == Format::Text && !self.quiet);
         if !told {
-            sinks.push(Box::new(Narrator::faults_only(Stderr)));
+            sinks.push(Box::new(Narrator::faults_only(Stderr, !self.show_stderr)));
         }
         sinks.push(match self.format() {
             Format::Text if self.quiet => Box::new(Narrator::result_only(stdout)),

@@ -224,6 +224,6 @@ pub enum Penalty {
 pub enum Framing {
     /// Each line is a reply, and lines sent early answer later turns.
     Lines,
-    /// A reply should be one write that ends in a line feed. What follows it is dropped.
+    /// A reply should be one write that ends in a line feed. What arrives with it is part of it.
     OneWrite,
 }

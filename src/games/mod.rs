@@ -1,6 +1,7 @@
 //! The rules of every game. Nothing here does I/O or reads a clock.
 
 pub mod battleship;
+pub mod filler;
 
 mod game;
 pub mod notation;
@@ -19,6 +20,9 @@ pub use registry::Rules;
 pub use seat::{BySeat, Seat};
 pub use seed::{Rng, Seed};
 pub use setup::{Files, Occupant, Setup, parse_toml};
-pub use table::{Refusal, Showing, Table};
+pub use table::{Playing, Showing, Table};
 
-pub static GAMES: &[Rules] = &[Rules::of::<battleship::Battleship>()];
+/// What a seat with no legal move replies. Only Filler asks such a seat, and takes this as giving up.
+pub const GIVE_UP: &str = "0 0";
+
+pub static GAMES: &[Rules] = &[Rules::of::<battleship::Battleship>(), Rules::of::<filler::Filler>()];

@@ -61,6 +61,10 @@ impl<G: Game> Playing<G> {
         Playing { game, turns_taken: BySeat::default(), cut_short: None, digest: FNV_OFFSET }
     }
 
+    pub fn game_mut(&mut self) -> &mut G {
+        &mut self.game
+    }
+
     fn parse(&self, reply: &str) -> Result<G::Move, Refusal> {
         self.game.parse(reply).map_err(|expected| Refusal {
             kind: FaultKind::Malformed,

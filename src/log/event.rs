@@ -66,9 +66,6 @@ pub struct Move {
     pub seat: Seat,
     pub turn: u32,
     pub reply: String,
-    /// Output after the reply that the game drops.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub surplus: String,
     pub result: String,
     pub time_ms: f64,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -85,8 +82,6 @@ pub struct Setback {
     /// The line that the rules refused, if one arrived.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reply: Option<String>,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub surplus: String,
     /// The cells of the offending move.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<Spot>,

@@ -1,25 +1,28 @@
 //! Turns a seat's response into the event that records it, playing it on the way.
 
 use super::{Event, Move, Setback};
-use crate::games::scene::Spot;
 use crate::games::{FaultKind, Penalty, Seat, Table};
-use crate::player::{Failure, Reply, Response};
+use crate::player::{Failure, Response};
 
 const DEBUG_HINT: &str = "Everything on stdout is read as a reply. Print debug output to stderr.";
 
 /// `seat` must be the one to move. The event's stderr is left for the caller to fill in.
 pub fn judge(table: &mut dyn Table, seat: Seat, response: Response, time_ms: f64) -> Event {
     let turn = table.turn(seat);
-    let setback = |failure, reply: Option<Reply>, marks: Vec<Spot>| {
-        let (reply, surplus) = reply.map(|reply| (reply.line, reply.surplus)).unzip();
-        let surplus = surplus.unwrap_or_default();
-        Setback { seat, turn, failure, reply, surplus, marks, legal: None, time_ms, stderr: String::new() }
+    let setback = |failure, reply, marks| Setback {
+        seat,
+        turn,
+        failure,
+        reply,
+        marks,
+        legal: None,
+        time_ms,
+        stderr: String::new(),
     };
     match response {
         Response::Reply(reply) => match table.play(seat, &reply.line) {
             Ok(result) => {
-                let Reply { line, surplus, .. } = reply;
-                Event::Move(Move { seat, turn, reply: line, surplus, result, time_ms, stderr: String::new() })
+                Event::Move(Move { seat, turn, reply: reply.line, result, time_ms, stderr: String::new() })
             }
             Err(refusal) => {
                 let mut failure = Failure::new(refusal.kind, refusal.message);
@@ -27,7 +30,7 @@ pub fn judge(table: &mut dyn Table, seat: Seat, response: Response, time_ms: f64
                     reply.line.contains(char::is_alphabetic) || !reply.line.contains(char::is_numeric);
                 failure.hint =
                     (refusal.kind == FaultKind::Malformed && is_prose).then(|| DEBUG_HINT.to_owned());
-                drop_out(table, setback(failure, Some(reply), refusal.spots))
+                drop_out(table, setback(failure, Some(reply.line), refusal.spots))
             }
         },
         Response::Failed(failure) => drop_out(table, setback(failure, None, Vec::new())),

@@ -2,6 +2,7 @@
 
 mod event;
 mod judge;
+pub mod legacy;
 mod reader;
 mod replay;
 mod writer;

@@ -56,6 +56,10 @@ impl Reader {
         Ok(self.ahead.as_ref().map(|line| &*line.text))
     }
 
+    pub(super) fn line_number(&self) -> usize {
+        self.line_number
+    }
+
     /// An error at the line last read.
     pub(super) fn error(&self, problem: impl std::fmt::Display) -> anyhow::Error {
         anyhow!("{}, line {}: {problem}", self.name, self.line_number)

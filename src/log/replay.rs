@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::{End, Event, Reader, Setback, Sink, Start};
+use super::{End, Event, Reader, Setback, Sink, Start, legacy};
 use crate::games::notation::{joined, quoted};
 use crate::games::{FaultKind, Outcome, Penalty, Rules, Seat, Status, Table};
 
@@ -112,8 +112,11 @@ impl Replay {
     }
 }
 
-/// Feeds a log to `sink`, as far as the log goes.
-pub fn play_back(reader: Reader, sink: &mut dyn Sink) -> Result<()> {
+/// Feeds a log to `sink`, as far as the log goes. It may be an original Filler referee's.
+pub fn play_back(mut reader: Reader, sink: &mut dyn Sink) -> Result<()> {
+    if reader.peek()?.is_some_and(legacy::read::recognizes) {
+        return legacy::read::play_back(reader, sink);
+    }
     let mut replay = Replay::new(reader)?;
     sink.record(&Event::Start(replay.start.clone()), &*replay.table)?;
     while let Some(event) = replay.advance()? {

@@ -41,19 +41,17 @@ pub enum Response {
     Resigned,
 }
 
-/// One line, not yet judged.
-#[derive(Debug, Default)]
+/// What a player sent, not yet judged.
+#[derive(Debug)]
 pub struct Reply {
     pub line: String,
-    /// What followed the line, if the game drops it.
-    pub surplus: String,
-    /// The line came in more than one read.
-    pub split: bool,
+    /// A flaw in how it was sent, which is tolerated.
+    pub warning: Option<&'static str>,
 }
 
 impl From<String> for Response {
     fn from(line: String) -> Response {
-        Response::Reply(Reply { line, ..Reply::default() })
+        Response::Reply(Reply { line, warning: None })
     }
 }
 

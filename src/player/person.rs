@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use super::Response;
 use crate::games::scene::Scene;
-use crate::games::{Seat, Table, View};
+use crate::games::{GIVE_UP, Seat, Table, View};
 use crate::lock;
 use crate::text::{self, Lines, indented};
 
@@ -53,6 +53,10 @@ impl Desk {
         let view = table.view(seat);
         let board = view.drawing().unwrap_or_else(|| draw(&view.scene()));
         self.say(&format!("\n{board}"));
+        if view.legal_moves().is_empty() {
+            self.say(&format!("Player {seat} has no legal move.\n"));
+            return Some(GIVE_UP.to_owned());
+        }
         if table.turn(seat) == 1 {
             self.say("Type `help` for the rules.\n");
         }
@@ -144,7 +148,6 @@ fn list_moves(view: &dyn View) -> String {
     const SHOWN: usize = 40;
     let moves = view.legal_moves();
     match moves.len() {
-        0 => "There is no legal move.".to_owned(),
         ..=SHOWN => moves.join(", "),
         count => format!("{} and {} more", moves[..SHOWN].join(", "), count - SHOWN),
     }

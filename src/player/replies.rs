@@ -5,6 +5,8 @@ use crate::games::notation::quoted;
 use crate::games::{FaultKind, Framing};
 
 pub const MAX_REPLY: usize = 4096;
+const SPLIT: &str = "its reply came in more than one write, which the original referee rejects; write the line and its newline at once";
+const SURPLUS: &str = "it sent more after its reply's line feed, which makes the original referee, and this one, misread the reply; send one line only";
 
 pub struct Replies {
     framing: Framing,
@@ -44,14 +46,15 @@ impl Replies {
     }
 
     fn cut(&mut self, line: String) -> Reply {
-        self.pending.drain(..=line.len());
-        let mut reply = Reply { line, ..Reply::default() };
-        if self.framing == Framing::OneWrite {
-            reply.surplus = self.partial();
-            reply.split = self.reads > 1;
+        let mut reply = Reply { line, warning: None };
+        let reads = std::mem::take(&mut self.reads);
+        if self.framing == Framing::OneWrite && self.pending.len() > reply.line.len() + 1 {
+            reply = Reply { line: self.partial(), warning: Some(SURPLUS) };
             self.pending.clear();
+        } else {
+            reply.warning = (self.framing == Framing::OneWrite && reads > 1).then_some(SPLIT);
+            self.pending.drain(..=reply.line.len());
         }
-        self.reads = 0;
         reply
     }
 

@@ -10,9 +10,7 @@ use crate::games::protocol::Wire;
 use crate::games::{BySeat, FaultKind, Outcome, Seat, Status, Table};
 use crate::log::{End, Event, Note, Sink, Start, judge};
 use crate::milliseconds;
-use crate::player::{Departure, Player, Response, shutdown};
-
-const SPLIT_WARNING: &str = "its reply came in more than one write, which the original referee rejects; write the line and its newline at once";
+use crate::player::{Departure, Player, Reply, Response, shutdown};
 
 pub struct Match {
     start: Start,
@@ -21,7 +19,7 @@ pub struct Match {
     players: BySeat<Option<Player>>,
     leaving: BySeat<Option<JoinHandle<Departure>>>,
     wires: BySeat<Wire>,
-    warned_of_split: BySeat<bool>,
+    warned: Vec<(Seat, &'static str)>,
     clock: Clock,
 }
 
@@ -33,15 +31,7 @@ impl Match {
         clock: Clock,
     ) -> Match {
         let wires = BySeat::from_fn(|seat| start.wire(seat));
-        Match {
-            start,
-            table,
-            players,
-            leaving: BySeat::default(),
-            wires,
-            warned_of_split: BySeat::default(),
-            clock,
-        }
+        Match { start, table, players, leaving: BySeat::default(), wires, warned: Vec::new(), clock }
     }
 
     /// Plays to the end. Only `sink` can fail, and no clock runs while it is called.
@@ -65,10 +55,11 @@ impl Match {
         let response = self.ask(seat, self.clock.limit(self.table.turn(seat))).await;
         let time_ms = milliseconds(asked.elapsed());
         shutdown::wait_if_underway();
-        if matches!(&response, Response::Reply(reply) if reply.split)
-            && !std::mem::replace(&mut self.warned_of_split[seat], true)
+        if let Response::Reply(Reply { warning: Some(warning), .. }) = response
+            && !self.warned.contains(&(seat, warning))
         {
-            sink.record(&Event::Note(Note { seat, message: SPLIT_WARNING.to_owned() }), &*self.table)?;
+            self.warned.push((seat, warning));
+            sink.record(&Event::Note(Note { seat, message: warning.to_owned() }), &*self.table)?;
         }
         let mut event = judge(&mut *self.table, seat, response, time_ms);
         match (&mut event, &mut self.players[seat]) {

@@ -47,6 +47,8 @@ pub struct Narrator<W> {
     start: Option<Start>,
     moves: bool,
     faults: bool,
+    /// Quotes a faulty turn's stderr, which has not been shown otherwise.
+    quotes_stderr: bool,
     result: bool,
     /// Draws the last position.
     draw: Option<fn(&Scene) -> String>,
@@ -54,15 +56,31 @@ pub struct Narrator<W> {
 
 impl<W: Write> Narrator<W> {
     pub fn whole_game(out: W, draw: fn(&Scene) -> String) -> Self {
-        Narrator { out, start: None, moves: true, faults: true, result: true, draw: Some(draw) }
+        Narrator {
+            out,
+            start: None,
+            moves: true,
+            faults: true,
+            quotes_stderr: true,
+            result: true,
+            draw: Some(draw),
+        }
     }
 
     pub fn result_only(out: W) -> Self {
-        Narrator { out, start: None, moves: false, faults: false, result: true, draw: None }
+        Narrator {
+            out,
+            start: None,
+            moves: false,
+            faults: false,
+            quotes_stderr: false,
+            result: true,
+            draw: None,
+        }
     }
 
-    pub fn faults_only(out: W) -> Self {
-        Narrator { out, start: None, moves: false, faults: true, result: false, draw: None }
+    pub fn faults_only(out: W, quotes_stderr: bool) -> Self {
+        Narrator { out, start: None, moves: false, faults: true, quotes_stderr, result: false, draw: None }
     }
 
     fn tell(&self, start: &Start, event: &Event, position: &dyn Showing) -> String {
@@ -85,7 +103,7 @@ impl<W: Write> Narrator<W> {
                 describe_setback(start, setback, false).join("\n") + "\n"
             }
             Event::Fault(setback) if self.faults => {
-                let lines: Vec<&str> = setback.stderr.lines().collect();
+                let lines: Vec<&str> = setback.stderr.lines().filter(|_| self.quotes_stderr).collect();
                 let stderr = lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n");
                 describe_setback(start, setback, true).join("\n  ") + "\n" + &indented(&stderr, "  | ")
             }

@@ -1,0 +1,5 @@
+//! The `game_engine` program.
+
+fn main() -> std::process::ExitCode {
+    gridref::cli::game_engine()
+}

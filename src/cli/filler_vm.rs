@@ -1,0 +1,147 @@
+//! The `filler_vm` command: the flags and exit codes of 42's referee.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::coded;
+use super::stand_in::{StandIn, map_text, raw_stdout, ready_player};
+use crate::games::filler::{Dialect, Filler, Map, MapError, Patches, Settings};
+use crate::games::{BySeat, Game, Seat, Seed};
+use crate::log::legacy::VmOutput;
+use crate::player::{CommandStyle, Entrant};
+use crate::referee::{self, Clock, TimeLimit, parse_duration};
+
+const USAGE: u8 = 42;
+const MAP_TOO_SMALL: u8 = 21;
+const MAP_RAGGED: u8 = 251;
+const TRACE_UNWRITABLE: u8 = 252;
+const BAD_PLAYER: u8 = 253;
+const MAP_UNREADABLE: u8 = 255;
+/// The original's code for any other failure. Our usual 1 would read as a win for O.
+const ABORTED: u8 = 214;
+
+const HELP: &str = "\
+filler_vm: gridref's stand-in for 42's Filler referee
+
+Usage: filler_vm -f MAP [-i | -p1 PLAYER [-p2 PLAYER]] [-s SEED] [-t SECONDS] [-q]
+
+  -f, --file MAP         the map (required): a file, or map00, map01 or map02
+  -p1, --player1 PLAYER  plays O: a command, or builtin:NAME
+  -p2, --player2 PLAYER  plays X; without it, O plays alone
+  -i, --interactive      you play alone on stdin (the default with no player)
+  -s, --seed SEED        decides the pieces
+  -t, --time SECONDS     for each move (default 10; 0 for no limit)
+  -q, --quiet            print no boards
+  --log FILE             also write a gridref log, for `referee explain`
+  --trim-pieces, --no-negative, --same-pieces, --show-last-move
+                         the usual rule changes; see `referee play filler --help`
+";
+
+#[derive(Default)]
+struct Flags {
+    map: Option<String>,
+    players: BySeat<Option<String>>,
+    seed: Option<String>,
+    time: Option<String>,
+    log: Option<String>,
+    quiet: bool,
+    interactive: bool,
+    patches: Patches,
+}
+
+impl Flags {
+    /// Like the original, it takes the last of a repeated flag and goes on past a word it does not know.
+    fn parse(arguments: Vec<String>) -> Flags {
+        let mut flags = Flags::default();
+        let mut words = arguments.into_iter().skip(1).peekable();
+        while let Some(word) = words.next() {
+            let is_flag = |next: &String| next.starts_with('-') && next.parse::<f64>().is_err();
+            let mut value = || words.next_if(|next| !is_flag(next));
+            match &*word {
+                "-f" | "--file" => flags.map = value(),
+                "-p1" | "--player1" | "--p1" => flags.players[Seat::One] = value(),
+                "-p2" | "--player2" | "--p2" => flags.players[Seat::Two] = value(),
+                "-s" | "--seed" => flags.seed = value(),
+                "-t" | "--time" => flags.time = value(),
+                "--log" => flags.log = value(),
+                "-q" | "--quiet" => flags.quiet = true,
+                "-i" | "--interactive" => flags.interactive = true,
+                "--trim-pieces" => flags.patches.trim_pieces = true,
+                "--no-negative" => flags.patches.no_negative = true,
+                "--same-pieces" => flags.patches.same_pieces = true,
+                "--show-last-move" => flags.patches.show_last_move = true,
+                "-h" | "--help" => {}
+                _ => tracing::warn!("ignoring `{word}`, which is not a flag of filler_vm"),
+            }
+        }
+        flags
+    }
+
+    fn seed(&self) -> Result<Seed> {
+        match self.seed.as_deref().filter(|seed| !seed.starts_with('-')) {
+            Some(seed) => seed.parse().map_err(|error| coded(USAGE, format!("-s {seed}: {error}"))),
+            None => Ok(Seed::from(referee::random_seed()?.bits() % 10_000)),
+        }
+    }
+
+    fn time(&self) -> Result<TimeLimit> {
+        let Some(time) = &self.time else { return Ok(Clock::DEFAULT.per_move) };
+        let limit = parse_duration(time).map_err(|error| coded(USAGE, format!("-t {time}: {error}")))?;
+        Ok(TimeLimit(Some(limit).filter(|limit| !limit.is_zero())))
+    }
+}
+
+pub fn run(arguments: Vec<String>) -> Result<ExitCode> {
+    play(Flags::parse(arguments)).map_err(|error| {
+        match error.is::<super::Coded>() || super::is_closed_pipe(&error) {
+            true => error,
+            false => coded(ABORTED, error),
+        }
+    })
+}
+
+/// The original prints its errors on stdout, where scripts look for them. The cause goes to stderr.
+fn failure(code: u8, summary: &str, cause: impl std::fmt::Display) -> anyhow::Error {
+    writeln!(io::stdout(), "{summary}").ok();
+    coded(code, cause)
+}
+
+fn play(flags: Flags) -> Result<ExitCode> {
+    let BySeat([first, second]) = &flags.players;
+    let Some(map_name) = &flags.map else { return Err(failure(USAGE, HELP, "give the map with -f")) };
+    if (flags.interactive && first.is_some()) || (first.is_none() && second.is_some()) {
+        return Err(failure(USAGE, HELP, "give either -i, or -p1 with or without -p2"));
+    }
+    let (seed, time) = (flags.seed()?, flags.time()?);
+    let trace = File::create("filler.trace").map_err(|error| {
+        failure(TRACE_UNWRITABLE, "error:\ncan not write in filler.trace", format!("filler.trace: {error}"))
+    })?;
+    let too_small = |cause: &dyn std::fmt::Display| {
+        failure(MAP_TOO_SMALL, "filler_vm: the map is too small", format!("{map_name}: {cause}"))
+    };
+    let text = map_text(map_name, Dialect::FortyTwo);
+    let text = text.map_err(|error| failure(MAP_UNREADABLE, "error:\ncan not read the file", error))?;
+    let map = Map::parse(&text).map_err(|error| match error {
+        MapError::Empty => too_small(&error),
+        _ => failure(MAP_RAGGED, "error:\nwrong map file", format!("{map_name}: {error}")),
+    })?;
+    if map.dialect() != Dialect::FortyTwo {
+        tracing::warn!("{map_name} is a map in the 01-edu dialect, which game_engine plays");
+    }
+    let settings =
+        Settings { dialect: Dialect::FortyTwo, solo: second.is_none(), patches: flags.patches, map };
+    let game = Filler::new(settings.clone(), seed).map_err(|error| too_small(&error))?;
+    let entrants = BySeat::try_from_fn(|seat| match &flags.players[seat] {
+        Some(spec) => ready_player(spec, CommandStyle::ShellIfNeeded)
+            .map_err(|error| failure(BAD_PLAYER, "error:\nbad player", format!("player {seat}: {error:#}"))),
+        None => Entrant::parse("human", Filler::INFO.name, CommandStyle::Words),
+    })?;
+    // A person has only stdout to play from, so it is never quiet.
+    let output = VmOutput::new(raw_stdout()?, trace, Some(game).filter(|_| !flags.quiet || first.is_none()));
+    let stand_in = StandIn { settings, seed, time, log: flags.log.map(Into::into) };
+    let outcome = stand_in.play(BySeat::from_fn(|seat| &entrants[seat]), output)?;
+    Ok(ExitCode::from(outcome.winner.map_or(0, u8::from)))
+}

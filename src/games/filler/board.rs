@@ -1,0 +1,182 @@
+//! The board, and the rule of placement.
+
+use std::ops::{Add, Sub};
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Dialect, Map, Piece};
+
+pub const EMPTY: u8 = b'.';
+
+/// A cell or an offset, counted from 0. JSON has it as `[row, column]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "[i64; 2]", from = "[i64; 2]")]
+pub struct Point {
+    pub row: i64,
+    pub column: i64,
+}
+
+/// Why a piece cannot go somewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misfit {
+    OffBoard(Point),
+    /// It covers a wall or the opponent.
+    Blocked(Point),
+    NoOverlap,
+    SecondOverlap(Point, Point),
+}
+
+/// Kept as the text that players are sent, so that a turn's prompt is one copy.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct Board {
+    pub rows: usize,
+    pub columns: usize,
+    text: Vec<u8>,
+    /// Where in `text` each row's first cell is. Row labels grow wider at 1000.
+    row_starts: Vec<usize>,
+}
+
+impl Board {
+    pub fn new(map: &Map, dialect: Dialect) -> Board {
+        let (rows, columns) = map.size();
+        let mut text = b"    ".to_vec();
+        text.extend((0..columns).map(|column| b'0' + (column % 10) as u8).chain([b'\n']));
+        let mut row_starts = Vec::with_capacity(rows);
+        for (row, cells) in map.rows().iter().enumerate() {
+            let label = if dialect == Dialect::ZeroOne { row % 1000 } else { row };
+            text.extend(format!("{label:03} ").bytes());
+            row_starts.push(text.len());
+            text.extend(cells.bytes().chain([b'\n']));
+        }
+        Board { rows, columns, text, row_starts }
+    }
+
+    pub fn row(&self, row: usize) -> &[u8] {
+        &self.text[self.row_starts[row]..][..self.columns]
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = u8> {
+        (0..self.rows).flat_map(|row| self.row(row).iter().copied())
+    }
+
+    fn offset(&self, at: Point) -> Option<usize> {
+        let start = self.row_starts.get(usize::try_from(at.row).ok()?)?;
+        usize::try_from(at.column).ok().filter(|&column| column < self.columns).map(|column| start + column)
+    }
+
+    pub fn get(&self, at: Point) -> Option<u8> {
+        self.offset(at).map(|offset| self.text[offset])
+    }
+
+    pub fn set(&mut self, at: Point, symbol: u8) {
+        if let Some(offset) = self.offset(at) {
+            self.text[offset] = symbol;
+        }
+    }
+
+    pub fn count(&self, symbol: u8) -> u32 {
+        (0..self.rows).map(|row| self.row(row).iter().filter(|&&cell| cell == symbol).count() as u32).sum()
+    }
+
+    /// Writes the board with its header, showing the `fresh` cells with another symbol.
+    pub fn write<'a>(
+        &self,
+        dialect: Dialect,
+        fresh: impl Iterator<Item = (&'a [Point], u8)>,
+        out: &mut Vec<u8>,
+    ) {
+        dialect.write_header(out, dialect.board_word(), self.rows, self.columns);
+        let start = out.len();
+        out.extend_from_slice(&self.text);
+        for (cells, symbol) in fresh {
+            cells
+                .iter()
+                .filter_map(|&cell| self.offset(cell))
+                .for_each(|offset| out[start + offset] = symbol);
+        }
+    }
+
+    /// Legal means that exactly one solid cell covers `own`, and all others cover empty cells.
+    pub fn check(&self, solid: &[Point], at: Point, own: u8) -> Result<(), Misfit> {
+        let mut overlap = None;
+        for cell in solid.iter().map(|&offset| at + offset) {
+            match self.get(cell) {
+                None => return Err(Misfit::OffBoard(cell)),
+                Some(EMPTY) => {}
+                Some(symbol) if symbol != own => return Err(Misfit::Blocked(cell)),
+                Some(_) => {
+                    if let Some(first) = overlap.replace(cell) {
+                        return Err(Misfit::SecondOverlap(first, cell));
+                    }
+                }
+            }
+        }
+        overlap.map(drop).ok_or(Misfit::NoOverlap)
+    }
+
+    /// Every legal place for the piece's top left corner, each once.
+    pub fn placements(&self, piece: &Piece, own: u8) -> impl Iterator<Item = Point> {
+        let solid = piece.solid();
+        // Pieces are connected, so the one cell that a piece overlaps has an empty neighbour.
+        self.frontier(own).flat_map(move |cell| {
+            let corners = solid.iter().map(|&offset| cell - offset);
+            corners.filter(|&at| self.check(&solid, at, own).is_ok()).collect::<Vec<_>>()
+        })
+    }
+
+    /// The cells of `own` that touch an empty one, diagonals included.
+    pub fn frontier(&self, own: u8) -> impl Iterator<Item = Point> {
+        (0..self.rows).flat_map(move |row| {
+            let around = [row.saturating_sub(1), row, (row + 1).min(self.rows - 1)].map(|row| self.row(row));
+            let open = move |column: usize| {
+                let span = column.saturating_sub(1)..(column + 2).min(self.columns);
+                around.iter().any(|cells| cells[span.clone()].iter().any(|&cell| cell == EMPTY))
+            };
+            let columns = (0..self.columns).filter(move |&column| around[1][column] == own && open(column));
+            columns.map(move |column| Point { row: row as i64, column: column as i64 })
+        })
+    }
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..self.rows).map(|row| String::from_utf8_lossy(self.row(row))))
+    }
+}
+
+impl TryFrom<Vec<String>> for Board {
+    type Error = super::MapError;
+
+    fn try_from(rows: Vec<String>) -> Result<Board, Self::Error> {
+        Ok(Board::new(&Map::try_from(rows)?, Dialect::FortyTwo))
+    }
+}
+
+impl From<[i64; 2]> for Point {
+    fn from([row, column]: [i64; 2]) -> Point {
+        Point { row, column }
+    }
+}
+
+impl From<Point> for [i64; 2] {
+    fn from(point: Point) -> [i64; 2] {
+        [point.row, point.column]
+    }
+}
+
+impl Add for Point {
+    type Output = Point;
+
+    fn add(self, other: Point) -> Point {
+        Point { row: self.row + other.row, column: self.column + other.column }
+    }
+}
+
+impl Sub for Point {
+    type Output = Point;
+
+    fn sub(self, other: Point) -> Point {
+        Point { row: self.row - other.row, column: self.column - other.column }
+    }
+}

@@ -1,0 +1,219 @@
+//! Reads either original referee's stdout as events, by playing its replies on our own rules.
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+
+use crate::games::filler::{Dialect, Filler, MAX_SIDE, Map, Patches, Piece, Settings};
+use crate::games::{FaultKind, Game, Playing, Seat, Seed, Status, Table};
+use crate::log::{End, Event, Move, PlayerInfo, Reader, Sink, Start, VERSION, judge};
+use crate::player::{Failure, Response};
+
+pub fn recognizes(first_line: &str) -> bool {
+    ["# --", "launched ", "$$$ exec p", "Plateau ", "Anfield "]
+        .iter()
+        .any(|start| first_line.starts_with(start))
+}
+
+struct Onlooker<'a> {
+    reader: Reader,
+    sink: &'a mut dyn Sink,
+    paths: [Option<String>; 2],
+    dialect: Dialect,
+    table: Option<Playing<Filler>>,
+    /// Held back until the next piece is known, since the scene after an event shows it.
+    pending: Option<Event>,
+    /// The whole log has Windows line endings, so a carriage return is not a player's mistake.
+    all_crlf: bool,
+}
+
+pub fn play_back(reader: Reader, sink: &mut dyn Sink) -> Result<()> {
+    let dialect = Dialect::FortyTwo;
+    let mut log =
+        Onlooker { reader, sink, paths: [None, None], dialect, table: None, pending: None, all_crlf: false };
+    while let Some(line) = log.reader.next_line()?.filter(|line| line.complete) {
+        if log.table.is_none() {
+            log.all_crlf = line.carriage_return;
+        }
+        let carriage_return = if line.carriage_return && !log.all_crlf { "\r" } else { "" };
+        if log.take_line(&line.text, carriage_return)?.is_break() {
+            break;
+        }
+    }
+    if log.table.is_none() {
+        bail!("{} holds no board; a Filler referee prints none with -q", log.reader.name);
+    }
+    log.flush()
+}
+
+type Flow = std::ops::ControlFlow<()>;
+
+impl Onlooker<'_> {
+    fn take_line(&mut self, text: &str, carriage_return: &str) -> Result<Flow> {
+        let after = |prefix: &str, separator: &str| text.strip_prefix(prefix)?.split_once(separator);
+        if let Some((seat, path)) = after("$$$ exec p", " : [") {
+            self.paths[usize::from(seat == "2")] = Some(path.trim_end_matches(']').to_owned());
+        } else if self.table.is_none() && text.starts_with(['P', 'A']) {
+            return self.first_board(text);
+        } else if let Some((rows, _)) = self.header(text, "Piece") {
+            let Some(rows) = self.rows(rows)? else { return Ok(Flow::Break(())) };
+            self.table.iter_mut().for_each(|table| table.game_mut().hand(Piece::from(rows.clone())));
+            self.flush()?;
+        } else if let Some((symbol, tokens)) = after("<got (", "): [") {
+            self.skip_to(symbol)?;
+            self.got(tokens.strip_suffix(']').unwrap_or(tokens).replacen(", ", " ", 1))?;
+        } else if let Some((_, reply)) = after("-> Answer (", "): ") {
+            self.answer(format!("{reply}{carriage_return}"))?;
+        } else if let Some((symbol, problem)) = after("Player with ", ": ") {
+            self.skip_to(symbol)?;
+            self.respond(Response::Failed(match problem {
+                "timedout" => Failure::new(FaultKind::Timeout, "it did not reply in time"),
+                _ => Failure::new(FaultKind::Malformed, "it exited, or its reply was not two numbers"),
+            }))?;
+        } else if text.starts_with("seed: ") || after("== ", " fin: ").is_some() {
+            self.end()?;
+        }
+        Ok(Flow::Continue(()))
+    }
+
+    /// The rows and columns of a line such as `Piece 2 3:`.
+    fn header(&self, text: &str, word: &str) -> Option<(usize, usize)> {
+        let (first, second) = text.strip_prefix(word)?.strip_suffix(':')?.trim().split_once(' ')?;
+        let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+        Some(self.dialect.ordered(side(first)?, side(second)?))
+    }
+
+    /// `None` if the log is cut off among them.
+    fn rows(&mut self, count: usize) -> Result<Option<Vec<String>>> {
+        let mut rows = Vec::new();
+        while rows.len() < count {
+            let Some(line) = self.reader.next_line()?.filter(|line| line.complete) else { return Ok(None) };
+            if line.text.len() > MAX_SIDE + 8 {
+                return Err(self.reader.error(format!("a row has at most {MAX_SIDE} cells")));
+            }
+            rows.push(line.text);
+        }
+        Ok(Some(rows))
+    }
+
+    fn board(&mut self, header: &str) -> Result<Option<Map>> {
+        let Some((rows, columns)) = self.header(header, self.dialect.board_word()) else { return Ok(None) };
+        let Some(lines) = self.rows(rows + 1)? else { return Ok(None) };
+        let cells = |line: &String| {
+            line.split_once(' ').map_or("", |(_, cells)| cells).chars().take(columns).collect()
+        };
+        let map = Map::try_from(lines[1..].iter().map(cells).collect::<Vec<String>>());
+        map.map(Some).map_err(|_| self.reader.error("the board that ends here has rows of different lengths"))
+    }
+
+    fn first_board(&mut self, header: &str) -> Result<Flow> {
+        self.dialect = if header.starts_with('A') { Dialect::ZeroOne } else { Dialect::FortyTwo };
+        let Some(map) = self.board(header)? else { return Ok(Flow::Continue(())) };
+        let solo = self.paths[1].is_none();
+        let settings = Settings { dialect: self.dialect, solo, patches: Patches::default(), map };
+        self.table = Some(Playing::new(Filler::observed(settings)));
+        let player = |path: &Option<String>| {
+            let player = path.clone().unwrap_or_else(|| "a person".to_owned());
+            PlayerInfo {
+                name: player.rsplit('/').next().unwrap_or_default().to_owned(),
+                player,
+                ..PlayerInfo::default()
+            }
+        };
+        self.pending = Some(Event::Start(Start {
+            version: VERSION,
+            game: Filler::INFO.name.to_owned(),
+            seed: Seed::from(0_u64),
+            players: self.paths[..if solo { 1 } else { 2 }].iter().map(player).collect(),
+            time_ms: None,
+            startup_ms: 0,
+            settings: Value::Null,
+        }));
+        Ok(Flow::Continue(()))
+    }
+
+    /// 42's referee lets a piece wrap around an edge. It shows that it did by printing a board.
+    fn got(&mut self, reply: String) -> Result<()> {
+        let refused_by_us = self.table.as_ref().is_some_and(|table| table.vet(&reply).is_err());
+        let header = self
+            .reader
+            .peek()?
+            .filter(|next| refused_by_us && next.starts_with("Plateau "))
+            .map(str::to_owned);
+        let Some(header) = header else { return self.respond(reply.into()) };
+        self.reader.next_line()?;
+        self.flush()?;
+        if let (Some(map), Some(table)) = (self.board(&header)?, &mut self.table)
+            && let Status::ToMove(seat) = table.status()
+        {
+            let (turn, result) = (table.turn(seat), "wrapped around".to_owned());
+            table.game_mut().overrule(&map);
+            let stderr = String::new();
+            self.pending = Some(Event::Move(Move { seat, turn, reply, result, time_ms: 0.0, stderr }));
+        }
+        Ok(())
+    }
+
+    /// A gap wider than the usual padding means that the player sent more than its line.
+    fn answer(&mut self, mut reply: String) -> Result<()> {
+        let view = self.table.as_mut().map(|table| table.game_mut().view(Seat::One));
+        let next_turn = self.reader.line_number() + view.as_ref().map_or(0, super::padding) + 2;
+        let resumes =
+            self.reader.peek()?.map(|next| next.starts_with("Anfield ") || next.starts_with("seed: "));
+        if resumes.is_some_and(|resumes| !resumes || self.reader.line_number() > next_turn) {
+            reply += "\n\n";
+        }
+        self.respond(reply.into())
+    }
+
+    fn to_move(&self) -> Option<Seat> {
+        match self.table.as_ref()?.status() {
+            Status::ToMove(seat) => Some(seat),
+            Status::Over(_) => None,
+        }
+    }
+
+    /// Retires the seat to move if the line is about the other: 42's referee is silent on some exits.
+    fn skip_to(&mut self, symbol: &str) -> Result<()> {
+        match self.to_move() {
+            Some(seat) if symbol.as_bytes() == [self.dialect.symbol(seat.other())] => self.fail_unseen(),
+            _ => Ok(()),
+        }
+    }
+
+    /// A failed turn that the referee does not print.
+    fn fail_unseen(&mut self) -> Result<()> {
+        self.respond(Response::Failed(match self.dialect {
+            Dialect::FortyTwo => Failure::new(FaultKind::Crash, "it had exited"),
+            Dialect::ZeroOne => Failure::new(FaultKind::Timeout, "it did not reply in time"),
+        }))
+    }
+
+    fn respond(&mut self, response: Response) -> Result<()> {
+        self.flush()?;
+        if let (Some(seat), Some(table)) = (self.to_move(), &mut self.table) {
+            self.pending = Some(judge(table, seat, response, 0.0));
+        }
+        Ok(())
+    }
+
+    fn end(&mut self) -> Result<()> {
+        while self.to_move().is_some() {
+            self.fail_unseen()?;
+        }
+        if let (Some(table), Some(_)) = (&self.table, &self.pending)
+            && let Status::Over(outcome) = table.status()
+        {
+            let end = Event::End(End { outcome, digest: table.digest(), usage: Vec::new() });
+            self.flush()?;
+            self.pending = Some(end);
+        }
+        self.flush()
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        if let (Some(event), Some(table)) = (self.pending.take(), &self.table) {
+            self.sink.record(&event, table)?;
+        }
+        Ok(())
+    }
+}
