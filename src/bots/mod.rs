@@ -1,7 +1,9 @@
 //! The built-in players. Each runs as a child process and knows only what the JSON protocol tells it.
 
 mod battleship;
+mod bytebattles;
 mod filler;
+mod reversi;
 
 use std::io::{self, BufRead, Write};
 
@@ -14,6 +16,9 @@ use crate::games::{GIVE_UP, Rng, Seed};
 
 /// Every game has this player, because it needs only the list of legal moves.
 pub const RANDOM: &str = "random";
+
+const DEFAULT_EFFORT: usize = 10;
+const MAX_EFFORT: usize = 1000;
 
 /// Answers one `turn` message.
 type Strategy = Box<dyn FnMut(&str, &mut Rng) -> serde_json::Result<String>>;
@@ -28,7 +33,7 @@ struct Roster {
     strategy: fn(&str) -> Option<Strategy>,
 }
 
-static ROSTERS: &[Roster] = &[battleship::ROSTER, filler::ROSTER];
+static ROSTERS: &[Roster] = &[battleship::ROSTER, filler::ROSTER, reversi::ROSTER, bytebattles::ROSTER];
 
 fn roster(game: &str) -> Option<&'static Roster> {
     ROSTERS.iter().find(|roster| roster.game == game)
@@ -52,8 +57,21 @@ fn strategy(game: &str, name: &str) -> Result<Strategy, String> {
         return Ok(Box::new(random));
     }
     roster(game).and_then(|roster| (roster.strategy)(name)).ok_or_else(|| {
+        if name.starts_with("champion:") {
+            return format!(
+                "a champion's effort is from 1 to {MAX_EFFORT}, as in builtin:champion:{DEFAULT_EFFORT}"
+            );
+        }
         unknown_name(&format!("built-in {game} player"), name, players(game).map(|(name, _)| name))
     })
+}
+
+/// The effort in `champion` or `champion:EFFORT`. It scales the work done for a move, never the time.
+fn champion_effort(name: &str) -> Option<usize> {
+    match name.strip_prefix("champion")? {
+        "" => Some(DEFAULT_EFFORT),
+        effort => effort.strip_prefix(':')?.parse().ok().filter(|effort| (1..=MAX_EFFORT).contains(effort)),
+    }
 }
 
 fn random(turn: &str, rng: &mut Rng) -> serde_json::Result<String> {

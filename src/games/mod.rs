@@ -1,7 +1,9 @@
 //! The rules of every game. Nothing here does I/O or reads a clock.
 
 pub mod battleship;
+pub mod bytebattles;
 pub mod filler;
+pub mod reversi;
 
 mod game;
 pub mod notation;
@@ -25,4 +27,9 @@ pub use table::{Playing, Showing, Table};
 /// What a seat with no legal move replies. Only Filler asks such a seat, and takes this as giving up.
 pub const GIVE_UP: &str = "0 0";
 
-pub static GAMES: &[Rules] = &[Rules::of::<battleship::Battleship>(), Rules::of::<filler::Filler>()];
+pub static GAMES: &[Rules] = &[
+    Rules::of::<battleship::Battleship>(),
+    Rules::of::<filler::Filler>(),
+    Rules::of::<reversi::Reversi>(),
+    Rules::of::<bytebattles::ByteBattles>(),
+];

@@ -1,8 +1,9 @@
 //! Built-in Battleship players.
 
+mod champion;
 mod hunter;
 
-use super::{Roster, Strategy, from_view};
+use super::{Roster, Strategy, champion_effort, from_view};
 use crate::games::Rng;
 use crate::games::battleship::Position;
 use crate::games::battleship::notation::Move;
@@ -10,11 +11,14 @@ use crate::games::battleship::view::View;
 
 pub(super) const ROSTER: Roster = Roster {
     game: "battleship",
-    players: &[("hunter", "searches a checkerboard, then follows each hit along its line")],
+    players: &[
+        ("hunter", "searches a checkerboard, then follows each hit along its line"),
+        ("champion", "fires where the most consistent fleets have a ship"),
+    ],
     default: "hunter",
     strategy: |name| match name {
         "hunter" => Some(gunner(hunter::aim)),
-        _ => None,
+        _ => champion_effort(name).map(|effort| gunner(move |view, rng| champion::aim(view, rng, effort))),
     },
 };
 

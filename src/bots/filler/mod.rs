@@ -1,19 +1,24 @@
 //! Built-in Filler players, for both dialects.
 
+mod champion;
 mod field;
 mod heatmap;
 
-use super::{Roster, Strategy, from_view};
+use super::{Roster, Strategy, champion_effort, from_view};
 use crate::games::filler::{Point, View};
 use crate::games::{GIVE_UP, Rng};
 
 pub(super) const ROSTER: Roster = Roster {
     game: "filler",
-    players: &[("heatmap", "places each piece as near to the opponent as it can")],
+    players: &[
+        ("heatmap", "places each piece as near to the opponent as it can"),
+        ("champion", "plays for the cells that it can reach first, and cuts the opponent off"),
+    ],
     default: "heatmap",
     strategy: |name| match name {
         "heatmap" => Some(placer(heatmap::choose)),
-        _ => None,
+        _ => champion_effort(name)
+            .map(|effort| placer(move |view, legal| champion::choose(view, legal, effort))),
     },
 };
 

@@ -12,4 +12,5 @@ pub mod view;
 
 pub use board::{Attack, GameBoard, PlacementError};
 pub use rules::Battleship;
+pub use settings::RuleSet;
 pub use ship::{Direction, Position, Ship};

@@ -1,0 +1,128 @@
+//! Fires at the cell that the most fleets consistent with its shots would cover.
+
+use crate::games::Rng;
+use crate::games::battleship::view::{HIT, View, WATER};
+use crate::games::battleship::{Position, RuleSet};
+
+/// Fleets drawn for each unit of effort.
+const FLEETS: usize = 300;
+/// When ships are weighed one by one, how much likelier each hit that it covers makes a placement.
+const HIT_WEIGHT: f64 = 6.0;
+
+/// A ship's cells, as indices into the chart.
+#[derive(Clone, Copy)]
+struct Berth {
+    first: usize,
+    stride: usize,
+    size: usize,
+}
+
+impl Berth {
+    fn cells(self) -> impl Iterator<Item = usize> {
+        (0..self.size).map(move |step| self.first + step * self.stride)
+    }
+}
+
+struct Chart {
+    cells: Vec<u8>,
+    columns: usize,
+}
+
+impl Chart {
+    /// Where a ship that is afloat could lie.
+    fn berths(&self, size: usize) -> Vec<Berth> {
+        let rows = self.cells.len() / self.columns;
+        let across = (0..self.cells.len()).filter(|first| first % self.columns + size <= self.columns);
+        let down = (0..self.cells.len()).filter(|first| size > 1 && first / self.columns + size <= rows);
+        let all = across.map(|first| (first, 1)).chain(down.map(|first| (first, self.columns)));
+        let possible = |berth: &Berth| {
+            berth.cells().all(|cell| matches!(self.cells[cell], WATER | HIT)) && self.hits(*berth) < size
+        };
+        all.map(|(first, stride)| Berth { first, stride, size }).filter(possible).collect()
+    }
+
+    fn hits(&self, berth: Berth) -> usize {
+        berth.cells().filter(|&cell| self.cells[cell] == HIT).count()
+    }
+}
+
+pub fn aim(view: &View, rng: &mut Rng, effort: usize) -> Option<Position> {
+    let chart = Chart { cells: view.enemy.concat().into_bytes(), columns: view.enemy.first()?.len() };
+    let mut sizes: Vec<usize> = view.fleet.iter().map(|class| class.size as usize).collect();
+    for wreck in &view.sunk {
+        sizes.iter().position(|&size| size == wreck.size as usize).map(|index| sizes.swap_remove(index));
+    }
+    let ships: Vec<Vec<Berth>> = sizes.iter().map(|&size| chart.berths(size)).collect();
+    // The course rules announce no sinking and fix no sizes, so whole fleets cannot be drawn.
+    let is_chasing = view.rules == RuleSet::Classic && chart.cells.contains(&HIT);
+    let drawn = is_chasing.then(|| draw_fleets(&chart, &ships, effort * FLEETS, rng));
+    let odds = drawn
+        .filter(|odds| odds.iter().any(|&odds| odds > 0.0))
+        .unwrap_or_else(|| weigh_singly(&chart, &ships));
+    let mut open: Vec<usize> = (0..chart.cells.len()).filter(|&cell| chart.cells[cell] == WATER).collect();
+    rng.shuffle(&mut open);
+    let best = open.into_iter().max_by(|&a, &b| odds[a].total_cmp(&odds[b]))?;
+    Some(Position::new((best / chart.columns) as i64 + 1, (best % chart.columns) as i64 + 1))
+}
+
+/// Each cell's odds, as if the ships could not get in each other's way.
+fn weigh_singly(chart: &Chart, ships: &[Vec<Berth>]) -> Vec<f64> {
+    let mut odds = vec![0.0; chart.cells.len()];
+    for berths in ships {
+        let weight = |berth: Berth| HIT_WEIGHT.powi(chart.hits(berth).min(8) as i32);
+        let total: f64 = berths.iter().map(|&berth| weight(berth)).sum();
+        for &berth in berths {
+            berth.cells().for_each(|cell| odds[cell] += weight(berth) / total);
+        }
+    }
+    odds
+}
+
+/// Each cell's odds over whole fleets. The hits are covered first, and each fleet is weighted
+/// by the number of choices that led to it, which makes all consistent fleets count alike.
+fn draw_fleets(chart: &Chart, ships: &[Vec<Berth>], draws: usize, rng: &mut Rng) -> Vec<f64> {
+    let hits: Vec<usize> = (0..chart.cells.len()).filter(|&cell| chart.cells[cell] == HIT).collect();
+    let through = |hit: usize| -> Vec<(usize, Berth)> {
+        let all = ships
+            .iter()
+            .enumerate()
+            .flat_map(|(ship, berths)| berths.iter().map(move |&berth| (ship, berth)));
+        all.filter(|(_, berth)| berth.cells().any(|cell| cell == hit)).collect()
+    };
+    let covering: Vec<Vec<(usize, Berth)>> = hits.iter().map(|&hit| through(hit)).collect();
+    let unhit: Vec<Vec<Berth>> = ships
+        .iter()
+        .map(|berths| berths.iter().copied().filter(|&berth| chart.hits(berth) == 0).collect())
+        .collect();
+    let mut odds = vec![0.0; chart.cells.len()];
+    // The number of the latest draw that covered each cell, which saves clearing it.
+    let mut covered = vec![0; chart.cells.len()];
+    for draw in 1..=draws {
+        let mut fleet: Vec<Option<Berth>> = vec![None; ships.len()];
+        let mut weight = 1.0;
+        let is_free = |covered: &[usize], berth: Berth| berth.cells().all(|cell| covered[cell] != draw);
+        for (&hit, choices) in hits.iter().zip(&covering) {
+            if covered[hit] != draw && weight > 0.0 {
+                let open: Vec<_> = choices
+                    .iter()
+                    .filter(|(ship, berth)| fleet[*ship].is_none() && is_free(&covered, *berth))
+                    .collect();
+                weight *= open.len() as f64;
+                if let Some(&&(ship, berth)) = rng.pick(&open) {
+                    berth.cells().for_each(|cell| covered[cell] = draw);
+                    fleet[ship] = Some(berth);
+                    // Relative to a ship that covers no hit, so that a large fleet's weight stays finite.
+                    weight /= unhit[ship].len().max(1) as f64;
+                }
+            }
+        }
+        for (slot, berths) in fleet.iter_mut().zip(&unhit).filter(|(slot, _)| slot.is_none()) {
+            *slot = rng.pick(berths).copied().filter(|&berth| is_free(&covered, berth));
+            slot.iter().flat_map(|berth| berth.cells()).for_each(|cell| covered[cell] = draw);
+        }
+        if fleet.iter().all(Option::is_some) {
+            fleet.iter().flatten().flat_map(|berth| berth.cells()).for_each(|cell| odds[cell] += weight);
+        }
+    }
+    odds
+}

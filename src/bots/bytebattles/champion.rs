@@ -1,0 +1,111 @@
+//! Guesses the hidden links many times over, searches each guess, and takes the best on average.
+
+use super::progress;
+use crate::games::bytebattles::View;
+use crate::games::bytebattles::link::{Identity, LinkId};
+use crate::games::bytebattles::notation::{Action, Target};
+use crate::games::bytebattles::state::State;
+use crate::games::{Rng, Seat};
+
+pub const HAND: &str = "DDSSP";
+const WIN: i32 = 3000;
+/// Actions searched after our own.
+const DEPTH: u32 = 2;
+/// The worth of 0 to 3 downloads of each kind.
+const DATA: [i32; 4] = [0, 200, 440, 760];
+const VIRUSES: [i32; 4] = [0, 60, 180, 450];
+
+pub fn choose(view: &View, rng: &mut Rng, effort: usize) -> Option<Action> {
+    let (known, seat) = (view.state(), view.seat);
+    let letter = |slot: usize| known.sides[seat].cards[slot].ability.letter;
+    let mut cards = known.card_plays();
+    rng.shuffle(&mut cards);
+    // A search over guesses already "knows" every link, so it cannot see the use of looking.
+    if let Some(&scan) =
+        cards.iter().find(|play| matches!(play, Action::Card(slot, _) if letter(*slot) == 'S'))
+    {
+        return Some(scan);
+    }
+    let near_enemy = |row: i8, column: i8| {
+        let mut squares = known.sides[seat.other()].links.iter().filter_map(|link| link.at);
+        squares.any(|at| (at.0 - row).abs() + (at.1 - column).abs() == 1)
+    };
+    cards.retain(|play| !matches!(play, Action::Card(_, Target::Square(at)) if !near_enemy(at.0, at.1)));
+    let mut actions: Vec<Action> = known.steps(seat).chain(cards).collect();
+    rng.shuffle(&mut actions);
+    let guesses: Vec<State> = (0..2 * effort).map(|_| guess(&known, seat.other(), rng)).collect();
+    actions.into_iter().max_by_key(|&action| {
+        // A card leaves our move still to make, so it is searched one action further.
+        let depth = DEPTH + u32::from(matches!(action, Action::Card(..))) - 1;
+        guesses.iter().map(|state| value(&after(state, action), seat, depth, -2 * WIN, 2 * WIN)).sum::<i32>()
+    })
+}
+
+/// The position with the enemy's unrevealed links dealt at random from those not yet seen.
+fn guess(known: &State, enemy: Seat, rng: &mut Rng) -> State {
+    let as_dealt = |link: LinkId| Identity {
+        is_virus: known[link].identity.is_virus ^ known[link].polarized,
+        ..known[link].identity
+    };
+    let (seen, hidden): (Vec<LinkId>, Vec<LinkId>) =
+        LinkId::of(enemy).partition(|&link| known[link].revealed);
+    let mut unseen = Identity::set().to_vec();
+    unseen.retain(|&identity| seen.iter().all(|&link| as_dealt(link) != identity));
+    rng.shuffle(&mut unseen);
+    let mut state = *known;
+    for (link, identity) in hidden.into_iter().zip(unseen) {
+        state[link].identity = Identity { is_virus: identity.is_virus ^ known[link].polarized, ..identity };
+    }
+    state
+}
+
+fn after(state: &State, action: Action) -> State {
+    let mut next = *state;
+    next.apply(action).ok();
+    next
+}
+
+/// Minimax over moves, as `seat` sees it.
+fn value(state: &State, seat: Seat, depth: u32, mut floor: i32, mut ceiling: i32) -> i32 {
+    if let Some(winner) = state.winner() {
+        return (WIN + depth as i32) * if winner == seat { 1 } else { -1 };
+    }
+    if depth == 0 || state.is_over() {
+        return worth(state, seat) - worth(state, seat.other());
+    }
+    let ours = state.mover == seat;
+    for action in state.steps(state.mover) {
+        let found = value(&after(state, action), seat, depth - 1, floor, ceiling);
+        if ours {
+            floor = floor.max(found)
+        } else {
+            ceiling = ceiling.min(found)
+        }
+        if floor >= ceiling {
+            break;
+        }
+    }
+    if ours { floor } else { ceiling }
+}
+
+fn worth(state: &State, seat: Seat) -> i32 {
+    let side = &state.sides[seat];
+    let link = |link: LinkId| {
+        let (rows, Identity { is_virus, strength }) = (progress(state, link)?, state[link].identity);
+        let rows = rows + i32::from(state[link].boosted);
+        Some(if is_virus {
+            rows.min(5)
+        } else {
+            30 + (rows * rows + 6 * rows) * (4 + i32::from(strength)) / 6
+        })
+    };
+    let card = |letter| match letter {
+        'D' => 110,
+        'P' => 40,
+        _ => 5,
+    };
+    let cards: i32 = side.cards.iter().filter(|held| !held.used).map(|held| card(held.ability.letter)).sum();
+    DATA[usize::from(side.data)] - VIRUSES[usize::from(side.viruses)]
+        + LinkId::of(seat).filter_map(link).sum::<i32>()
+        + cards
+}

@@ -1,0 +1,197 @@
+//! A game of ByteBattles: choosing links and cards, then play.
+
+use super::link::{Identity, Square};
+use super::notation::{Action, Hand, Target, parse_hand, parse_links};
+use super::scene;
+use super::settings::{self, Options, SHUFFLED, Settings};
+use super::state::{Card, GOAL, State};
+use super::view::{Phase, Played, View};
+use crate::games::scene::Scene;
+use crate::games::{BySeat, Game, Illegal, Info, Malformed, Outcome, Seat, Seed, Setup, Status};
+
+const MAX_TURNS: u32 = 1_000_000;
+
+pub enum Move {
+    /// `None` asks for a shuffle.
+    Links(Option<[Identity; 8]>),
+    Cards(Hand),
+    Act(Action),
+}
+
+#[derive(Clone)]
+pub struct ByteBattles {
+    pub(super) state: State,
+    seed: Seed,
+    pub(super) turns: u32,
+    pub(super) has_links: BySeat<bool>,
+    pub(super) has_cards: BySeat<bool>,
+    /// What each side did on its latest turn.
+    pub(super) recent: BySeat<Vec<Played>>,
+    /// The latest action's seat, and the squares that it touched.
+    pub(super) latest: Option<(Seat, Vec<Square>)>,
+}
+
+impl ByteBattles {
+    pub(super) fn phase(&self, seat: Seat) -> Phase {
+        match (self.has_links[seat], self.has_cards[seat]) {
+            (false, _) => Phase::Links,
+            (_, false) => Phase::Cards,
+            _ if self.state.may_use_ability => Phase::Turn,
+            _ => Phase::Move,
+        }
+    }
+
+    fn mover(&self) -> Seat {
+        let choosing = Seat::BOTH.into_iter().find(|&seat| !self.has_links[seat] || !self.has_cards[seat]);
+        choosing.unwrap_or(self.state.mover)
+    }
+
+    fn apply(&mut self, seat: Seat, chosen: Move) -> Result<&'static str, Illegal> {
+        let side = &mut self.state.sides[seat];
+        match chosen {
+            Move::Links(given) => {
+                let mut shuffled = Identity::set();
+                self.seed.derive(format_args!("links {seat}")).rng().shuffle(&mut shuffled);
+                side.links
+                    .iter_mut()
+                    .zip(given.unwrap_or(shuffled))
+                    .for_each(|(link, identity)| link.identity = identity);
+                self.has_links[seat] = true;
+            }
+            Move::Cards(hand) => {
+                side.cards = hand.map(|ability| Card { ability, used: false });
+                self.has_cards[seat] = true;
+            }
+            Move::Act(action) => return self.act(seat, action),
+        }
+        Ok("chosen")
+    }
+
+    fn act(&mut self, seat: Seat, action: Action) -> Result<&'static str, Illegal> {
+        let before = self.state;
+        let touched = match action {
+            Action::Step(link, direction) => [before[link].at, before.aim(link, direction)],
+            Action::Card(_, Target::Link(link)) => [before[link].at, None],
+            Action::Card(_, Target::Square(square)) => [Some(square), None],
+            Action::Card(_, Target::None) => [None, None],
+        };
+        let touched: Vec<Square> = touched.into_iter().flatten().collect();
+        let spots = touched.iter().map(|square| square.spot());
+        let result = self.state.apply(action).map_err(|rule| Illegal::new(rule).at(spots))?;
+        // A card goes by its letter: its number would tell the opponent about the rest of the hand.
+        let action = match action {
+            Action::Card(slot, target) => {
+                format!("ability {}{target}", before.sides[seat].cards[slot].ability.letter)
+            }
+            step => step.to_string(),
+        };
+        if before.may_use_ability {
+            self.recent[seat].clear();
+        }
+        self.recent[seat].push(Played { action, result: result.to_owned() });
+        self.latest = Some((seat, touched));
+        Ok(result)
+    }
+}
+
+fn links_move(reply: &str) -> Result<Move, String> {
+    match reply.trim().eq_ignore_ascii_case(SHUFFLED) {
+        true => Ok(Move::Links(None)),
+        false => parse_links(reply).map(|links| Move::Links(Some(links))),
+    }
+}
+
+impl Game for ByteBattles {
+    const INFO: &'static Info = &Info {
+        name: "bytebattles",
+        about: "Download four data before four viruses, with hidden links and cards",
+        how_to_play: include_str!("how_to_play.txt"),
+        verbs: &["move", "ability", "abilities"],
+        has_secrets: true,
+        maps: &[],
+        boards: &[],
+    };
+
+    type Options = Options;
+    type Settings = Settings;
+    type Move = Move;
+    type View = View;
+
+    fn configure(options: Options, setup: &mut Setup) -> Result<Settings, String> {
+        settings::configure(options, setup)
+    }
+
+    fn new(Settings { turns, links, cards }: Settings, seed: Seed) -> Result<Self, String> {
+        if !(1..=MAX_TURNS).contains(&turns) {
+            return Err(format!("--turns must be from 1 to {MAX_TURNS}"));
+        }
+        let (has_links, has_cards, recent) = Default::default();
+        let mut game =
+            ByteBattles { state: State::new(turns), seed, turns, has_links, has_cards, recent, latest: None };
+        for seat in Seat::BOTH {
+            let given = [
+                links[seat].as_deref().map(links_move),
+                cards[seat].as_deref().map(|hand| parse_hand(hand).map(Move::Cards)),
+            ];
+            for chosen in given.into_iter().flatten() {
+                game.apply(seat, chosen?).map_err(|illegal| illegal.rule)?;
+            }
+        }
+        Ok(game)
+    }
+
+    fn status(&self) -> Status {
+        let (state, winner) = (&self.state, self.state.winner());
+        let reason = match winner {
+            _ if !state.is_over() => return Status::ToMove(self.mover()),
+            Some(seat) if state.sides[seat].data >= GOAL => format!("player {seat} downloaded four data"),
+            Some(seat) => format!("player {} downloaded four viruses", seat.other()),
+            None if state.deadlocked => "neither player can move".to_owned(),
+            None => format!("the limit of {} turns was reached", self.turns),
+        };
+        Status::Over(Outcome { winner, scores: self.scores(), reason })
+    }
+
+    fn scores(&self) -> BySeat<u32> {
+        BySeat::from_fn(|seat| self.state.sides[seat].data.into())
+    }
+
+    fn parse(&self, reply: &str) -> Result<Move, Malformed> {
+        match self.phase(self.mover()) {
+            Phase::Links => links_move(reply).map_err(Malformed),
+            Phase::Cards => parse_hand(reply).map(Move::Cards).map_err(Malformed),
+            Phase::Turn | Phase::Move => Action::parse(reply, self.mover()).map(Move::Act),
+        }
+    }
+
+    fn play(&mut self, chosen: Move) -> Result<String, Illegal> {
+        self.apply(self.mover(), chosen).map(str::to_owned)
+    }
+
+    fn view(&self, seat: Seat) -> View {
+        View::new(self, seat)
+    }
+
+    fn overview(&self) -> Scene {
+        // Each seat's own side, from its own view, is the whole truth.
+        scene::of(&View { enemy: self.view(Seat::Two).own, ..self.view(Seat::One) })
+    }
+
+    fn diagnose(&self, reply: Option<&str>) -> Option<String> {
+        let Ok(Move::Act(action)) = self.parse(reply?) else { return None };
+        let legal = |action| { self.state }.apply(action).is_ok();
+        let hint = match action {
+            Action::Card(usize::MAX, _) => "Cards count from 1 here. Is the player counting from 0?",
+            Action::Card(slot, Target::Square(Square(row, column)))
+                if legal(Action::Card(slot, Target::Square(Square(column, row)))) =>
+            {
+                "With row and column swapped it would be legal. The row comes first."
+            }
+            Action::Step(..) => {
+                "Directions are the screen's for both players: `down` is toward row 7. Check that the player has not swapped row and column."
+            }
+            Action::Card(..) => return None,
+        };
+        Some(hint.to_owned())
+    }
+}

@@ -1,0 +1,10 @@
+//! Reversi on a hexagon.
+
+pub mod bitboard;
+mod hex;
+mod rules;
+mod view;
+
+pub use hex::{Hex, Move};
+pub use rules::Reversi;
+pub use view::View;

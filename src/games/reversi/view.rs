@@ -1,0 +1,155 @@
+//! What a Reversi seat knows, which is everything, and how it is drawn.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::bitboard::{Bits, Discs, Large, cells};
+use super::{Hex, Move, Reversi};
+use crate::games::notation::joined;
+use crate::games::protocol::write_line;
+use crate::games::scene::{Board, Cell, Highlight, Layout, Panel, Scene, Shape, Sprite};
+use crate::games::{self, BySeat, Game, Seat, Status};
+
+const SYMBOLS: BySeat<char> = BySeat(['O', 'X']);
+const EMPTY: char = '_';
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct View {
+    pub seat: Seat,
+    pub radius: i64,
+    pub you: Option<Move>,
+    pub opponent: Option<Move>,
+    pub score: [u32; 2],
+    /// The text rendering: each row indented by its distance from the middle one.
+    pub board: Vec<String>,
+    #[serde(skip)]
+    to_move: Option<Seat>,
+    #[serde(skip)]
+    latest: Option<(Seat, Move)>,
+}
+
+impl View {
+    pub(super) fn new(game: &Reversi, seat: Seat) -> View {
+        let radius = game.radius;
+        let mut board: Vec<String> =
+            (-radius..=radius).map(|r| " ".repeat(r.unsigned_abs() as usize)).collect();
+        for (q, r) in cells(radius) {
+            let bit = Hex::new(q, r).bit::<Large>(radius);
+            let symbol = match (game.discs.own.bit(bit), game.discs.other.bit(bit)) {
+                (true, _) => SYMBOLS[game.mover],
+                (_, true) => SYMBOLS[game.mover.other()],
+                _ => EMPTY,
+            };
+            board[(r + radius) as usize].extend([symbol, ' ']);
+        }
+        board.iter_mut().for_each(|row| row.truncate(row.len() - 1));
+        let [you, opponent] = game.last.seen_from(seat);
+        let to_move = (game.status() == Status::ToMove(game.mover)).then_some(game.mover);
+        View {
+            seat,
+            radius,
+            you,
+            opponent,
+            score: game.scores().seen_from(seat),
+            board,
+            to_move,
+            latest: game.latest,
+        }
+    }
+
+    fn holder(&self, q: i64, r: i64) -> Option<Seat> {
+        let row = self.board.get((r + self.radius) as usize)?;
+        let symbol = char::from(*row.as_bytes().get((2 * (q + self.radius) + r) as usize)?);
+        Seat::BOTH.into_iter().find(|&seat| SYMBOLS[seat] == symbol)
+    }
+
+    /// The position from the side of `mover`.
+    pub fn discs<B: Bits>(&self, mover: Seat) -> Discs<B> {
+        Discs::new(self.radius, |q, r| self.holder(q, r).map(|holder| holder == mover))
+    }
+
+    pub(super) fn hexes(&self, set: Large) -> impl Iterator<Item = Hex> + use<> {
+        let radius = self.radius;
+        set.indices().map(move |bit| Hex::from_bit::<Large>(radius, bit))
+    }
+
+    fn caption(&self) -> String {
+        let Some((seat, chosen)) = self.latest else { return String::new() };
+        let skipped = if self.to_move == Some(seat) {
+            format!(" Player {} has no move.", seat.other())
+        } else {
+            String::new()
+        };
+        match chosen {
+            Move::Pass => format!("Player {seat} passes."),
+            Move::Place(_) => format!("Player {seat} plays {chosen}.{skipped}"),
+        }
+    }
+}
+
+impl games::View for View {
+    fn settings(&self) -> Value {
+        json!({"radius": self.radius, "symbols": SYMBOLS.seen_from(self.seat)})
+    }
+
+    fn write_prompt(&self, out: &mut Vec<u8>) {
+        for (keyword, last) in [("you", self.you), ("opponent", self.opponent)] {
+            last.inspect(|last| write_line(out, &format!("{keyword} {last}")));
+        }
+        write_line(out, &format!("score {}", joined(self.score, " ")));
+        write_line(out, &format!("board {0} {0}", self.board.len()));
+        self.board.iter().for_each(|row| write_line(out, row));
+        write_line(out, "go move");
+    }
+
+    /// `pass` is always legal, and is left out.
+    fn legal_moves(&self) -> Vec<String> {
+        self.hexes(self.discs::<Large>(self.seat).moves()).map(|hex| Move::Place(hex).to_string()).collect()
+    }
+
+    fn scene(&self) -> Scene {
+        let (radius, side) = (self.radius, self.board.len());
+        let layout =
+            Layout { title: String::new(), shape: Shape::Hex, rows: side, columns: side, origin: -radius };
+        let mut board = Board { layout, cells: vec![Cell::VOID; side * side] };
+        for (q, r) in cells(radius) {
+            board.cells[(r + radius) as usize * side + (q + radius) as usize] = match self.holder(q, r) {
+                Some(seat) => Cell::new(Sprite::Disc, SYMBOLS[seat]).of(seat),
+                None => Cell::new(Sprite::Empty, EMPTY),
+            };
+        }
+        let panel = |seat| Panel { seat, lines: vec![format!("plays {}", SYMBOLS[seat])], cards: Vec::new() };
+        let mut scene = Scene {
+            boards: vec![board],
+            panels: Seat::BOTH.map(panel).into(),
+            caption: self.caption(),
+            territory: None,
+        };
+        if let Some((_, Move::Place(hex))) = self.latest {
+            scene.highlight([hex.spot(radius)], Highlight::Last);
+        }
+        if let Some(mover) = self.to_move {
+            scene.highlight(
+                self.hexes(self.discs::<Large>(mover).moves()).map(|hex| hex.spot(radius)),
+                Highlight::Legal,
+            );
+        }
+        scene
+    }
+
+    fn request(&self) -> String {
+        format!("You are {}. Play q r s, or pass", SYMBOLS[self.seat])
+    }
+
+    fn drawing(&self) -> Option<String> {
+        let width = 2 * self.board.len();
+        let row = |(r, row): (i64, &String)| {
+            let (first, last) = ((-self.radius).max(-self.radius - r), self.radius.min(self.radius - r));
+            format!("{row:<width$}  r = {r:>2}, q = {first:>2} to {last}\n")
+        };
+        let board: String = (-self.radius..).zip(&self.board).map(row).collect();
+        let opponent = self.opponent.map(|last| format!("The opponent played {last}. ")).unwrap_or_default();
+        let (score, moves) = (joined(self.score, "-"), self.legal_moves().join(", "));
+        Some(format!("{board}{opponent}The score is {score}.\nLegal: {moves}\n"))
+    }
+}
