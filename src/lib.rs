@@ -23,7 +23,9 @@ mod log;
 mod player;
 mod referee;
 mod text;
+mod tournament;
 mod visualizer;
+mod workshop;
 
 use std::io::Read;
 use std::sync::{Mutex, MutexGuard, PoisonError};

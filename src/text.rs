@@ -102,6 +102,18 @@ pub struct FileCache {
     warned: Mutex<HashSet<String>>,
 }
 
+impl FileCache {
+    /// One that answers from texts read elsewhere.
+    pub fn holding(texts: BTreeMap<String, Arc<str>>) -> FileCache {
+        FileCache { texts: Mutex::new(texts), ..FileCache::default() }
+    }
+
+    /// All that has been read, by path.
+    pub fn texts(&self) -> BTreeMap<String, Arc<str>> {
+        lock(&self.texts).clone()
+    }
+}
+
 impl Files for FileCache {
     fn read(&self, path: &str) -> Result<Arc<str>, String> {
         let mut texts = lock(&self.texts);

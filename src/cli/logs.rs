@@ -1,13 +1,17 @@
 //! The commands that read a log.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::builder::TypedValueParser;
 
+use super::play::painter;
+use crate::games::Seat;
 use crate::log::{self, Reader};
 use crate::visualizer::headline;
+use crate::workshop::{Extent, explain, extract};
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -24,9 +28,52 @@ impl Verify {
     }
 }
 
+#[derive(clap::Args)]
+pub struct Explain {
+    /// The log, or - for stdin. It may be an original Filler referee's output
+    #[arg(default_value = "-")]
+    log: PathBuf,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<ExitCode> {
+        let name = if self.log.as_os_str() == "-" { "LOG".into() } else { self.log.to_string_lossy() };
+        let text = explain(open(&self.log)?, &name, painter(io::stdout().is_terminal()))?;
+        io::stdout().write_all(text.as_bytes())?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  referee extract game.jsonl --seat 1 --turn 30 > input.txt\n  gdb -ex 'run < input.txt' ./bot"
+)]
+pub struct Extract {
+    /// The log, or - for stdin
+    log: PathBuf,
+    /// Whose input to print: 1 or 2
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).try_map(Seat::try_from))]
+    seat: Seat,
+    /// Stop at this turn of that seat, counted from 1
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u32).range(1..))]
+    turn: Option<u32>,
+    /// Print only the greeting and that turn
+    #[arg(long, requires = "turn")]
+    only: bool,
+}
+
+impl Extract {
+    pub fn run(self) -> Result<ExitCode> {
+        let extent =
+            self.turn.map_or(Extent::WholeGame, if self.only { Extent::OnlyTurn } else { Extent::UpToTurn });
+        extract(open(&self.log)?, self.seat, extent, &mut io::BufWriter::new(io::stdout()))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
 /// Opens a log, rather than wait in silence for one to be typed.
 pub fn open(path: &std::path::Path) -> Result<Reader> {
-    if path.as_os_str() == "-" && io::IsTerminal::is_terminal(&io::stdin()) {
+    if path.as_os_str() == "-" && io::stdin().is_terminal() {
         return Err(super::usage_error(
             "name a log file, or pipe one in: referee play battleship | visualizer",
         ));

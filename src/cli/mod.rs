@@ -3,6 +3,8 @@
 //! They are public only so that the binaries can reach them.
 
 mod args;
+mod compare;
+mod config;
 mod diagnostics;
 mod filler_vm;
 mod game_engine;
@@ -10,7 +12,10 @@ mod logs;
 mod play;
 mod referee;
 mod stand_in;
+mod tournament;
 mod visualizer;
+mod web;
+mod workshop;
 
 use std::io;
 use std::process::ExitCode;

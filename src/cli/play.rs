@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -10,13 +11,16 @@ use anyhow::{Context, Result, bail};
 use super::args::{GameChoice, MatchArgs};
 use super::diagnostics::Stderr;
 use super::usage_error;
+use super::web::WebArgs;
 use crate::bots;
 use crate::games::scene::Scene;
 use crate::games::{BySeat, Seat, Showing};
 use crate::log::{Event, JsonLines, Reader, Replay, Sink, Start};
-use crate::player::{CommandStyle, Console, Entrant, Kind, StderrMode};
+use crate::player::{CommandStyle, Console, Entrant, Kind, Remote, StderrMode, runtime};
 use crate::referee::{self, Arena, Fixture, People, TimeLimit};
-use crate::visualizer::{self, Narrator};
+use crate::text::shell_command;
+use crate::visualizer::web::{Guest, Server};
+use crate::visualizer::{self, Narrator, SharedTimeline};
 
 const AFTER_HELP: &str = "\
 A PLAYER is one of:
@@ -59,6 +63,11 @@ pub struct Play {
     /// Show the players' stderr as it comes, besides logging it
     #[arg(long)]
     show_stderr: bool,
+    /// Set the game up as `compare` and `tournament` do, such as with a random opening
+    #[arg(long)]
+    series: bool,
+    #[command(flatten)]
+    web: WebArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -81,28 +90,62 @@ impl Play {
             self.shared.time.get_or_insert(TimeLimit(start.time_ms.map(Duration::from_millis)));
             self.shared.startup.get_or_insert(Duration::from_millis(start.startup_ms));
         }
-        let mut conditions = self.shared.conditions();
+        let mut conditions = self.shared.terms()?.conditions()?;
         if self.show_stderr {
             conditions.stderr = StderrMode::Labelled;
         }
         for seat in Seat::BOTH {
-            entrants[seat].make_ready().with_context(|| format!("player {seat}"))?;
+            entrants[seat]
+                .make_ready(conditions.sandbox.as_deref())
+                .with_context(|| format!("player {seat}"))?;
         }
         let seed = self.shared.seed.map_or_else(referee::random_seed, Ok)?;
         let seats = BySeat::from_fn(|seat| &entrants[seat]);
-        let fixture = match recorded.filter(|_| game.options.is_empty() && self.map.is_none()) {
+        let has_options = !game.options.is_empty() || self.map.is_some();
+        let arena = Arena::new(game.rules, game.options, self.series)?;
+        let fixture = match recorded.filter(|_| !has_options) {
             Some(start) => Fixture::new(game.rules, start.settings, seed, seats)?,
-            None => Arena::new(game.rules, game.options, false)?.fixture(seed, self.map.as_deref(), seats)?,
+            None => arena.fixture(seed, self.map.as_deref(), seats)?,
         };
-        if named[Seat::Two].is_some() && !fixture.table.is_seated(Seat::Two) {
+        conditions.check_secrets(&entrants.0, &arena, self.log.as_deref())?;
+        if named[Seat::Two].as_ref().is_some_and(|spec| !spec.starts_with("replay:"))
+            && !fixture.table.is_seated(Seat::Two)
+        {
             return Err(usage_error("this is a solo game, so it has no player 2"));
         }
-        referee::runtime()?.block_on(async {
-            let started = fixture.seat(&conditions, People::AtConsole(self.console()))?;
+        let timeline = SharedTimeline::default();
+        let (people, server) = match self.web.web {
+            true => {
+                self.invite(&entrants, timeline.clone()).map(|(people, server)| (people, Some(server)))?
+            }
+            false => (People::AtConsole(self.console()), None),
+        };
+        runtime()?.block_on(async {
+            let started = fixture.seat(&conditions, people)?;
             // The log is opened last: a game that cannot start must not replace an older one's.
-            started.play(&mut self.outputs()?).await.context("cannot write the game's output")?;
+            let mut outputs = self.outputs()?;
+            outputs.extend(server.as_ref().map(|_| Box::new(timeline) as Box<dyn Sink>));
+            started.play(&mut outputs).await.context("cannot write the game's output")?;
+            if let Some(server) = server {
+                tracing::info!("The game is over. Close its page, or press Ctrl-C.");
+                server.wait_until_left().await;
+            }
             Ok(ExitCode::SUCCESS)
         })
+    }
+
+    /// Gives each person an address. With no person playing, there is one for watching.
+    fn invite(&self, entrants: &BySeat<Entrant>, timeline: SharedTimeline) -> Result<(People, Arc<Server>)> {
+        let (mut remotes, mut guests) = (BySeat::default(), Vec::new());
+        for seat in Seat::BOTH.into_iter().filter(|&seat| matches!(entrants[seat].kind, Kind::Person)) {
+            let (remote, handset) = Remote::pair();
+            remotes[seat] = Some(remote);
+            guests.push(Guest::new(Some((seat, handset)))?);
+        }
+        if guests.is_empty() {
+            guests.push(Guest::new(None)?);
+        }
+        Ok((People::Remote(remotes), self.web.serve(timeline, guests)?))
     }
 
     fn named_players(&self, game: &GameChoice) -> Result<BySeat<Option<String>>> {
@@ -149,6 +192,15 @@ impl Play {
                 })
             }
         });
+        sinks.push(Box::new(|event: &Event, _: &dyn Showing| {
+            if let (Event::Fault(_), Some(log)) = (event, &self.log) {
+                tracing::info!(
+                    "  For the board and a way to reproduce it: {}",
+                    shell_command(["referee", "explain", &log.to_string_lossy()])
+                );
+            }
+            Ok(())
+        }));
         Ok(sinks)
     }
 }

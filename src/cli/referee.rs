@@ -1,18 +1,24 @@
 //! The `referee` command and its subcommands.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::args::{GameChoice, parse_with_one_dash};
-use super::{logs, play, usage_error};
+use super::{compare, logs, play, tournament, usage_error, workshop};
 use crate::player::shutdown;
+use crate::tournament::hosts;
 
 const EXAMPLES: &str = "\
 Examples:
   referee play battleship | visualizer
-  referee verify game.jsonl";
+  referee new filler --lang c mybot
+  referee play filler --p1 ./mybot --p2 builtin:champion --log game.jsonl
+  referee explain game.jsonl
+  referee compare filler ./mybot builtin:heatmap
+  referee tournament filler bots/* --out results";
 
 /// A referee for two-player grid games between programs
 #[derive(Parser)]
@@ -26,15 +32,47 @@ struct Referee {
 enum Task {
     /// Play one game: text on a terminal, the log when piped
     Play(play::Play),
+    /// Write a working player to start from
+    New(workshop::New),
+    /// Check that a player keeps to the protocol
+    Check(workshop::Check),
+    /// Tell why a game ended as it did
+    Explain(logs::Explain),
+    /// Print the exact bytes that a seat was sent
+    Extract(logs::Extract),
     /// Re-judge a log by the rules
     Verify(logs::Verify),
+    /// Find out whether one player is really stronger than another
+    Compare(compare::Compare),
+    /// Play a tournament, or resume one
+    Tournament(tournament::Tournament),
+    /// Join the shards of a tournament
+    Merge(tournament::Merge),
+    /// List the games, built-in players and maps
+    List(workshop::List),
+    /// Print a completion script, as in: source <(referee completions bash)
+    Completions { shell: clap_complete::Shell },
+    #[command(name = hosts::COMMAND, hide = true)]
+    ShippedShard(tournament::ShippedShard),
 }
 
-fn command() -> clap::Command {
+fn command() -> Command {
     let players = |help| Arg::new("").value_name("PLAYER").num_args(0..).help(help);
-    Referee::command().mut_subcommand("play", |play| {
-        let words = players("The players, if --p1 and --p2 are not used; for Battleship, the course's files");
-        GameChoice::add_to(play, words).subcommand_required(true).arg_required_else_help(true)
+    let with_games = [
+        ("play", players("The players, in place of --p1 and --p2; for Battleship, the course's files")),
+        ("check", players("The player to check").num_args(1).required(true)),
+        ("compare", players("The two players").value_names(["NEW", "OLD"]).num_args(2).required(true)),
+        ("tournament", players("The players")),
+    ];
+    // Each is changed in its place, so that --help keeps the order above.
+    Referee::command().mut_subcommands(|task| {
+        match with_games.iter().find(|(name, _)| *name == task.get_name()) {
+            // A tournament's game may be in its file.
+            Some((name, words)) => GameChoice::add_to(task, words.clone())
+                .subcommand_required(*name != "tournament")
+                .arg_required_else_help(true),
+            None => task,
+        }
     })
 }
 
@@ -46,6 +84,22 @@ pub fn run(arguments: Vec<String>) -> Result<ExitCode> {
     shutdown::watch_signals()?;
     match task {
         Task::Play(play) => play.run(named(game)?),
+        Task::New(new) => new.run(),
+        Task::Check(check) => check.run(named(game)?),
+        Task::Explain(explain) => explain.run(),
+        Task::Extract(extract) => extract.run(),
         Task::Verify(verify) => verify.run(),
+        Task::Compare(compare) => compare.run(named(game)?),
+        Task::Tournament(tournament) => tournament.run(game),
+        Task::Merge(merge) => merge.run(),
+        Task::List(list) => list.run(),
+        Task::ShippedShard(shard) => shard.run(),
+        Task::Completions { shell } => {
+            // Written to memory first, since the generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command(), "referee", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
     }
 }

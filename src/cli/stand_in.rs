@@ -12,8 +12,8 @@ use super::diagnostics::Stderr;
 use crate::games::filler::{Filler, Map, Settings};
 use crate::games::{BySeat, Game, Outcome, Rules, Seed};
 use crate::log::{JsonLines, Sink};
-use crate::player::{CommandStyle, Console, Entrant, StderrMode, shutdown};
-use crate::referee::{self, Clock, Conditions, Fixture, People, TimeLimit};
+use crate::player::{CommandStyle, Console, Entrant, StderrMode, runtime, shutdown};
+use crate::referee::{Clock, Conditions, Fixture, People, TimeLimit};
 use crate::visualizer::Narrator;
 
 pub struct StandIn {
@@ -25,7 +25,7 @@ pub struct StandIn {
 
 pub fn ready_player(spec: &str, style: CommandStyle) -> Result<Entrant> {
     let mut entrant = Entrant::parse(spec, Filler::INFO.name, style)?;
-    entrant.make_ready()?;
+    entrant.make_ready(None)?;
     Ok(entrant)
 }
 
@@ -45,13 +45,14 @@ impl StandIn {
         let rules = Rules::named(Filler::INFO.name).map_err(anyhow::Error::msg)?;
         let fixture = Fixture::new(rules, serde_json::to_value(self.settings)?, self.seed, entrants)?;
         let clock = Clock { per_move: self.time, startup: Duration::ZERO, ..Clock::DEFAULT };
-        let conditions = Conditions { clock, stderr: StderrMode::PassedOn, legal_moves: false };
+        let conditions =
+            Conditions { clock, stderr: StderrMode::PassedOn, legal_moves: false, sandbox: None };
         let mut sinks: Vec<Box<dyn Sink>> =
             vec![Box::new(output), Box::new(Narrator::faults_only(Stderr, false))];
         if let Some(path) = &self.log {
             sinks.insert(0, Box::new(JsonLines::create(path)?));
         }
-        referee::runtime()?.block_on(async {
+        runtime()?.block_on(async {
             let started =
                 fixture.seat(&conditions, People::AtConsole(Console::new(Box::new(io::sink()), None)))?;
             Ok(started.play(&mut sinks).await.context("cannot write the game's output")?.outcome)

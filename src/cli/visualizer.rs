@@ -1,19 +1,21 @@
 //! The `visualizer` command.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::Parser;
 
 use super::play::painter;
+use super::web::WebArgs;
 use crate::games::Showing;
 use crate::log::{self, Event, Reader, Sink};
-use crate::visualizer::{Narrator, SharedTimeline, terminal};
+use crate::visualizer::web::{Guest, page};
+use crate::visualizer::{CUT_OFF, Narrator, SharedTimeline, Timeline, terminal, write_gif};
 
 const AFTER_HELP: &str = "\
 Keys: space pauses; left and right step; + and - change the speed; g and G go to the start and the end;
@@ -21,7 +23,9 @@ f goes to the next fault; v changes whose view is shown; m marks the legal moves
 
 Examples:
   referee play battleship | visualizer
-  visualizer game.jsonl";
+  filler_vm -f map00 -p1 ./mine.filler -p2 builtin:heatmap | visualizer
+  visualizer game.jsonl --html game.html
+  referee play reversi | visualizer --web";
 
 /// Shows a game's log, live from a pipe or from a file
 #[derive(Parser)]
@@ -36,6 +40,14 @@ pub struct Visualizer {
     /// Print plain text, as when stdout is not a terminal
     #[arg(long)]
     plain: bool,
+    /// Write the game as one self-contained web page
+    #[arg(long, value_name = "FILE", conflicts_with = "web")]
+    html: Option<PathBuf>,
+    /// Write the game as a short animation
+    #[arg(long, value_name = "FILE", conflicts_with = "web")]
+    gif: Option<PathBuf>,
+    #[command(flatten)]
+    web: WebArgs,
 }
 
 fn parse_speed(text: &str) -> Result<f64, &'static str> {
@@ -46,12 +58,50 @@ pub fn run(arguments: Vec<String>) -> Result<ExitCode> {
     let options = Visualizer::parse_from(arguments);
     let reader = super::logs::open(&options.log)?;
     let has_screen = io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-    if options.plain || !has_screen || File::open("/dev/tty").is_err() {
+    if options.html.is_some() || options.gif.is_some() {
+        export(reader, &options)?;
+    } else if options.web.web {
+        serve(reader, &options.web)?;
+    } else if options.plain || !has_screen || File::open("/dev/tty").is_err() {
         print(reader)?;
     } else {
         watch(reader, options.speed)?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn export(reader: Reader, options: &Visualizer) -> Result<()> {
+    let (timeline, reading) = Timeline::read(reader)?;
+    for path in [&options.html, &options.gif].into_iter().flatten() {
+        // `--html game.jsonl` is an easy slip, and would destroy the log.
+        if path.extension().is_some_and(|extension| extension == "jsonl") || *path == options.log {
+            bail!(
+                "{} looks like a log, and would be replaced; write: visualizer LOG --html FILE",
+                path.display()
+            );
+        }
+        let write = || match Some(path) == options.html.as_ref() {
+            true => Ok(std::fs::write(path, page::standalone(&timeline))?),
+            false => write_gif(&timeline, BufWriter::new(File::create(path)?)),
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    if reading.is_ok() && timeline.ending.is_some_and(|ending| !ending.finished) {
+        tracing::warn!("{CUT_OFF}");
+    }
+    reading.context("the game was written only up to here")
+}
+
+fn serve(reader: Reader, web: &WebArgs) -> Result<()> {
+    let (timeline, reading) = read_in_background(reader)?;
+    let _server = web.serve(timeline, vec![Guest::new(None)?])?;
+    tracing::info!("Press Ctrl-C to stop.");
+    if let Ok(Err(error)) = reading.join() {
+        tracing::error!("{error:#}");
+    }
+    loop {
+        thread::park();
+    }
 }
 
 fn print(reader: Reader) -> Result<()> {
@@ -62,7 +112,7 @@ fn print(reader: Reader) -> Result<()> {
         narrator.record(event, position)
     })?;
     if !ended {
-        writeln!(io::stdout(), "{}", crate::visualizer::CUT_OFF)?;
+        writeln!(io::stdout(), "{CUT_OFF}")?;
     }
     Ok(())
 }
@@ -90,7 +140,7 @@ fn read_in_background(reader: Reader) -> Result<(SharedTimeline, JoinHandle<Resu
             begun.try_send(()).ok();
             Ok(())
         });
-        filling.lock().close(&read);
+        filling.close(&read);
         read
     });
     if has_begun.recv().is_ok() {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::scene::{Scene, Spot};
+use super::tool::Tool;
 use super::{BySeat, Seat, Seed, Setup};
 
 /// What is known of a game before one is set up.
@@ -116,6 +117,11 @@ pub trait View: ToJson {
 
     /// What a person is asked to type.
     fn request(&self) -> String;
+
+    /// The ways to make this turn's move by pointing. With none, a person types it.
+    fn tools(&self) -> Vec<Tool> {
+        Vec::new()
+    }
 
     /// The greeting of a text protocol that is older than ours, and has no closing message.
     fn native_greeting(&self, _path: &str) -> Option<String> {

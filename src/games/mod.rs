@@ -14,6 +14,7 @@ mod seat;
 mod seed;
 mod setup;
 mod table;
+pub mod tool;
 
 pub use game::{
     FaultKind, Framing, Game, Illegal, Info, Lapse, Malformed, Outcome, Penalty, Status, ToJson, View,

@@ -42,6 +42,9 @@ pub struct Start {
     pub players: Vec<PlayerInfo>,
     pub time_ms: Option<u64>,
     pub startup_ms: u64,
+    /// The protections that were in force.
+    #[serde(default)]
+    pub sandbox: Vec<String>,
     pub settings: Value,
 }
 

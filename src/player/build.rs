@@ -2,19 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::Launch;
-use super::process::Process;
-use super::stderr::Excerpt;
-use crate::text::indented;
+use super::{Launch, Sandbox, run_tool};
 
 const STAMP: &str = ".gridref-build";
 const TIME_LIMIT: Duration = Duration::from_secs(300);
@@ -31,56 +28,41 @@ struct Stamp {
     products: BTreeSet<PathBuf>,
 }
 
-pub fn run_if_stale(launch: &Launch) -> Result<()> {
+pub fn run_if_stale(launch: &Launch, sandbox: Option<&Sandbox>) -> Result<()> {
     let (Some(folder), Some(script)) = (&launch.folder, &launch.build) else { return Ok(()) };
     // The lock makes referees that share a folder take turns. A read-only folder has no stamp.
-    let mut file = open_stamp(folder).filter(|file| file.lock().is_ok());
+    let mut file = open_stamp(folder, true).filter(|file| file.lock().is_ok());
     let mut stamp = file.as_ref().and_then(read_stamp).unwrap_or_default();
     let before = listing(folder);
     if before == stamp.listing {
         return Ok(());
     }
     tracing::info!("building {}: {script}", folder.display());
-    crate::referee::runtime()?.block_on(run(script, folder))?;
+    let mut build = Launch::shell(&format!("exec 1>&2; {script}"), Some(folder))?;
+    build.is_build = true;
+    if let Err(problem) = run_tool(&build, sandbox, TIME_LIMIT, |_| Ok(()))? {
+        bail!("the build of {} failed: `{script}` {problem}", folder.display());
+    }
     stamp.listing = listing(folder);
     let written = stamp.listing.iter().filter(|(path, state)| before.get(*path) != Some(state));
     stamp.products.extend(written.map(|(path, _)| path.clone()));
     if let (Some(file), Ok(json)) = (&mut file, serde_json::to_vec(&stamp)) {
         // Without a stamp, the only loss is that the next game builds again.
-        file.set_len(0)
-            .and_then(|()| file.rewind())
-            .and_then(|()| std::io::Write::write_all(file, &json))
-            .ok();
+        file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(&json)).ok();
     }
     Ok(())
 }
 
-async fn run(script: &str, folder: &Path) -> Result<()> {
-    let launch = Launch::shell(&format!("exec 1>&2; {script}"), Some(folder))?;
-    let (process, mut pipes) = Process::spawn(&launch).context("cannot start the build")?;
-    drop(pipes.stdin);
-    // A compiler's first error matters most, so more of the start is kept than of the end.
-    let mut output = Excerpt::new(6 << 10, 2 << 10);
-    let finished = tokio::time::timeout(TIME_LIMIT, async {
-        tokio::select! {
-            exit = process.exited() => exit,
-            never = pipes.stderr.pump(|bytes| output.push(bytes)) => match never {},
-        }
-    });
-    let problem = match finished.await {
-        Ok(exit) if exit.succeeded() => return Ok(()),
-        Ok(exit) => exit.to_string(),
-        Err(_) => format!("took more than {}", humantime::format_duration(TIME_LIMIT)),
-    };
-    pipes.stderr.drain(|bytes| output.push(bytes));
-    let output = indented(&output.take(), "  ");
-    bail!("the build of {} failed: `{script}` {problem}\n{}", folder.display(), output.trim_end())
+/// The folder's files that no build wrote, by their paths within it.
+pub fn sources(folder: &Path) -> Vec<PathBuf> {
+    let stamp = open_stamp(folder, false).as_ref().and_then(read_stamp).unwrap_or_default();
+    listing(folder).into_keys().filter(|path| !stamp.products.contains(path)).collect()
 }
 
-fn open_stamp(folder: &Path) -> Option<File> {
+fn open_stamp(folder: &Path, to_write: bool) -> Option<File> {
     // The folder is someone else's: a link in the stamp's place must not lead us to another file.
     let mut options = File::options();
-    options.read(true).write(true).create(true).custom_flags(libc::O_NOFOLLOW);
+    options.read(true).write(to_write).create(to_write).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK);
     let file = options.open(folder.join(STAMP)).ok()?;
     file.metadata().ok().filter(|stamp| stamp.is_file() && stamp.nlink() == 1).map(|_| file)
 }

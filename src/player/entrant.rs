@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::folder::Folder;
-use super::{CommandStyle, Launch, build};
+use super::{CommandStyle, Launch, Sandbox, build};
 use crate::bots;
 use crate::games::Occupant;
 use crate::games::protocol::Protocol;
@@ -66,9 +66,9 @@ impl Entrant {
     }
 
     /// Builds the player if it needs that, and checks that it can start.
-    pub fn make_ready(&mut self) -> Result<()> {
+    pub fn make_ready(&mut self, sandbox: Option<&Sandbox>) -> Result<()> {
         let Kind::Program(launch) = &mut self.kind else { return Ok(()) };
-        build::run_if_stale(launch)?;
+        build::run_if_stale(launch, sandbox)?;
         launch.locate()
     }
 

@@ -37,11 +37,13 @@ pub struct Launch {
     pub protocol: Protocol,
     pub legal_moves: bool,
     pub is_builtin: bool,
+    /// It is a build step, which may write to its folder.
+    pub(super) is_build: bool,
     style: CommandStyle,
 }
 
 impl Launch {
-    pub(super) fn new(typed: &str, words: Vec<String>, folder: Option<&Path>) -> Result<Launch> {
+    pub fn new(typed: &str, words: Vec<String>, folder: Option<&Path>) -> Result<Launch> {
         let Some(first) = words.first() else { bail!("the command is empty") };
         Ok(Launch {
             typed: typed.to_owned(),
@@ -52,6 +54,7 @@ impl Launch {
             protocol: Protocol::Text,
             legal_moves: false,
             is_builtin: false,
+            is_build: false,
             style: CommandStyle::Words,
         })
     }
@@ -103,6 +106,15 @@ impl Launch {
             self.program = SHELL.into();
         }
         Ok(())
+    }
+
+    /// What the player consists of: its folder, or else the files that its command names.
+    pub fn own_paths(&self) -> Vec<PathBuf> {
+        match &self.folder {
+            Some(folder) => vec![folder.clone()],
+            None if self.is_builtin => Vec::new(),
+            None => self.words.iter().map(PathBuf::from).filter(|path| path.is_file()).collect(),
+        }
     }
 
     /// The last file that the command names: `bot.py` for `python3 bots/bot.py`.

@@ -9,22 +9,35 @@ mod person;
 mod preflight;
 mod process;
 mod program;
+mod remote;
 mod replies;
+mod sandbox;
 pub mod shutdown;
 mod stderr;
+mod tool;
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+pub use build::sources;
 pub use entrant::{Entrant, Kind};
 pub use launch::{BUILTIN_FLAG, CommandStyle, Launch};
 pub use person::Console;
+pub use preflight::on_path;
 pub use process::Usage;
 pub use program::{Departure, Program};
+pub use remote::{Gesture, Handset, Remote};
+pub use sandbox::{Limits, Policy, Sandbox, Strictness};
 pub use stderr::{StderrMode, flush_echo};
+pub use tool::run_tool;
 
 use crate::games::{FaultKind, Lapse};
+
+/// One thread runs one game at a time: handing a turn to another would cost more than the turn.
+pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}
 
 /// A seat's occupant during one game.
 pub enum Player {
@@ -32,6 +45,7 @@ pub enum Player {
     /// Replies known in advance, from the course's files or from a log.
     Script(VecDeque<String>),
     Person(Console),
+    Remote(Remote),
 }
 
 /// What came of asking for a move.
@@ -69,11 +83,21 @@ pub struct Failure {
     /// The signal that ended the process.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
+    /// What it was doing when its time ran out, where that is known.
+    #[serde(skip)]
+    pub activity: Option<os::Activity>,
 }
 
 impl Failure {
     pub fn new(kind: FaultKind, message: impl Into<String>) -> Failure {
-        Failure { kind, message: message.into(), hint: None, received: String::new(), signal: None }
+        Failure {
+            kind,
+            message: message.into(),
+            hint: None,
+            received: String::new(),
+            signal: None,
+            activity: None,
+        }
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Failure {

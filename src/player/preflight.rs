@@ -78,6 +78,9 @@ fn is_interpreter(program: &Path) -> bool {
 
 fn check_format(name: &str, head: &[u8]) -> Result<()> {
     let built_for = match head {
+        _ if head.starts_with(ELF) && is_for_other_processor(head) => {
+            bail!("`{name}` was built for another kind of processor; compile it here from its source")
+        }
         _ if head.starts_with(ELF) => "Linux",
         // Java's class files share a magic number with universal binaries.
         _ if name.ends_with(".class") => bail!("`{name}` is a Java class; name it as \"java NAME\""),
@@ -94,6 +97,16 @@ fn check_format(name: &str, head: &[u8]) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Tells apart the two processors that students have: x86-64 and 64-bit Arm.
+fn is_for_other_processor(elf: &[u8]) -> bool {
+    let emulated = |name| Path::new("/proc/sys/fs/binfmt_misc").join(name).exists();
+    match (env::consts::ARCH, elf.get(18..20)) {
+        ("x86_64", Some([183, 0])) => !emulated("qemu-aarch64"),
+        ("aarch64", Some([62, 0])) => !emulated("qemu-x86_64") && !emulated("rosetta"),
+        _ => false,
+    }
 }
 
 fn check_shebang(name: &str, shebang: &[u8], base: &Path) -> Result<()> {

@@ -5,13 +5,16 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, setpriority_pgrp, waitid,
+};
 use serde::{Deserialize, Serialize};
 use tokio::net::unix::pipe::{Receiver, Sender};
 
-use super::os::{self, ExitWatch, Lifeline};
+use super::os::{self, Activity, ExitWatch, Lifeline};
+use super::shutdown::{self, Scratch};
 use super::stderr::StderrPipe;
-use super::{Launch, shutdown};
+use super::{Launch, Sandbox};
 
 /// Dropping it kills the group. The child is reaped only then, so its id cannot be reused
 /// while we might still signal it.
@@ -19,6 +22,8 @@ pub struct Process {
     group: Group,
     watch: ExitWatch,
     _lifeline: Lifeline,
+    /// After `group`, so that it is removed only once nothing can write to it.
+    _scratch: Option<Scratch>,
 }
 
 /// The group's leader, until it has been reaped.
@@ -44,17 +49,23 @@ pub struct Usage {
 }
 
 impl Process {
-    pub fn spawn(launch: &Launch) -> io::Result<(Process, Pipes)> {
+    pub fn spawn(launch: &Launch, sandbox: Option<&Sandbox>) -> io::Result<(Process, Pipes)> {
         let mut command = Command::new(&launch.program);
         command.arg0(&launch.words[0]).args(&launch.words[1..]).process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(folder) = &launch.folder {
             command.current_dir(folder);
         }
+        let scratch = sandbox.map(|sandbox| sandbox.confine(&mut command, launch)).transpose()?;
         let mut child = shutdown::track(|| command.spawn())?;
         let pid = Pid::from_child(&child);
         let group = Group(Some(pid));
-        let process = Process { _lifeline: Lifeline::attach(pid)?, watch: ExitWatch::new(pid)?, group };
+        let process = Process {
+            _lifeline: Lifeline::attach(pid)?,
+            watch: ExitWatch::new(pid)?,
+            group,
+            _scratch: scratch,
+        };
         let unpiped = || io::Error::other("the child has no pipe");
         let pipes = Pipes {
             stdin: Sender::from_owned_fd(child.stdin.take().ok_or_else(unpiped)?.into())?,
@@ -79,8 +90,22 @@ impl Process {
         status.terminating_signal().map(Exit::Signal).or(status.exit_status().map(Exit::Status))
     }
 
-    /// Kills whatever is left of the group.
-    pub fn finish(mut self) -> Usage {
+    pub fn activity(&self) -> Option<Activity> {
+        os::activity(self.group.0?)
+    }
+
+    /// Stops or resumes the whole group.
+    pub fn set_paused(&self, paused: bool) {
+        self.group.0.map(|pid| kill_process_group(pid, if paused { Signal::STOP } else { Signal::CONT }));
+    }
+
+    /// Lets every other process have the CPU first.
+    pub fn yield_cpu(&self) {
+        self.group.0.map(|pid| setpriority_pgrp(Some(pid), 19));
+    }
+
+    /// Kills whatever is left of the group. Only the first call learns what it used.
+    pub fn finish(&mut self) -> Usage {
         self.group.end()
     }
 }

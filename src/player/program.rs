@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::io;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use humantime::format_duration;
@@ -10,10 +11,11 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
+use super::os::Activity;
 use super::process::{Exit, Pipes, Process};
 use super::replies::{MAX_REPLY, Replies};
 use super::stderr::{Capture, StderrPipe};
-use super::{Failure, Launch, Reply, StderrMode, Usage};
+use super::{Failure, Launch, Reply, Sandbox, StderrMode, Usage};
 use crate::games::notation::{counted, quoted};
 use crate::games::{FaultKind, Framing, Seat};
 
@@ -34,19 +36,32 @@ pub struct Program {
     /// Bytes for the player that its pipe has not taken yet, from `sent` on.
     outbox: Vec<u8>,
     sent: usize,
-    has_replied: bool,
+    /// Prompts go out in parts, with a pause before each.
+    trickles: bool,
+    /// A sandboxed player also runs only on its own turn.
+    sandbox: Option<Arc<Sandbox>>,
+    /// Set once it has crashed and been reaped.
+    usage: Option<Usage>,
 }
 
 /// What is left of a program after its game.
 pub struct Departure {
     pub stderr: String,
     pub usage: Usage,
+    /// `None` if it had to be killed.
+    pub exit: Option<Exit>,
 }
 
 impl Program {
-    pub fn start(launch: &Launch, seat: Seat, framing: Framing, mode: StderrMode) -> io::Result<Program> {
-        let (process, Pipes { stdin, stdout, stderr }) = Process::spawn(launch)?;
-        Ok(Program {
+    pub fn start(
+        launch: &Launch,
+        seat: Seat,
+        framing: Framing,
+        mode: StderrMode,
+        sandbox: Option<Arc<Sandbox>>,
+    ) -> io::Result<Program> {
+        let (process, Pipes { stdin, stdout, stderr }) = Process::spawn(launch, sandbox.as_deref())?;
+        let program = Program {
             process,
             stdin,
             stdout,
@@ -57,8 +72,18 @@ impl Program {
             alarm: Box::pin(sleep(Duration::ZERO)),
             outbox: Vec::new(),
             sent: 0,
-            has_replied: false,
-        })
+            trickles: false,
+            sandbox,
+            usage: None,
+        };
+        program.set_paused(true);
+        Ok(program)
+    }
+
+    fn set_paused(&self, paused: bool) {
+        if self.sandbox.is_some() {
+            self.process.set_paused(paused);
+        }
     }
 
     /// Sends what `write` appends, as far as the pipe takes it at once. [`Self::reply`] sends the rest.
@@ -66,7 +91,7 @@ impl Program {
         self.outbox.drain(..self.sent);
         self.sent = 0;
         write(&mut self.outbox);
-        if !self.outbox.is_empty() {
+        if !self.outbox.is_empty() && !self.trickles {
             let written = rustix::io::write(&self.stdin, &self.outbox).map_err(io::Error::from);
             self.note_written(written);
         }
@@ -83,6 +108,32 @@ impl Program {
 
     /// Waits for the player to take its prompt and answer, both within `limit` from now.
     pub async fn reply(&mut self, limit: Option<Duration>) -> Result<Reply, Failure> {
+        self.set_paused(false);
+        if self.trickles {
+            Box::pin(self.send_in_parts()).await;
+        }
+        let reply = self.exchange(limit).await;
+        self.set_paused(true);
+        reply
+    }
+
+    /// From now on, each prompt is cut into parts, as a full pipe would cut it.
+    pub fn trickle(&mut self) {
+        self.trickles = true;
+    }
+
+    /// Leaves the last byte unsent, so that the prompt's final line comes in parts too.
+    async fn send_in_parts(&mut self) {
+        let last = self.outbox.len().saturating_sub(1);
+        for end in [3, last / 3, last / 2, last].map(|end| end.min(last)) {
+            if let Some(part) = self.outbox.get(self.sent..end) {
+                self.note_written(rustix::io::write(&self.stdin, part).map_err(io::Error::from));
+                sleep(Duration::from_millis(1)).await;
+            }
+        }
+    }
+
+    async fn exchange(&mut self, limit: Option<Duration>) -> Result<Reply, Failure> {
         let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
         if let Some(deadline) = deadline {
             self.alarm.as_mut().reset(deadline);
@@ -94,7 +145,6 @@ impl Program {
             }
             let writing = self.sent < self.outbox.len();
             if let Some(reply) = reply.take_if(|_| !writing) {
-                self.has_replied = true;
                 return Ok(reply);
             }
             // In this order, a reply that is already in the pipe beats both the exit and the clock.
@@ -140,11 +190,20 @@ impl Program {
             failure.hint =
                 Some("A player is started once, and answers in a loop until its input ends.".into());
         }
+        if let (Some(sandbox), Some(exit)) = (&self.sandbox, exit) {
+            let usage = *self.usage.insert(self.process.finish());
+            self.stderr.drain(|bytes| self.capture.push(bytes));
+            if let Some(limit) = sandbox.broken_limit(exit, usage, &self.capture.so_far()) {
+                let message = format!("it ran into {limit} and {exit}");
+                failure = Failure { kind: FaultKind::Limit, message, hint: None, ..failure };
+            }
+        }
         Err(failure)
     }
 
     fn timed_out(&self, limit: Duration) -> Failure {
         let (limit, received) = (format_duration(limit), self.replies.partial());
+        let activity = self.process.activity();
         let (detail, hint) = if self.sent < self.outbox.len() {
             let unread = counted(self.outbox.len() - self.sent, "byte");
             (
@@ -157,14 +216,21 @@ impl Program {
                 format!("End each reply with a newline. {FLUSH}"),
             )
         } else {
-            let hint = match self.has_replied {
-                true => "Its earlier replies came through, so look for an endless loop, a slow search or a missing flush.".to_owned(),
-                false => format!("{FLUSH} If it does, look for an endless loop."),
+            let (doing, hint) = match activity {
+                Some(Activity::Computing) => (
+                    ", and it was still computing",
+                    "Look for an endless loop, or a search that takes too long.".to_owned(),
+                ),
+                Some(Activity::Reading) => (
+                    ", and it was waiting for more input",
+                    format!("{FLUSH} If it does, it is reading more than it was sent."),
+                ),
+                None => ("", format!("{FLUSH} If it does, look for an endless loop or a wait.")),
             };
-            ("no bytes arrived".to_owned(), hint)
+            (format!("no bytes arrived{doing}"), hint)
         };
         let failure = Failure::new(FaultKind::Timeout, format!("no reply within {limit}: {detail}"));
-        Failure { received, ..failure.with_hint(hint) }
+        Failure { received, activity, ..failure.with_hint(hint) }
     }
 
     async fn exit_within(&mut self, wait: Duration) -> Option<Exit> {
@@ -197,9 +263,16 @@ impl Program {
         text
     }
 
+    /// For a player that leaves while its opponent still has a clock to beat.
+    pub fn yield_cpu(&self) {
+        self.process.yield_cpu();
+    }
+
     /// Ends the player's input, gives it `grace` to exit, and kills whatever is left.
     pub async fn dismiss(self: Box<Self>, grace: Duration) -> Departure {
-        let Program { process, stdin, mut stdout, mut stderr, mut capture, mut chunk, .. } = *self;
+        self.set_paused(false);
+        let Program { mut process, stdin, mut stdout, mut stderr, mut capture, mut chunk, usage, .. } = *self;
+        let grace = if usage.is_some() { Duration::ZERO } else { grace };
         drop(stdin);
         // Output is still read, so that a player with last things to say can finish and exit.
         let discard = async {
@@ -208,14 +281,14 @@ impl Program {
             }
             std::future::pending::<Infallible>().await
         };
-        tokio::select! {
+        let exit = tokio::select! {
             biased;
-            _ = timeout(grace, process.exited()) => {}
+            exit = timeout(grace, process.exited()) => exit.ok(),
             never = stderr.pump(|bytes| capture.push(bytes)) => match never {},
             never = discard => match never {},
-        }
-        let usage = process.finish();
+        };
+        let usage = usage.unwrap_or_else(|| process.finish());
         stderr.drain(|bytes| capture.push(bytes));
-        Departure { stderr: capture.take_turn(), usage }
+        Departure { stderr: capture.take_turn(), usage, exit }
     }
 }

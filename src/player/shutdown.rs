@@ -46,8 +46,8 @@ pub fn watch_signals() -> io::Result<()> {
 }
 
 /// What to tell the user if a signal stops us.
-pub fn set_last_words(words: Option<String>) {
-    *lock(&LAST_WORDS) = words;
+pub fn set_last_words(words: String) {
+    *lock(&LAST_WORDS) = Some(words);
 }
 
 /// Never returns once a signal is being handled.

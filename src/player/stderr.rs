@@ -174,6 +174,11 @@ impl Capture {
         text
     }
 
+    /// This turn's text, which stays to be taken.
+    pub fn so_far(&self) -> String {
+        String::from_utf8_lossy(&self.turn.kept).into_owned()
+    }
+
     pub fn latest(&self) -> &str {
         &self.latest
     }

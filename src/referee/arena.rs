@@ -27,8 +27,26 @@ impl Arena {
         Ok(Arena { rules, options, files: FileCache::default(), parsed, series })
     }
 
+    /// Whether a single game with these options would be set up otherwise than one of a series.
+    pub fn differs_in_series(&self, seed: Seed, map: Option<&str>, entrant: &Entrant) -> bool {
+        let settings = |series| {
+            self.fixture_as(series, seed, map, BySeat([entrant; 2])).ok().map(|fixture| fixture.settings)
+        };
+        settings(true) != settings(false)
+    }
+
     pub fn fixture<'a>(
         &self,
+        seed: Seed,
+        map: Option<&str>,
+        entrants: BySeat<&'a Entrant>,
+    ) -> Result<Fixture<'a>> {
+        self.fixture_as(self.series, seed, map, entrants)
+    }
+
+    fn fixture_as<'a>(
+        &self,
+        series: bool,
         seed: Seed,
         map: Option<&str>,
         entrants: BySeat<&'a Entrant>,
@@ -39,7 +57,7 @@ impl Arena {
         }
         let mut setup = Setup {
             seed,
-            series: self.series,
+            series,
             map,
             occupants: BySeat::from_fn(|seat| entrants[seat].occupant()),
             files: &self.files,

@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +30,8 @@ impl Clock {
 }
 
 /// `None` is no limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct TimeLimit(pub Option<Duration>);
 
 impl TimeLimit {
@@ -57,6 +60,20 @@ impl fmt::Display for TimeLimit {
             Some(limit) => f.write_str(&humantime::format_duration(limit).to_string().replace(' ', "")),
             None => f.write_str("none"),
         }
+    }
+}
+
+impl From<TimeLimit> for String {
+    fn from(limit: TimeLimit) -> String {
+        limit.to_string()
+    }
+}
+
+impl TryFrom<String> for TimeLimit {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<TimeLimit, String> {
+        text.parse()
     }
 }
 

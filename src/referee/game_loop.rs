@@ -34,6 +34,13 @@ impl Match {
         Match { start, table, players, leaving: BySeat::default(), wires, warned: Vec::new(), clock }
     }
 
+    /// Sends one seat its prompts in parts.
+    pub fn trickle_to(&mut self, seat: Seat) {
+        if let Some(Player::Program(program)) = &mut self.players[seat] {
+            program.trickle();
+        }
+    }
+
     /// Plays to the end. Only `sink` can fail, and no clock runs while it is called.
     pub async fn play(mut self, sink: &mut dyn Sink) -> io::Result<End> {
         for seat in Seat::BOTH {
@@ -66,6 +73,9 @@ impl Match {
             (Event::Move(played), Some(Player::Program(program))) => played.stderr = program.stderr_of_move(),
             (Event::Fault(setback) | Event::Retire(setback), Some(Player::Program(program))) => {
                 setback.stderr = program.stderr_of_failure(&mut setback.failure);
+                if matches!(self.table.status(), Status::ToMove(_)) {
+                    program.yield_cpu();
+                }
                 // One that timed out may be spinning, and is not waited for.
                 let spinning = setback.failure.kind == FaultKind::Timeout;
                 self.dismiss(seat, if spinning { Duration::ZERO } else { self.clock.grace });
@@ -84,6 +94,7 @@ impl Match {
                     program.reply(limit).await.map_or_else(Response::Failed, Response::Reply)
                 }
                 Some(Player::Person(console)) => console.ask(&*self.table, seat),
+                Some(Player::Remote(remote)) => Box::pin(remote.ask(&*self.table, seat)).await,
                 Some(Player::Script(replies)) => {
                     replies.pop_front().map_or(Response::Resigned, Response::from)
                 }

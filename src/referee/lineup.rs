@@ -6,24 +6,16 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::{Clock, Match};
+use super::{Conditions, Match};
 use crate::games::{BySeat, Rules, Seat, Seed, Table};
 use crate::log::{self, PlayerInfo, Reader, Replay, Start};
-use crate::player::{Console, Entrant, Kind, Player, Program, StderrMode};
-
-/// How programs are run, whatever the game.
-#[derive(Clone)]
-pub struct Conditions {
-    pub clock: Clock,
-    pub stderr: StderrMode,
-    /// Lists the legal moves to every JSON player.
-    pub legal_moves: bool,
-}
+use crate::player::{Console, Entrant, Kind, Player, Program, Remote};
 
 /// Where `human` seats play.
 pub enum People {
     Absent,
     AtConsole(Console),
+    Remote(BySeat<Option<Remote>>),
 }
 
 /// One game, ready to start.
@@ -56,6 +48,11 @@ impl<'a> Fixture<'a> {
             players,
             time_ms: conditions.clock.per_move.as_millis(),
             startup_ms: conditions.clock.startup.as_millis() as u64,
+            sandbox: conditions
+                .sandbox
+                .as_ref()
+                .map(|sandbox| sandbox.protections.clone())
+                .unwrap_or_default(),
             settings: self.settings,
         };
         Ok(Match::new(start, self.table, occupants, conditions.clock))
@@ -65,7 +62,13 @@ impl<'a> Fixture<'a> {
         let entrant = self.entrants[seat];
         Ok(match (&entrant.kind, people) {
             (Kind::Program(launch), _) => {
-                let program = Program::start(launch, seat, self.table.framing(), conditions.stderr);
+                let program = Program::start(
+                    launch,
+                    seat,
+                    self.table.framing(),
+                    conditions.stderr,
+                    conditions.sandbox.clone(),
+                );
                 Player::Program(Box::new(
                     program.with_context(|| format!("cannot start `{}`", entrant.spec))?,
                 ))
@@ -73,6 +76,9 @@ impl<'a> Fixture<'a> {
             (Kind::Files(_), _) => Player::Script(self.scripts[seat].take().unwrap_or_default().into()),
             (Kind::Replay(log), _) => Player::Script(recorded_replies(log, seat)?),
             (Kind::Person, People::AtConsole(console)) => Player::Person(console.clone()),
+            (Kind::Person, People::Remote(remotes)) => {
+                Player::Remote(remotes[seat].take().context("nobody is in that seat")?)
+            }
             (Kind::Person, People::Absent) => {
                 anyhow::bail!("a person can only take a seat in `referee play`")
             }

@@ -2,20 +2,17 @@
 
 mod arena;
 mod clock;
+mod conditions;
 mod game_loop;
 mod lineup;
 
 pub use arena::Arena;
 pub use clock::{Clock, TimeLimit, parse_duration};
+pub use conditions::{Conditions, Terms};
 pub use game_loop::Match;
-pub use lineup::{Conditions, Fixture, People};
+pub use lineup::{Fixture, People};
 
 use crate::games::Seed;
-
-/// One thread runs one game at a time: handing a turn to another would cost more than the turn.
-pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
-}
 
 pub fn random_seed() -> anyhow::Result<Seed> {
     let bits =

@@ -1,12 +1,15 @@
 //! The front ends. They draw scenes, and know no game.
 
+mod animation;
 mod draw;
 mod narrator;
 pub mod terminal;
 mod theme;
 mod timeline;
 mod track;
+pub mod web;
 
+pub use animation::write_gif;
 pub use draw::{coloured, plain};
 pub use narrator::{Narrator, describe_setback, headline};
 pub use theme::wants_colour;

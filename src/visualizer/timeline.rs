@@ -4,13 +4,14 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::Serialize;
+use tokio::sync::watch;
 
 use super::track::Track;
 use super::{describe_setback, headline};
 use crate::games::scene::Highlight;
 use crate::games::{BySeat, Rules, Seat, Showing};
 use crate::lock;
-use crate::log::{Event, Sink, Start};
+use crate::log::{self, Event, Reader, Sink, Start};
 
 pub const CUT_OFF: &str = "The log stops here, before the end of the game.";
 
@@ -53,8 +54,20 @@ pub struct Ending {
 }
 
 impl Timeline {
+    /// A whole log. Damage after its start leaves a shorter game, and is returned beside it.
+    pub fn read(reader: Reader) -> anyhow::Result<(Timeline, anyhow::Result<()>)> {
+        let mut timeline = Timeline::default();
+        let reading = log::play_back(reader, &mut timeline);
+        timeline.close(&reading);
+        if timeline.frames.is_empty() {
+            reading.and(Err(anyhow::anyhow!("the log holds no game")))
+        } else {
+            Ok((timeline, reading))
+        }
+    }
+
     /// Marks the end of the log, given how reading it went.
-    pub fn close(&mut self, reading: &anyhow::Result<()>) {
+    fn close(&mut self, reading: &anyhow::Result<()>) {
         let headline = match reading {
             Ok(()) if self.ending.is_some() => return,
             Ok(()) => CUT_OFF.to_owned(),
@@ -137,16 +150,30 @@ impl Sink for Timeline {
 
 /// A timeline that one thread fills while another shows it.
 #[derive(Clone, Default)]
-pub struct SharedTimeline(Arc<Mutex<Timeline>>);
+pub struct SharedTimeline {
+    timeline: Arc<Mutex<Timeline>>,
+    changes: watch::Sender<()>,
+}
 
 impl SharedTimeline {
     pub fn lock(&self) -> MutexGuard<'_, Timeline> {
-        lock(&self.0)
+        lock(&self.timeline)
+    }
+
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
+    }
+
+    pub fn close(&self, reading: &anyhow::Result<()>) {
+        self.lock().close(reading);
+        self.changes.send_replace(());
     }
 }
 
 impl Sink for SharedTimeline {
     fn record(&mut self, event: &Event, position: &dyn Showing) -> io::Result<()> {
-        self.lock().record(event, position)
+        self.lock().record(event, position)?;
+        self.changes.send_replace(());
+        Ok(())
     }
 }

@@ -9,6 +9,7 @@ use super::{Battleship, Direction, GameBoard, Position, Ship, scene};
 use crate::games::notation::joined;
 use crate::games::protocol::{write_board, write_line};
 use crate::games::scene::Scene;
+use crate::games::tool::{Manner, Pick, Tool};
 use crate::games::{self, Game, Seat};
 
 pub const WATER: u8 = b'.';
@@ -221,6 +222,33 @@ impl games::View for View {
 
     fn scene(&self) -> Scene {
         scene::of_seat(self)
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        let position = |[row, column]: Pick| Position::new(row + 1, column + 1);
+        let picks = |cells: Vec<Position>| cells.into_iter().map(|at| vec![[at.row - 1, at.column - 1]]);
+        let Some(class) = &self.place else {
+            let fire = Tool::new("Fire", "Pick a cell in the enemy's waters.", 1, move |cells| {
+                Ok(Move::fire(position(cells[0])).to_string())
+            });
+            return vec![
+                fire.on_board(self.seat.other().index())
+                    .with_choices(Manner::ChoicesOnly, picks(self.unfired())),
+            ];
+        };
+        let lay = |label, way| {
+            let hint =
+                format!("Place your {}, of size {}, in your waters. R turns it.", class.name, class.size);
+            let stamp = Ship::new(Position::new(0, 0), way, class.size).cells().map(|at| [at.row, at.column]);
+            let tool =
+                Tool::new(label, &hint, 1, move |cells| Ok(Move::place(position(cells[0]), way).to_string()));
+            tool.with_key('r')
+                .on_board(self.seat.index())
+                .with_stamp(stamp.collect())
+                .with_choices(Manner::Free, picks(self.starts(class.size, way)))
+        };
+        let random = Tool::button("Place the rest at random", Move::PlaceAtRandom.to_string()).with_key('a');
+        vec![lay("Across", Direction::Right), lay("Down", Direction::Down), random]
     }
 
     fn request(&self) -> String {

@@ -7,6 +7,7 @@ mod rules;
 mod scene;
 mod settings;
 pub mod state;
+mod tools;
 mod view;
 
 pub use rules::ByteBattles;

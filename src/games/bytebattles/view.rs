@@ -7,10 +7,11 @@ use super::abilities::{ABILITIES, Ability, HAND, MOST_OF_A_KIND};
 use super::link::{Identity, Link, LinkId, Square};
 use super::settings::SHUFFLED;
 use super::state::{Card, State, Terrain};
-use super::{ByteBattles, scene};
+use super::{ByteBattles, scene, tools};
 use crate::games::notation::joined;
 use crate::games::protocol::{write_board, write_line};
 use crate::games::scene::Scene;
+use crate::games::tool::Tool;
 use crate::games::{self, BySeat, Seat};
 
 const FIREWALLS: BySeat<char> = BySeat(['m', 'w']);
@@ -260,6 +261,10 @@ impl games::View for View {
             Phase::Move => "Move a link (move LINK DIRECTION)",
         }
         .to_owned()
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        tools::of(self.state())
     }
 
     fn drawing(&self) -> Option<String> {

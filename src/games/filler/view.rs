@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Board, Dialect, Patches, Piece, Point, scene};
 use crate::games::scene::Scene;
+use crate::games::tool::{Manner, Tool};
 use crate::games::{self, BySeat, Seat};
 
 /// The large parts are shared with the game, so making a view copies almost nothing.
@@ -86,6 +87,22 @@ impl games::View for View {
     fn request(&self) -> String {
         let symbol = char::from(self.dialect.symbol(self.seat));
         format!("You are {symbol}. Place the piece's top left corner at {}", self.dialect.reply_order())
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        // The piece is held by a solid cell, since its corner may have to hang off the board.
+        let (solid, dialect) = (self.piece.solid(), self.dialect);
+        let Some(&grip) = solid.get(solid.len() / 2) else { return Vec::new() };
+        let hint = "Cover exactly one cell of yours. The piece turns green where it fits.";
+        let place = Tool::new("Place the piece", hint, 1, move |cells| {
+            Ok(dialect.reply(Point::from(cells[0]) - grip))
+        });
+        let stamp = solid.iter().map(|&cell| (cell - grip).into()).collect();
+        vec![
+            place
+                .with_stamp(stamp)
+                .with_choices(Manner::Free, self.placements().map(|at| vec![(at + grip).into()])),
+        ]
     }
 
     fn native_greeting(&self, path: &str) -> Option<String> {

@@ -8,6 +8,7 @@ use super::{Hex, Move, Reversi};
 use crate::games::notation::joined;
 use crate::games::protocol::write_line;
 use crate::games::scene::{Board, Cell, Highlight, Layout, Panel, Scene, Shape, Sprite};
+use crate::games::tool::{Choice, Manner, Pick, Tool};
 use crate::games::{self, BySeat, Game, Seat, Status};
 
 const SYMBOLS: BySeat<char> = BySeat(['O', 'X']);
@@ -139,6 +140,24 @@ impl games::View for View {
 
     fn request(&self) -> String {
         format!("You are {}. Play q r s, or pass", SYMBOLS[self.seat])
+    }
+
+    fn tools(&self) -> Vec<Tool> {
+        let (radius, discs) = (self.radius, self.discs::<Large>(self.seat));
+        let picks = |set| self.hexes(set).map(|hex| [hex.r + radius, hex.q + radius]).collect();
+        let choices = discs
+            .moves()
+            .indices()
+            .map(|bit| Choice { cells: picks(Large::only(bit)), effects: picks(discs.flips(bit)) });
+        let reply = move |cells: &[Pick]| {
+            Ok(Move::Place(Hex::new(cells[0][1] - radius, cells[0][0] - radius)).to_string())
+        };
+        let place =
+            Tool::new("Place a disc", "Select a hexagon, then press Enter or pick it again.", 1, reply);
+        vec![
+            place.with_choices(Manner::SelectFirst, choices),
+            Tool::button("Pass", Move::Pass.to_string()).with_key('p'),
+        ]
     }
 
     fn drawing(&self) -> Option<String> {

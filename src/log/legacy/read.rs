@@ -126,6 +126,7 @@ impl Onlooker<'_> {
             players: self.paths[..if solo { 1 } else { 2 }].iter().map(player).collect(),
             time_ms: None,
             startup_ms: 0,
+            sandbox: Vec::new(),
             settings: Value::Null,
         }));
         Ok(Flow::Continue(()))

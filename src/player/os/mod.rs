@@ -17,6 +17,15 @@ use rustix::process::Pid;
 
 use super::Usage;
 
+/// What a player that has not replied is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub enum Activity {
+    Computing,
+    /// It is blocked on its input.
+    Reading,
+}
+
 /// Waits for a child that has exited or been killed, and frees its id.
 #[allow(unsafe_code, reason = "only wait4 reports what one child used, and rustix lacks it")]
 pub fn reap(pid: Pid) -> Usage {

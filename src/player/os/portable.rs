@@ -1,8 +1,12 @@
 //! Process supervision on macOS, and on any other Unix.
 
 use std::io;
+use std::path::PathBuf;
+use std::process::Command;
 
 use rustix::process::Pid;
+
+use crate::player::sandbox::{Allowance, Protection};
 
 pub(super) const MAXRSS_PER_KIB: u64 = if cfg!(target_os = "macos") { 1024 } else { 1 };
 
@@ -24,5 +28,36 @@ pub struct Lifeline;
 impl Lifeline {
     pub fn attach(_group: Pid) -> io::Result<Lifeline> {
         Ok(Lifeline)
+    }
+}
+
+pub fn activity(_leader: Pid) -> Option<super::Activity> {
+    None
+}
+
+pub struct CoreClaim;
+
+impl CoreClaim {
+    /// A thread cannot be tied to a core here.
+    pub fn take() -> Option<CoreClaim> {
+        None
+    }
+}
+
+/// Confines nothing. What remains is portable: a clean environment, and the pause between turns.
+pub struct Jailer;
+
+impl Jailer {
+    pub fn new(_installed: &[PathBuf]) -> io::Result<(Jailer, Vec<Protection>)> {
+        let linux_only = ["files", "network", "signals", "process-group", "processes", "memory", "file-size"];
+        let missing = linux_only.map(|name| Protection { name, missing_because: Some("it needs Linux") });
+        Ok((
+            Jailer,
+            missing.into_iter().chain([Protection { name: "idle-cpu", missing_because: None }]).collect(),
+        ))
+    }
+
+    pub fn confine(&self, _command: &mut Command, _allowance: Allowance) -> io::Result<()> {
+        Ok(())
     }
 }

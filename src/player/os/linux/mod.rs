@@ -1,15 +1,24 @@
 //! Process supervision on Linux.
 
-use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+mod jail;
+mod syscalls;
 
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
+use std::{fs, io};
+
+pub use jail::Jailer;
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{Pid, PidfdFlags, pidfd_open};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use tokio::net::unix::pipe::Receiver;
 
+use super::Activity;
+
 pub(super) const MAXRSS_PER_KIB: u64 = 1;
-pub(super) const F_SETSIG: libc::c_int = 10;
+const F_SETSIG: libc::c_int = 10;
 
 /// Wakes when one child exits. Kernels before 5.3 have no pidfd, and wake for every child.
 pub struct ExitWatch(Option<Receiver>);
@@ -62,4 +71,51 @@ impl Lifeline {
         }
         Ok(Lifeline { _ends: ends })
     }
+}
+
+/// A core that this thread, and every player that it starts, stays on.
+pub struct CoreClaim {
+    _name: UnixDatagram,
+}
+
+impl CoreClaim {
+    /// Takes a core that no other game has, in this process or another. The claim is a socket's
+    /// name, which the kernel frees however we die.
+    pub fn take() -> Option<CoreClaim> {
+        let allowed = sched_getaffinity(None).ok()?;
+        (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).find_map(|core| {
+            let name = UnixDatagram::bind_addr(
+                &SocketAddr::from_abstract_name(format!("gridref-core-{core}")).ok()?,
+            )
+            .ok()?;
+            let mut only = CpuSet::new();
+            only.set(core);
+            sched_setaffinity(None, &only).ok().map(|()| CoreClaim { _name: name })
+        })
+    }
+}
+
+/// What a process and its descendants are doing at this moment, if `/proc` shows it.
+pub fn activity(leader: Pid) -> Option<Activity> {
+    const MOST_THREADS: usize = 256;
+    let (mut processes, mut threads, mut found) = (vec![leader.as_raw_pid().to_string()], 0, None);
+    while let Some(process) = processes.pop() {
+        for thread in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten() {
+            let read = |name| fs::read_to_string(thread.path().join(name)).unwrap_or_default();
+            threads += 1;
+            if threads > MOST_THREADS {
+                return None;
+            }
+            if read("stat").rsplit_once(") ").is_some_and(|(_, state)| state.starts_with('R')) {
+                return Some(Activity::Computing);
+            }
+            let children = read("children");
+            // A shell that reads a pipe may be waiting for its own child, and not for us.
+            if children.is_empty() && read("wchan").contains("pipe_read") {
+                found = Some(Activity::Reading);
+            }
+            processes.extend(children.split_whitespace().map(str::to_owned));
+        }
+    }
+    found
 }

@@ -1,0 +1,35 @@
+// A Battleship player. protocol.md describes the messages.
+import { createInterface } from "node:readline";
+
+const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+
+/** @returns {Promise<string>} the next line; the player ends when its input does */
+async function nextLine() {
+  const { value, done } = await lines.next();
+  return done ? process.exit() : value;
+}
+
+/**
+ * IMPROVE ME: return the row and the column to fire at, counted from 1.
+ * @param {string[]} enemy "." is unknown, "o" a miss, "x" a hit and "*" a sunk ship
+ * @returns {number[]}
+ */
+function chooseShot(enemy) {
+  const unknown = enemy.flatMap((cells, row) =>
+    [...cells].flatMap((cell, column) => (cell === "." ? [[row + 1, column + 1]] : [])),
+  );
+  return unknown.find(([row, column]) => (row + column) % 2 === 0) ?? unknown[0];
+}
+
+/** @type {string[]} */
+let enemy = [];
+for (;;) {
+  const [keyword, ...values] = (await nextLine()).split(" ");
+  if (keyword === "enemy") {
+    enemy = [];
+    while (enemy.length < Number(values[0])) enemy.push(await nextLine());
+  } else if (keyword === "go") {
+    // "random" has the referee place the fleet. Only replies go to stdout; debug with console.error.
+    console.log(values[0] === "place" ? "random" : chooseShot(enemy).join(" "));
+  }
+}

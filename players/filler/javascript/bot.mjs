@@ -1,0 +1,65 @@
+// A Filler player. protocol.md describes the messages.
+import { createInterface } from "node:readline";
+
+const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+
+/** @returns {Promise<string>} the next line; the player ends when its input does */
+async function nextLine() {
+  const { value, done } = await lines.next();
+  return done ? process.exit() : value;
+}
+
+/**
+ * IMPROVE ME: return one of the legal placements, each a row and a column.
+ * @param {string[]} board
+ * @param {number[][]} legal never empty
+ * @returns {number[]}
+ */
+function choose(board, legal) {
+  /** @param {number[]} placement */
+  const offCentre = ([row, column]) => Math.abs(row - board.length / 2) + Math.abs(column - board[0].length / 2);
+  return legal.reduce((best, placement) => (offCentre(placement) < offCentre(best) ? placement : best));
+}
+
+/**
+ * Every place for the piece's top left corner, which may be off the board.
+ * @param {string[]} board
+ * @param {string[]} piece
+ * @param {string} mine the symbols of this player's cells
+ */
+function placements(board, piece, mine) {
+  const solid = piece.flatMap((cells, row) => [...cells].flatMap((cell, column) => (cell === "." ? [] : [[row, column]])));
+  const legal = [];
+  for (let top = -piece.length; top < board.length; top++) {
+    for (let left = -piece[0].length; left < board[0].length; left++) {
+      let overlaps = 0;
+      const fits = solid.every(([row, column]) => {
+        const cell = board[top + row]?.[left + column];
+        return cell === "." || (cell !== undefined && mine.includes(cell) && ++overlaps === 1);
+      });
+      if (fits && overlaps === 1) legal.push([top, left]);
+    }
+  }
+  return legal;
+}
+
+/** @param {number} count */
+async function readRows(count) {
+  const rows = [];
+  while (rows.length < count) rows.push(await nextLine());
+  return rows;
+}
+
+const first = (await nextLine()).startsWith("$$$ exec p1");
+for (;;) {
+  // 42 says "Plateau ROWS COLUMNS:", and 01-edu says "Anfield COLUMNS ROWS:".
+  const header = await nextLine();
+  const anfield = header.startsWith("Anfield");
+  const height = (/** @type {string} */ line) => parseInt(line.split(" ")[anfield ? 2 : 1]);
+  const board = (await readRows(height(header) + 1)).slice(1).map((line) => line.slice(line.indexOf(" ") + 1));
+  const piece = await readRows(height(await nextLine()));
+  const legal = placements(board, piece, anfield ? (first ? "@a" : "$s") : first ? "Oo" : "Xx");
+  const [row, column] = legal.length > 0 ? choose(board, legal) : [0, 0];
+  // Only replies go to stdout. To debug, use console.error.
+  console.log(anfield ? `${column} ${row}` : `${row} ${column}`);
+}

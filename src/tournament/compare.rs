@@ -1,0 +1,126 @@
+//! Is NEW stronger than OLD? They play pairs: one seed, with the seats swapped.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::journal::Record;
+use super::progress::Progress;
+use super::series::{Booking, distinct_names};
+use super::stats::{Decision, Estimate, Sprt};
+use super::tally::{Results, Totals, Variety};
+use super::{Pace, Series};
+use crate::games::{BySeat, Seat, Seed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Stronger,
+    Weaker,
+    /// The sequential test found no gain of the size that it looked for.
+    NotStronger,
+    Undecided,
+}
+
+/// Everything is from NEW's side, which is the first of the series' two entrants.
+#[derive(Default)]
+pub struct Comparison {
+    pub test: Option<Sprt>,
+    /// NEW's, then OLD's.
+    pub totals: [Totals; 2],
+    pub by_seat: BySeat<Results>,
+    pub by_map: BTreeMap<String, Results>,
+    /// How many pairs scored 0, ½, 1, 1½ and 2 points.
+    pub pairs: [u64; 5],
+    /// A game that NEW lost, through a fault if there was one.
+    pub loss: Option<Record>,
+    pub variety: Variety,
+    decision: Option<Decision>,
+    first_of_pair: u64,
+}
+
+/// NEW is player 1 in the odd games.
+pub fn seat_of_new(game: u64) -> Seat {
+    if game % 2 == 1 { Seat::One } else { Seat::Two }
+}
+
+/// Plays `games` games, or fewer if `test` decides first.
+pub fn run(
+    series: &mut Series,
+    seed: Seed,
+    games: u64,
+    test: Option<Sprt>,
+    pace: Pace,
+) -> Result<Comparison> {
+    let names: Vec<_> =
+        series.entrants.iter().map(|entrant| (entrant.name.clone(), entrant.spec.clone())).collect();
+    series.entrants.iter_mut().zip(distinct_names(&names)).for_each(|(entrant, name)| entrant.name = name);
+    let bookings = (1..=games).map(|game| {
+        let (round, seats) = ((game - 1) / 2, BySeat::from_fn(|seat| usize::from(seat != seat_of_new(game))));
+        Booking { stage: 1, game, seats, round, seed: seed.derive(format_args!("pair {round}")) }
+    });
+    let mut comparison = Comparison { test, ..Comparison::default() };
+    let mut progress = Progress::new(0, games, pace.quiet);
+    // Games count in the order of the schedule, so that the verdict does not depend on the jobs.
+    let mut early: BTreeMap<u64, Record> = BTreeMap::new();
+    series.play(bookings, pace, |record| {
+        early.insert(record.game, record);
+        while let Some(next) = early.remove(&(comparison.results().games() + 1)) {
+            comparison.add(next);
+            progress.advance(|| comparison.results().to_string());
+            if comparison.decision.is_some() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(comparison)
+}
+
+impl Comparison {
+    pub fn results(&self) -> Results {
+        self.totals[0].results
+    }
+
+    fn add(&mut self, record: Record) {
+        let seat = seat_of_new(record.game);
+        self.totals[0].add(&record, seat);
+        self.totals[1].add(&record, seat.other());
+        self.by_seat[seat].add(&record, seat);
+        record.map.as_ref().inspect(|&map| self.by_map.entry(map.clone()).or_default().add(&record, seat));
+        self.variety.add(&record);
+        if seat == Seat::One {
+            self.first_of_pair = record.half_points(seat);
+        } else {
+            self.pairs[(self.first_of_pair + record.half_points(seat)) as usize] += 1;
+            self.decision = self.test.and_then(|test| test.decide(&self.pairs));
+        }
+        let own_fault = |record: &Record| record.conduct[seat_of_new(record.game)].fault.is_some();
+        if record.half_points(seat) == 0
+            && self.loss.as_ref().is_none_or(|kept| own_fault(&record) && !own_fault(kept))
+        {
+            self.loss = Some(record);
+        }
+    }
+
+    pub fn estimate(&self) -> Option<Estimate> {
+        Estimate::new(&self.pairs)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let (low, high) =
+            self.estimate().map_or((None, None), |estimate| (estimate.elo_low, estimate.elo_high));
+        // With a handful of pairs, the interval's normal approximation means little.
+        let is_sound = self.pairs.iter().sum::<u64>() >= 5;
+        let is_weaker = is_sound && high.is_some_and(|high| high < 0.0);
+        match (self.test, self.decision) {
+            (_, Some(Decision::AcceptElo1)) => Verdict::Stronger,
+            (None, _) | (_, Some(Decision::AcceptElo0)) if is_weaker => Verdict::Weaker,
+            (_, Some(Decision::AcceptElo0)) => Verdict::NotStronger,
+            (None, _) if is_sound && low.is_some_and(|low| low > 0.0) => Verdict::Stronger,
+            _ => Verdict::Undecided,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! `games.jsonl`: one line for each finished game, only ever added to.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::games::{BySeat, FaultKind, Seat, Seed, ToJson};
+use crate::log::Event;
+use crate::text::Lines;
+
+pub const FILE: &str = "games.jsonl";
+const MAX_LINE: usize = 64 << 10;
+/// A power cut loses at most this much, and those games are simply played again.
+const SYNC_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub stage: u32,
+    pub game: u64,
+    pub players: BySeat<String>,
+    pub map: Option<String>,
+    pub seed: Seed,
+    pub winner: Option<Seat>,
+    pub scores: BySeat<u32>,
+    pub digest: String,
+    pub conduct: BySeat<Conduct>,
+    /// Its log was kept.
+    pub logged: bool,
+}
+
+/// How one player behaved in one game. Times are whole, so that their sums do not depend on order.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Conduct {
+    pub fault: Option<FaultKind>,
+    pub turns: u32,
+    pub thinking_us: u64,
+    pub slowest_us: u64,
+}
+
+impl Conduct {
+    pub fn note(&mut self, event: &Event) {
+        let time_ms = match event {
+            Event::Move(played) => played.time_ms,
+            Event::Fault(setback) | Event::Retire(setback) => setback.time_ms,
+            _ => return,
+        };
+        if let Event::Fault(setback) = event {
+            self.fault = Some(setback.failure.kind);
+        }
+        let time_us = (time_ms * 1000.0).round() as u64;
+        self.turns += 1;
+        self.thinking_us += time_us;
+        self.slowest_us = self.slowest_us.max(time_us);
+    }
+}
+
+impl Record {
+    pub fn id(&self) -> String {
+        format!("{}-{:06}", self.stage, self.game)
+    }
+
+    /// Within the tournament's folder.
+    pub fn log_path(&self) -> String {
+        format!("logs/{}.jsonl", self.id())
+    }
+
+    pub fn has_fault(&self) -> bool {
+        self.conduct.0.iter().any(|conduct| conduct.fault.is_some())
+    }
+
+    /// 2 for a win, 1 for a draw and 0 for a loss.
+    pub fn half_points(&self, seat: Seat) -> u64 {
+        self.winner.map_or(1, |winner| if winner == seat { 2 } else { 0 })
+    }
+}
+
+/// Passes each record in a folder's journal to `take`. A last line that was cut short is no game.
+pub fn read(folder: &Path, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
+    let path = folder.join(FILE);
+    let unreadable = || format!("cannot read {}", path.display());
+    let mut lines = match File::open(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        file => Lines::new(file.with_context(unreadable)?, MAX_LINE),
+    };
+    while let Some(line) = lines.next_line().with_context(unreadable)? {
+        if line.complete && !line.text.trim().is_empty() {
+            let record = serde_json::from_str(&line.text)
+                .context("it is damaged; delete that line, and its game is played again");
+            record
+                .and_then(&mut take)
+                .with_context(|| format!("{}, line {}", path.display(), line.number))?;
+        }
+    }
+    Ok(())
+}
+
+pub struct Journal {
+    file: File,
+    path: PathBuf,
+    /// Of the whole lines.
+    length: u64,
+    synced: Instant,
+}
+
+impl Journal {
+    /// The caller holds the folder's lock, and has [`read`] the journal.
+    pub fn open(folder: &Path) -> Result<Journal> {
+        let path = folder.join(FILE);
+        let open = || -> io::Result<(File, u64)> {
+            let file = File::options().read(true).append(true).create(true).open(&path)?;
+            let start = file.metadata()?.len().saturating_sub(MAX_LINE as u64 + 1);
+            let mut tail = vec![0; (file.metadata()?.len() - start) as usize];
+            file.read_exact_at(&mut tail, start)?;
+            if tail.starts_with(b"\xff\xfe")
+                || tail.windows(3).any(|bytes| bytes == b"}\0\r" || bytes == b"}\0\n")
+            {
+                return Err(io::Error::other("it has been saved as UTF-16; save it as UTF-8"));
+            }
+            let length = start + tail.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end as u64 + 1);
+            file.set_len(length)?;
+            Ok((file, length))
+        };
+        let (file, length) = open().with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Journal { file, path, length, synced: Instant::now() })
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<()> {
+        let mut line = Vec::new();
+        record.write_json(&mut line);
+        line.push(b'\n');
+        if let Err(error) = self.file.write_all(&line) {
+            // Half a line on a full disk would spoil the next one.
+            self.file.set_len(self.length).ok();
+            return Err(error).with_context(|| format!("cannot write {}", self.path.display()));
+        }
+        self.length += line.len() as u64;
+        if self.synced.elapsed() > SYNC_EVERY { self.sync() } else { Ok(()) }
+    }
+
+    pub fn sync(&mut self) -> Result<()> {
+        self.synced = Instant::now();
+        self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}

@@ -1,0 +1,71 @@
+//! Joins the shards of a tournament.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::plan::{self, Plan};
+use super::{Folder, Shard};
+use crate::games::notation::{counted, joined};
+
+const SHOWN: usize = 10;
+const MOST_SHARDS_GUESSED: u64 = 1024;
+
+/// Adds to `out` every game of `parts` that it lacks. Nothing is written unless all their plans agree.
+pub fn merge(parts: &[PathBuf], out: &Path) -> Result<Folder> {
+    let plan = parts.first().map(|part| load(part)).context("name the folders to merge")??;
+    parts.iter().try_for_each(|part| check_part(&plan, part))?;
+    let mut folder = Folder::open(out, plan)?;
+    folder.absorb(parts)?;
+    Ok(folder)
+}
+
+fn load(part: &Path) -> Result<Plan> {
+    Plan::load(part)?
+        .with_context(|| format!("{} is not a tournament's folder: it has no {}", part.display(), plan::FILE))
+}
+
+fn check_part(plan: &Plan, part: &Path) -> Result<()> {
+    plan.check_same(&load(part)?).with_context(|| format!("{} is from another tournament", part.display()))
+}
+
+impl Folder {
+    /// A stage at a time, since each one's pairings depend on the results of the last.
+    pub fn absorb(&mut self, parts: &[PathBuf]) -> Result<()> {
+        parts.iter().try_for_each(|part| check_part(&self.state.plan, part))?;
+        loop {
+            let stages = self.state.stages.len();
+            parts.iter().try_for_each(|part| self.take_from(part).map(drop))?;
+            if self.state.stages.len() == stages {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The games that the open stage lacks, unless it is a later stage that has yet to begin.
+    pub fn describe_missing(&self) -> Option<String> {
+        let stage = self.state.open_stage().filter(|stage| stage.played > 0 || stage.number == 1)?;
+        let count = stage.games - stage.played;
+        let more = if count > SHOWN as u64 { ", ..." } else { "" };
+        let games = joined(stage.missing().take(SHOWN), ", ");
+        let mut text = format!(
+            "stage {} lacks {} of {}: {games}{more}",
+            stage.number,
+            counted(count, "game"),
+            stage.games
+        );
+        // The smallest division that the gaps fit exactly.
+        let whole_shards = |count: u64| {
+            let absent = |index: &u64| !stage.is_done(2 * index - 1);
+            let fits =
+                (1..=stage.games).all(|game| stage.is_done(game) != absent(&((game - 1) / 2 % count + 1)));
+            fits.then(|| (1..=count).filter(absent).map(|index| Shard { index, count }).collect::<Vec<_>>())
+        };
+        if let Some(shards) = (1..=MOST_SHARDS_GUESSED.min(stage.games / 2)).find_map(whole_shards) {
+            let named =
+                shards.iter().take(SHOWN).map(|shard| format!("--shard {}/{}", shard.index, shard.count));
+            text += &format!("; they are the games of {}", joined(named, ", "));
+        }
+        Some(text)
+    }
+}

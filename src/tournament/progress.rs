@@ -1,0 +1,51 @@
+//! How far a series has come: a bar on a terminal, and plain lines elsewhere.
+
+use std::io::IsTerminal;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+const LINE_EVERY: Duration = Duration::from_secs(10);
+
+pub struct Progress {
+    /// Hidden when it is not on a terminal, where it still estimates the time left.
+    bar: ProgressBar,
+    /// When the last plain line was printed, if lines are printed at all.
+    last_line: Option<Instant>,
+}
+
+impl Progress {
+    pub fn new(done: u64, total: u64, quiet: bool) -> Progress {
+        let on_terminal = !quiet && std::io::stderr().is_terminal();
+        let target = if on_terminal { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left  {msg}");
+        let bar = ProgressBar::with_draw_target(Some(total), target).with_position(done);
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        bar.reset_eta();
+        if on_terminal {
+            bar.enable_steady_tick(Duration::from_millis(250));
+        }
+        Progress { bar, last_line: (!quiet && !on_terminal).then(Instant::now) }
+    }
+
+    pub fn advance(&mut self, news: impl FnOnce() -> String) {
+        self.bar.inc(1);
+        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+        match &mut self.last_line {
+            Some(last)
+                if last.elapsed() > LINE_EVERY || done % total.div_ceil(10).max(10) == 0 || done == total =>
+            {
+                *last = Instant::now();
+                tracing::info!("{done}/{total} games, {:#} left  {}", HumanDuration(self.bar.eta()), news());
+            }
+            None if !self.bar.is_hidden() => self.bar.set_message(news()),
+            _ => {}
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

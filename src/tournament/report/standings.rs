@@ -1,0 +1,119 @@
+//! The table of a tournament, in order of rank.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::games::FaultKind;
+use crate::tournament::System;
+use crate::tournament::schedule::half_points;
+use crate::tournament::state::State;
+use crate::tournament::stats::{Rating, fit_ratings};
+use crate::tournament::tally::Results;
+
+const FAULT_KINDS: [FaultKind; 5] =
+    [FaultKind::Timeout, FaultKind::Crash, FaultKind::Malformed, FaultKind::Illegal, FaultKind::Limit];
+
+pub struct Standings<'a> {
+    pub state: &'a State,
+    pub rows: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Row<'a> {
+    /// Players that cannot be told apart share one.
+    pub rank: usize,
+    pub name: &'a str,
+    pub player: &'a str,
+    #[serde(flatten)]
+    pub results: Results,
+    /// In a Swiss tournament, a bye counts too.
+    pub points: f64,
+    pub elo: f64,
+    pub elo_low: f64,
+    pub elo_high: f64,
+    pub faults: &'a BTreeMap<FaultKind, u64>,
+    pub mean_ms: f64,
+    pub slowest_ms: f64,
+    #[serde(skip)]
+    pub index: usize,
+}
+
+impl<'a> Standings<'a> {
+    pub fn new(state: &'a State) -> Standings<'a> {
+        let (players, system) = (state.names.len(), state.plan.system);
+        let meetings: Vec<_> =
+            state.meetings.iter().map(|(&(a, b), it)| (a, b, it.points(), it.games() as f64)).collect();
+        let (ratings, with_byes) = (fit_ratings(players, &meetings), half_points(players, &state.stages));
+        // Adding 0 turns a rounded -0 into 0.
+        let rounded = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
+        let row = |(index, entry): (usize, &'a crate::tournament::plan::Entry)| {
+            let (totals, Rating { elo, error }) = (&state.totals[index], ratings[index]);
+            Row {
+                rank: 0,
+                name: &entry.name,
+                player: &entry.player,
+                results: totals.results,
+                points: if system == System::Swiss {
+                    with_byes[index] as f64 / 2.0
+                } else {
+                    totals.results.points()
+                },
+                elo: rounded(elo),
+                elo_low: rounded(elo - error),
+                elo_high: rounded(elo + error),
+                faults: &totals.faults,
+                mean_ms: totals.mean_ms(),
+                slowest_ms: totals.slowest_ms(),
+                index,
+            }
+        };
+        let mut rows: Vec<Row> = state.plan.players().enumerate().map(row).collect();
+        let mut stages_won = vec![0; players];
+        for stage in state.stages.iter().filter(|stage| system == System::Knockout && stage.is_complete()) {
+            (0..stage.pairings.len()).for_each(|at| stages_won[stage.winner(at)] += 1);
+        }
+        let merit = |row: &Row| {
+            let points = if matches!(system, System::Swiss | System::RoundRobin) {
+                (2.0 * row.points) as u64
+            } else {
+                0
+            };
+            std::cmp::Reverse((stages_won[row.index], points, (10.0 * row.elo) as i64))
+        };
+        rows.sort_by_key(merit);
+        for place in 0..rows.len() {
+            rows[place].rank = 1 + rows.partition_point(|row| merit(row) < merit(&rows[place]));
+        }
+        Standings { state, rows }
+    }
+
+    pub fn json(&self) -> Result<String> {
+        Ok(serde_json::to_string_pretty(&self.rows)?)
+    }
+
+    pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
+        let mut csv = csv::Writer::from_writer(out);
+        let header = "rank name wins draws losses points elo elo_low elo_high mean_ms slowest_ms".split(' ');
+        csv.write_record(header.map(str::to_owned).chain(FAULT_KINDS.map(|kind| kind.to_string())))?;
+        for row in &self.rows {
+            // A spreadsheet would run a name that begins like a formula.
+            let guard = if row.name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+            let counts =
+                [row.results.wins, row.results.draws, row.results.losses].map(|count| count.to_string());
+            let figures = [row.points, row.elo, row.elo_low, row.elo_high, row.mean_ms, row.slowest_ms]
+                .map(|it| it.to_string());
+            let faults = FAULT_KINDS.map(|kind| row.faults.get(&kind).unwrap_or(&0).to_string());
+            csv.write_record(
+                [row.rank.to_string(), format!("{guard}{}", row.name)]
+                    .iter()
+                    .chain(&counts)
+                    .chain(&figures)
+                    .chain(&faults),
+            )?;
+        }
+        Ok(csv.flush()?)
+    }
+}

@@ -1,0 +1,129 @@
+//! The standings as rows of words, which the terminal and the web page both lay out.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::Standings;
+use super::standings::Row;
+use crate::games::notation::counted;
+use crate::text::{indented, printable};
+use crate::tournament::System;
+use crate::tournament::schedule::{Stage, game_count};
+use crate::tournament::tally::describe_faults;
+
+/// A wider cross table is left to the web page.
+const MAX_CROSS_TABLE: usize = 12;
+
+pub type Grid = Vec<Vec<String>>;
+
+impl Standings<'_> {
+    pub(super) fn summary(&self) -> String {
+        let (plan, played) = (&self.state.plan, self.state.played());
+        let system = ["round robin", "gauntlet", "Swiss", "knockout"][plan.system as usize];
+        let games = match game_count(plan) {
+            total if total == played => counted(total, "game"),
+            total => format!("{played} of {total} games"),
+        };
+        format!("{}, {system}, {games}, seed {}", plan.game, plan.seed)
+    }
+
+    /// The first row is the header.
+    pub(super) fn table(&self) -> Grid {
+        let header = ["#", "Name", "Elo", "95% interval", "Points", "W-D-L", "Mean ms", "Max ms", "Faults"];
+        let cells = |row: &Row| {
+            let [elo, low, high] =
+                [row.elo, row.elo_low, row.elo_high].map(|elo| format!("{:+}", elo.round() as i64));
+            let times = [row.mean_ms, row.slowest_ms].map(|time| format!("{time:.1}"));
+            let figures = [elo, format!("{low} to {high}"), row.points.to_string(), row.results.to_string()];
+            [row.rank.to_string(), row.name.to_owned()]
+                .into_iter()
+                .chain(figures)
+                .chain(times)
+                .chain([describe_faults(row.faults)])
+                .collect()
+        };
+        [header.map(str::to_owned).into()].into_iter().chain(self.rows.iter().map(cells)).collect()
+    }
+
+    /// Each row's wins, draws and losses against each column.
+    pub(super) fn cross_table(&self) -> Grid {
+        let header = [String::new(), String::new()]
+            .into_iter()
+            .chain((1..=self.rows.len()).map(|place| place.to_string()));
+        let cells = |(place, row): (usize, &Row)| {
+            let against = |other: &Row| {
+                self.state.results(row.index, other.index).map_or("·".to_owned(), |it| it.to_string())
+            };
+            [place.to_string(), row.name.to_owned()]
+                .into_iter()
+                .chain(self.rows.iter().map(against))
+                .collect()
+        };
+        [header.collect()].into_iter().chain((1..).zip(&self.rows).map(cells)).collect()
+    }
+
+    /// Each pairing of a knockout stage: for each side its name, its points and whether it went through.
+    pub(super) fn ties(&self, stage: &Stage) -> Vec<Vec<(String, String, bool)>> {
+        let tie = |(at, pairing): (usize, &crate::tournament::schedule::Pairing)| {
+            let side = |(player, half_points): (usize, u64)| {
+                let through = stage.is_complete() && stage.winner(at) == player;
+                let tied = if through && pairing.half_points[0] == pairing.half_points[1] {
+                    ", on tie-break"
+                } else {
+                    ""
+                };
+                let points = pairing
+                    .second
+                    .map_or("bye".to_owned(), |_| format!("{}{tied}", half_points as f64 / 2.0));
+                (self.state.names[player].clone(), points, through)
+            };
+            [pairing.first].into_iter().chain(pairing.second).zip(pairing.half_points).map(side).collect()
+        };
+        stage.pairings.iter().enumerate().map(tie).collect()
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = format!("{}\n\n{}", printable(&self.summary()), aligned(&self.table(), &[1, 8]));
+        if self.state.plan.system == System::Knockout {
+            for stage in &self.state.stages {
+                text += &format!("\nStage {}\n", stage.number);
+                for mut sides in self.ties(stage) {
+                    sides.sort_by_key(|(.., through)| !through);
+                    let verb = if stage.is_complete() { " beat " } else { " against " };
+                    let sides: Vec<String> =
+                        sides.iter().map(|(name, points, _)| format!("{name} ({points})")).collect();
+                    text += &indented(&sides.join(verb), "  ");
+                }
+            }
+        } else if self.rows.len() <= MAX_CROSS_TABLE {
+            text += &format!(
+                "\nWins-draws-losses of each row against each column\n{}",
+                aligned(&self.cross_table(), &[1])
+            );
+        }
+        for entry in &self.state.plan.entries {
+            entry
+                .error
+                .as_ref()
+                .inspect(|error| text += &indented(&format!("\n{} did not play: {error}", entry.name), ""));
+        }
+        text
+    }
+}
+
+/// Columns are set to the right, but for those in `to_the_left`.
+pub fn aligned(grid: &Grid, to_the_left: &[usize]) -> String {
+    let width = |column: usize| grid.iter().map(|row| printable(&row[column]).width()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..grid.first().map_or(0, Vec::len)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cell = |(column, text): (usize, &String)| {
+            let (text, padding) = (printable(text), " ".repeat(widths[column] - printable(text).width()));
+            if to_the_left.contains(&column) {
+                format!("{text}{padding}")
+            } else {
+                format!("{padding}{text}")
+            }
+        };
+        format!("{}\n", row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end())
+    };
+    grid.iter().map(line).collect()
+}

@@ -1,0 +1,184 @@
+//! Who meets whom. A stage's pairings follow from the plan and the stages before it, and from nothing else.
+
+use std::collections::HashSet;
+
+use super::journal::Record;
+use super::plan::{Plan, System};
+use super::series::Booking;
+use crate::games::{BySeat, Seat, Seed};
+
+const SWISS_SEARCH_STEPS: u32 = 200_000;
+
+/// Games that can be played in any order.
+#[derive(Clone)]
+pub struct Stage {
+    /// From 1.
+    pub number: u32,
+    pub pairings: Vec<Pairing>,
+    pub games: u64,
+    pub played: u64,
+    /// The places in `pairings` of those that are not byes.
+    contested: Vec<usize>,
+    /// One bit for each game.
+    done: Vec<u64>,
+    seed: Seed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pairing {
+    pub first: usize,
+    /// `None` is a bye.
+    pub second: Option<usize>,
+    /// The first player's, then the second's.
+    pub half_points: [u64; 2],
+    scores: [u64; 2],
+}
+
+impl Stage {
+    /// The stage after `earlier`, which are complete, or `None` if the tournament is over.
+    pub fn after(plan: &Plan, earlier: &[Stage]) -> Option<Stage> {
+        let (players, number) = (plan.players().count(), earlier.len() as u32 + 1);
+        let pairs: Vec<(usize, Option<usize>)> = match (plan.system, earlier.last()) {
+            _ if number > stage_count(plan) => return None,
+            (System::RoundRobin, _) => {
+                (0..players).flat_map(|a| (a + 1..players).map(move |b| (a, Some(b)))).collect()
+            }
+            (System::Gauntlet, _) => (1..players).map(|other| (0, Some(other))).collect(),
+            (System::Swiss, _) => swiss(plan, earlier),
+            (System::Knockout, None) => {
+                let seeds = bracket(players.next_power_of_two());
+                seeds.chunks(2).map(|pair| (pair[0], Some(pair[1]).filter(|&seed| seed < players))).collect()
+            }
+            (System::Knockout, Some(last)) => (0..last.pairings.len())
+                .step_by(2)
+                .map(|at| (last.winner(at), Some(last.winner(at + 1))))
+                .collect(),
+        };
+        let contested: Vec<usize> = (0..pairs.len()).filter(|&at| pairs[at].1.is_some()).collect();
+        let pairing = |(first, second): (usize, Option<usize>)| {
+            let for_bye = if second.is_none() { 4 * plan.rounds } else { 0 };
+            Pairing { first, second, half_points: [for_bye, 0], scores: [0, 0] }
+        };
+        let games = contested.len() as u64 * plan.rounds * 2;
+        let (pairings, done) = (pairs.into_iter().map(pairing).collect(), vec![0; games as usize / 64 + 1]);
+        Some(Stage { number, pairings, games, played: 0, contested, done, seed: plan.seed })
+    }
+
+    /// Every pairing plays its first pair before any plays its second, so a part is a fair sample.
+    fn place(&self, game: u64) -> (usize, u64, bool) {
+        let (pair, count) = ((game - 1) / 2, self.contested.len() as u64);
+        (self.contested[(pair % count) as usize], pair / count, game.is_multiple_of(2))
+    }
+
+    pub fn booking(&self, game: u64) -> Booking {
+        let (at, round, swapped) = self.place(game);
+        let Pairing { first, second, .. } = self.pairings[at];
+        let second = second.unwrap_or(first);
+        Booking {
+            stage: self.number,
+            game,
+            seats: BySeat(if swapped { [second, first] } else { [first, second] }),
+            round: round + u64::from(self.number - 1),
+            seed: self.seed.derive(format_args!("stage {} pairing {at} round {round}", self.number)),
+        }
+    }
+
+    pub fn is_done(&self, game: u64) -> bool {
+        self.done[game as usize / 64] >> (game % 64) & 1 == 1
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.played == self.games
+    }
+
+    pub fn missing(&self) -> impl Iterator<Item = u64> + Send {
+        (1..=self.games).filter(|&game| !self.is_done(game))
+    }
+
+    pub fn add(&mut self, record: &Record) {
+        let (at, _, swapped) = self.place(record.game);
+        for seat in Seat::BOTH {
+            let side = seat.index() ^ usize::from(swapped);
+            self.pairings[at].half_points[side] += record.half_points(seat);
+            self.pairings[at].scores[side] += u64::from(record.scores[seat]);
+        }
+        self.done[record.game as usize / 64] |= 1 << (record.game % 64);
+        self.played += 1;
+    }
+
+    /// Who goes through from a pairing: by points, then by the sum of the scores, then by lot.
+    pub fn winner(&self, at: usize) -> usize {
+        let Pairing { first, second, half_points, scores } = self.pairings[at];
+        let lot = self.seed.derive(format_args!("stage {} lot {at}", self.number)).bits() % 2;
+        let merit = |side: usize| (half_points[side], scores[side], lot == side as u64);
+        second.filter(|_| merit(1) > merit(0)).unwrap_or(first)
+    }
+}
+
+pub fn stage_count(plan: &Plan) -> u32 {
+    let players = plan.players().count();
+    match plan.system {
+        System::RoundRobin | System::Gauntlet => 1,
+        System::Swiss | System::Knockout => plan.stages.unwrap_or(players.next_power_of_two().ilog2()),
+    }
+}
+
+pub fn game_count(plan: &Plan) -> u64 {
+    let players = plan.players().count() as u64;
+    let pairings = match plan.system {
+        System::RoundRobin => players * (players - 1) / 2,
+        System::Gauntlet | System::Knockout => players - 1,
+        System::Swiss => players / 2 * u64::from(stage_count(plan)),
+    };
+    pairings * plan.rounds * 2
+}
+
+/// Each player's half points over these stages. A bye counts as a pairing won outright.
+pub fn half_points(players: usize, stages: &[Stage]) -> Vec<u64> {
+    let mut totals = vec![0; players];
+    for pairing in stages.iter().flat_map(|stage| &stage.pairings) {
+        totals[pairing.first] += pairing.half_points[0];
+        pairing.second.inspect(|&second| totals[second] += pairing.half_points[1]);
+    }
+    totals
+}
+
+/// The seeds in bracket order, in which the best meet last.
+fn bracket(size: usize) -> Vec<usize> {
+    if size == 1 {
+        return vec![0];
+    }
+    bracket(size / 2).into_iter().flat_map(|seed| [seed, size - 1 - seed]).collect()
+}
+
+fn swiss(plan: &Plan, earlier: &[Stage]) -> Vec<(usize, Option<usize>)> {
+    let points = half_points(plan.players().count(), earlier);
+    let mut order: Vec<usize> = (0..points.len()).collect();
+    plan.seed.derive("swiss").rng().shuffle(&mut order);
+    order.sort_by_key(|&player| std::cmp::Reverse(points[player]));
+    let pairings = earlier.iter().flat_map(|stage| &stage.pairings);
+    let met: HashSet<(usize, Option<usize>)> = pairings
+        .flat_map(|it| [(it.first, it.second), (it.second.unwrap_or(it.first), Some(it.first))])
+        .collect();
+    // The bye goes to the lowest player that has not had one.
+    let bye = (order.len() % 2 == 1)
+        .then(|| order.remove(order.iter().rposition(|&it| !met.contains(&(it, None))).unwrap_or(0)));
+    // If every order repeats a meeting, the order by score stands.
+    avoid_rematches(&mut order, &met, &mut { SWISS_SEARCH_STEPS });
+    order.chunks(2).map(|pair| (pair[0], Some(pair[1]))).chain(bye.map(|player| (player, None))).collect()
+}
+
+/// Reorders so that each player's neighbour is the nearest that it has not met. On failure, nothing moves.
+fn avoid_rematches(order: &mut [usize], met: &HashSet<(usize, Option<usize>)>, steps: &mut u32) -> bool {
+    for partner in 1..order.len() {
+        if *steps > 0 && !met.contains(&(order[0], Some(order[partner]))) {
+            *steps -= 1;
+            order[1..=partner].rotate_right(1);
+            if avoid_rematches(&mut order[2..], met, steps) {
+                return true;
+            }
+            order[1..=partner].rotate_left(1);
+        }
+    }
+    order.is_empty()
+}

@@ -1,0 +1,199 @@
+//! A game as a short GIF.
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use font8x8::{BASIC_FONTS, UnicodeFonts};
+
+use super::Timeline;
+use super::track::Cursor;
+use crate::games::Seat;
+use crate::games::scene::{Board, Cell, Highlight, HullPart, Scene, Shape, Sprite};
+
+const MOST_FRAMES: usize = 100;
+const WIDTH: usize = 640;
+const TALLEST_BOARD: f64 = 400.0;
+const MARGIN: usize = 16;
+const HEADER: usize = 44;
+/// The distance between rows of hexagons, in widths.
+const HEX_ROW: f64 = 0.866;
+
+/// The names of the places in `PALETTE`.
+#[derive(Clone, Copy)]
+enum Ink {
+    Paper,
+    Tile,
+    Sea,
+    Wall,
+    Text,
+    Red,
+    Blue,
+    PaleBlue,
+    Orange,
+    PaleOrange,
+    /// Shows the frame before.
+    Unchanged,
+}
+
+const PALETTE: [u32; 11] =
+    [0x10161f, 0x222c3a, 0x14304d, 0x6b7686, 0xeef2f7, 0xff4d5e, 0x3d9bf0, 0xb5dcff, 0xf59e2e, 0xffdca8, 0];
+
+fn seat_ink(seat: Seat, pale: bool) -> Ink {
+    [[Ink::Blue, Ink::PaleBlue], [Ink::Orange, Ink::PaleOrange]][seat.index()][usize::from(pale)]
+}
+
+pub fn write_gif(timeline: &Timeline, out: impl Write) -> Result<()> {
+    let (_, track) = timeline.tracks.first().context("the log holds no game")?;
+    let (across, down) = main_boards(track.latest()).fold((-1.0, 1.0_f64), |(across, down), board| {
+        (across + 1.0 + board.layout.columns as f64, down.max(extent_down(board)))
+    });
+    let fitting = ((WIDTH - 2 * MARGIN) as f64 / across).min(TALLEST_BOARD / down);
+    let size = if fitting >= 1.0 { fitting.floor() } else { fitting };
+    let height = HEADER + (down * size) as usize + MARGIN;
+    let palette: Vec<u8> =
+        PALETTE.iter().flat_map(|colour| colour.to_be_bytes().into_iter().skip(1)).collect();
+    let mut encoder = gif::Encoder::new(out, WIDTH as u16, height as u16, &palette)?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    let (last, mut cursor, mut before) = (timeline.frames.len() - 1, Cursor::default(), Vec::new());
+    let steps = last.min(MOST_FRAMES - 1);
+    for index in (0..=steps).map(|step| step * last / steps.max(1)) {
+        let mut picture = Picture(vec![Ink::Paper as u8; WIDTH * height]);
+        picture.header(timeline, index);
+        let mut left = (WIDTH as f64 - across * size) / 2.0;
+        for board in main_boards(track.seek(&mut cursor, index)) {
+            picture.board(board, left as usize, size);
+            left += (board.layout.columns + 1) as f64 * size;
+        }
+        let keep_changed =
+            |(at, &ink): (usize, &u8)| if before.get(at) == Some(&ink) { Ink::Unchanged as u8 } else { ink };
+        let changes: Vec<u8> = picture.0.iter().enumerate().map(keep_changed).collect();
+        let mut frame =
+            gif::Frame::from_indexed_pixels(WIDTH as u16, height as u16, changes, Some(Ink::Unchanged as u8));
+        (frame.delay, frame.dispose) = (if index == last { 300 } else { 12 }, gif::DisposalMethod::Keep);
+        encoder.write_frame(&frame)?;
+        before = picture.0;
+    }
+    Ok(encoder.into_inner()?.flush()?)
+}
+
+fn main_boards(scene: &Scene) -> impl Iterator<Item = &Board> {
+    scene.boards.iter().filter(|board| board.layout.shape != Shape::Inset)
+}
+
+/// In cell widths.
+fn extent_down(board: &Board) -> f64 {
+    let rows = board.layout.rows as f64;
+    if board.layout.shape == Shape::Hex { (rows + 0.4) * HEX_ROW } else { rows }
+}
+
+struct Picture(Vec<u8>);
+
+impl Picture {
+    fn plot(&mut self, x: usize, y: usize, ink: Ink) {
+        if let Some(pixel) = self.0.get_mut(y * WIDTH + x).filter(|_| x < WIDTH) {
+            *pixel = ink as u8;
+        }
+    }
+
+    fn text(&mut self, text: &str, left: usize, top: usize, scale: usize, ink: Ink) {
+        for (place, letter) in text.chars().enumerate() {
+            let rows = BASIC_FONTS.get(letter).or(BASIC_FONTS.get('?')).unwrap_or_default();
+            let pixels = (0..8 * scale).flat_map(|y| (0..8 * scale).map(move |x| (x, y)));
+            for (x, y) in pixels.filter(|(x, y)| rows[y / scale] >> (x / scale) & 1 == 1) {
+                self.plot(left + place * 8 * scale + x, top + y, ink);
+            }
+        }
+    }
+
+    fn header(&mut self, timeline: &Timeline, index: usize) {
+        for (seat, player) in
+            Seat::BOTH.into_iter().zip(timeline.start.iter().flat_map(|start| &start.players))
+        {
+            let label = format!("{:.12} {}", player.name, timeline.frames[index].scores[seat]);
+            let left = if seat == Seat::One {
+                MARGIN
+            } else {
+                (WIDTH - MARGIN).saturating_sub(16 * label.chars().count())
+            };
+            self.text(&label, left, 14, 2, seat_ink(seat, false));
+        }
+    }
+
+    fn board(&mut self, board: &Board, left: usize, size: f64) {
+        let layout = &board.layout;
+        for y in 0..(extent_down(board) * size) as usize {
+            for x in 0..(layout.columns as f64 * size) as usize {
+                let (cell, within) = locate(board, (x as f64 + 0.5) / size, (y as f64 + 0.5) / size);
+                cell.inspect(|cell| {
+                    self.plot(left + x, HEADER + y, ink_at(cell, within, layout.shape, size))
+                });
+            }
+        }
+        let tokens = board.cells.iter().enumerate().filter(|(_, cell)| cell.badge.is_some() && size >= 32.0);
+        for (index, cell) in tokens {
+            let label = format!(
+                "{}{}",
+                if cell.sprite == Sprite::Virus { 'V' } else { 'D' },
+                cell.badge.unwrap_or(' ')
+            );
+            let [x, y] = [index % layout.columns, index / layout.columns]
+                .map(|at| ((at as f64 + 0.5) * size) as usize);
+            self.text(&label, left + x - 8, HEADER + y - 4, 1, Ink::Paper);
+        }
+    }
+}
+
+/// The cell under a point given in cell widths, and the point's offset from that cell's centre.
+fn locate(board: &Board, x: f64, y: f64) -> (Option<&Cell>, [f64; 2]) {
+    let in_row = |row: f64, shift: f64, centre_y: f64| {
+        let column = (x - shift).floor();
+        let cell = board.layout.index(row as i64, column as i64).map(|index| &board.cells[index]);
+        (cell, [x - shift - column - 0.5, y - centre_y])
+    };
+    if board.layout.shape != Shape::Hex {
+        return in_row(y.floor(), 0.0, y.floor() + 0.5);
+    }
+    let above = (y / HEX_ROW - 0.7).floor();
+    let [first, second] = [above, above + 1.0]
+        .map(|row| in_row(row, (row - (board.layout.rows / 2) as f64) / 2.0, (row + 0.7) * HEX_ROW));
+    if first.1[0].hypot(first.1[1]) < second.1[0].hypot(second.1[1]) { first } else { second }
+}
+
+fn ink_at(cell: &Cell, [x, y]: [f64; 2], shape: Shape, size: f64) -> Ink {
+    let (radius, is_last) = (x.hypot(y), cell.highlight == Highlight::Last);
+    let to_edge = 0.5
+        - if shape == Shape::Hex {
+            x.abs().max(x.abs() / 2.0 + y.abs() * HEX_ROW)
+        } else {
+            x.abs().max(y.abs())
+        };
+    let own = cell.owner.map_or(Ink::Wall, |seat| seat_ink(seat, is_last));
+    let on_hull = |part| match part {
+        HullPart::Left | HullPart::Across if x > 0.0 => y.abs() < 0.36,
+        HullPart::Right | HullPart::Across if x <= 0.0 => y.abs() < 0.36,
+        HullPart::Top | HullPart::Along if y > 0.0 => x.abs() < 0.36,
+        HullPart::Bottom | HullPart::Along if y <= 0.0 => x.abs() < 0.36,
+        _ => radius < 0.36,
+    };
+    match cell.sprite {
+        Sprite::Void => Ink::Paper,
+        _ if cell.highlight == Highlight::Fault => Ink::Red,
+        Sprite::Hull { hit: true, .. } | Sprite::Blast if radius < 0.22 => Ink::Red,
+        Sprite::Hull { part, sunk, .. } if on_hull(part) => {
+            if sunk {
+                Ink::Wall
+            } else {
+                own
+            }
+        }
+        _ if size >= 8.0 && to_edge * size < 0.9 => Ink::Paper,
+        Sprite::Splash if radius < if is_last { 0.25 } else { 0.12 } => Ink::Text,
+        Sprite::Water | Sprite::Splash | Sprite::Blast | Sprite::Hull { .. } => Ink::Sea,
+        Sprite::Territory | Sprite::Wall => own,
+        Sprite::Disc | Sprite::Data | Sprite::Unknown if radius < 0.38 => own,
+        Sprite::Virus if x.abs() + y.abs() < 0.46 => own,
+        Sprite::Port if (0.15..0.22).contains(&to_edge) => own,
+        Sprite::Firewall if to_edge > 0.12 && ((x + y + 1.0) * 6.0) as u8 % 2 == 0 => own,
+        _ => Ink::Tile,
+    }
+}

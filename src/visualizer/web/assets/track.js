@@ -1,0 +1,28 @@
+/** A place in a track of steps, with the scene there. It mirrors track.rs. */
+export class Cursor {
+  /** @type {Step[]} */
+  steps = [];
+  applied = 0;
+  /** @type {Scene} */
+  scene = { boards: [], panels: [], caption: "" };
+
+  /**
+   * Going back replays from the start, which costs only the changes.
+   * @param {Step[]} steps
+   * @param {number} index
+   */
+  seek(steps, index) {
+    if (steps !== this.steps || this.applied > index + 1) Object.assign(this, new Cursor(), { steps });
+    for (; this.applied <= index && this.applied < steps.length; this.applied++) {
+      const { boards, panels = this.scene.panels, caption, territory } = steps[this.applied];
+      const changed = boards.map((change, number) => {
+        if (!Array.isArray(change)) return { ...change, cells: [...change.cells] };
+        const board = this.scene.boards[number];
+        for (const [cell, value] of change) board.cells[cell] = value;
+        return board;
+      });
+      this.scene = { boards: changed, panels, caption, territory };
+    }
+    return this.scene;
+  }
+}

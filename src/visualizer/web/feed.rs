@@ -1,0 +1,69 @@
+//! A timeline as the page receives it. This is where a seat's traffic is kept free of secrets.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::games::scene::Cell;
+use crate::games::{Rules, Seat};
+use crate::visualizer::Timeline;
+use crate::visualizer::timeline::{Ending, Frame};
+use crate::visualizer::track::Step;
+
+/// `assets/types.d.ts` describes it from the other side.
+#[derive(Serialize)]
+pub struct Feed<'a> {
+    game: &'a str,
+    how_to_play: &'a str,
+    players: Vec<&'a str>,
+    speed: f64,
+    has_times: bool,
+    seat: Option<Seat>,
+    /// The number of the first frame and step here.
+    from: usize,
+    frames: Vec<Frame>,
+    tracks: Vec<TrackFeed<'a>>,
+    ending: &'a Option<Ending>,
+    pub prompt: Value,
+}
+
+#[derive(Serialize)]
+struct TrackFeed<'a> {
+    viewer: Option<Seat>,
+    palette: &'a [Cell],
+    steps: &'a [Step],
+}
+
+impl<'a> Feed<'a> {
+    /// What has happened from frame `from` on. Once the game is over, that is all of it, with nothing hidden.
+    pub fn new(timeline: &'a Timeline, seat: Option<Seat>, from: usize) -> Feed<'a> {
+        let (start, is_over) = (timeline.start.as_ref(), timeline.ending.is_some());
+        let info = start.and_then(|start| Rules::named(&start.game).ok()).map(|rules| rules.info);
+        let from = if is_over { 0 } else { from.min(timeline.frames.len()) };
+        let confined_to = seat.filter(|_| !is_over && info.is_none_or(|info| info.has_secrets));
+        let frame = |frame: &Frame| match confined_to.is_some() && frame.seat != confined_to {
+            true => Frame { seat: frame.seat, turn: frame.turn, scores: frame.scores, ..Frame::default() },
+            false => frame.clone(),
+        };
+        let tracks =
+            timeline.tracks.iter().filter(|(viewer, _)| confined_to.is_none() || *viewer == confined_to);
+        Feed {
+            game: info.map_or("", |info| info.name),
+            how_to_play: info.map_or("", |info| info.how_to_play),
+            players: start.iter().flat_map(|start| &start.players).map(|player| &*player.name).collect(),
+            speed: timeline.natural_speed(),
+            has_times: start.is_some_and(|start| start.has_seed()),
+            seat,
+            from,
+            frames: timeline.frames[from..].iter().map(frame).collect(),
+            tracks: tracks
+                .map(|(viewer, it)| TrackFeed {
+                    viewer: *viewer,
+                    palette: &it.palette,
+                    steps: &it.steps[from..],
+                })
+                .collect(),
+            ending: &timeline.ending,
+            prompt: Value::Null,
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The browser front end: one page that shows a stored game, a live one, or a person's own.
+
+mod feed;
+pub mod page;
+mod server;
+
+pub use server::{Guest, Server};

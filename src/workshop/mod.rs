@@ -1,0 +1,9 @@
+//! Tools for a player's author: starting one, checking it, and finding out why it lost.
+
+pub mod check;
+mod explain;
+mod extract;
+pub mod starters;
+
+pub use explain::explain;
+pub use extract::{Extent, extract};
