@@ -209,7 +209,9 @@ impl fmt::Display for FaultKind {
 
 /// A turn on which no legal move was made.
 #[derive(Clone, Copy, Debug)]
-pub struct Lapse {
+pub struct Lapse<'a> {
+ /// The line that the rules refused, if one arrived.
+ pub reply: Option<&'a str>,
     pub kind: FaultKind,
     /// The process died of a signal, rather than exiting by choice.
     pub by_signal: bool,

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::games::protocol::{Protocol, Wire};
 use crate::games::scene::Spot;
-use crate::games::{Outcome, Seat, Seed};
+use crate::games::{Lapse, Outcome, Seat, Seed};
 use crate::player::{Failure, Usage};
 
 pub const VERSION: u64 = 1;
@@ -146,6 +146,12 @@ impl Start {
             time_ms: self.time_ms,
         }
     }
+}
+
+impl Setback {
+ pub fn lapse(&self) -> Lapse<'_> {
+ Lapse { reply: self.reply.as_deref(), kind: self.failure.kind, by_signal: self.failure.signal.is_some() }
+}
 }
 
 impl Event {

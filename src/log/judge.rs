@@ -45,7 +45,7 @@ fn drop_out(table: &mut dyn Table, mut setback: Setback) -> Event {
     setback.legal = table.view(setback.seat).legal_moves().into_iter().next();
     let hints: Vec<String> =
         setback.failure.hint.take().into_iter().chain(table.diagnose(setback.reply.as_deref())).collect();
-    if table.drop_out(setback.seat, setback.failure.lapse()) == Penalty::Excused {
+    if table.drop_out(setback.seat, setback.lapse()) == Penalty::Excused {
         return Event::Retire(setback);
     }
     setback.failure.hint = (!hints.is_empty()).then(|| hints.join(" "));

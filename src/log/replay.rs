@@ -82,7 +82,7 @@ impl Replay {
             }
             _ => {}
         }
-        match (self.table.drop_out(*seat, failure.lapse()) == Penalty::Excused, excused) {
+        match (self.table.drop_out(*seat, setback.lapse()) == Penalty::Excused, excused) {
             (true, false) => Err(format!("player {seat} had no move, so this is not a fault")),
             (false, true) => Err(format!("this is a fault by player {seat}, but the log excuses it")),
             _ => Ok(()),

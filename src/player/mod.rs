@@ -32,7 +32,7 @@ pub use sandbox::{Limits, Policy, Sandbox, Strictness};
 pub use stderr::{StderrMode, flush_echo};
 pub use tool::run_tool;
 
-use crate::games::{FaultKind, Lapse};
+use crate::games::FaultKind;
 
 /// One thread runs one game at a time: handing a turn to another would cost more than the turn.
 pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
@@ -102,9 +102,5 @@ impl Failure {
 
     pub fn with_hint(self, hint: impl Into<String>) -> Failure {
         Failure { hint: Some(hint.into()), ..self }
-    }
-
-    pub fn lapse(&self) -> Lapse {
-        Lapse { kind: self.kind, by_signal: self.signal.is_some() }
     }
 }

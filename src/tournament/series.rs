@@ -129,7 +129,7 @@ impl Series {
             })
         };
         std::thread::scope(|scope| {
-            let halt_on_error = || work().inspect_err(|_| drop(stop.send_replace(true)));
+            let halt_on_error = || work().inspect_err(|_| stop.send_modify(|stopped| *stopped = true));
             let workers: Vec<_> = (0..jobs)
                 .map_while(|_| std::thread::Builder::new().spawn_scoped(scope, halt_on_error).ok())
                 .collect();

@@ -25,6 +25,8 @@ pub struct Filler {
     dealer: Dealer,
     solo: bool,
     scores: BySeat<u32>,
+    /// The seat stopped on a move whose only flaw was to cross the edge.
+    stopped_over_edge: BySeat<bool>,
 }
 
 impl Filler {
@@ -34,7 +36,7 @@ impl Filler {
         let board = Board::new(&map, dialect);
         let cells = BySeat::from_fn(|seat| board.count(dialect.symbol(seat)));
         let scores = if dialect == Dialect::ZeroOne { cells } else { BySeat::default() };
-        Filler { state: View::first(dialect, patches, board, solo), dealer: Dealer::Outside, solo, scores }
+        Filler { state: View::first(dialect, patches, board, solo), dealer: Dealer::Outside, solo, scores, stopped_over_edge: BySeat::default() }
     }
 
     pub fn hand(&mut self, piece: Piece) {
@@ -215,9 +217,20 @@ impl Game for Filler {
         }
         let by_choice = !lapse.by_signal && !matches!(lapse.kind, FaultKind::Timeout | FaultKind::Limit);
         let penalty = if by_choice && self.is_stuck(seat) { Penalty::Excused } else { Penalty::Retire };
+        if let (Dialect::FortyTwo, Some(Ok(at))) = (self.state.dialect, lapse.reply.map(|reply| self.parse(reply))) {
+            let (board, mut on_board) = (&self.state.board, self.state.piece.solid());
+            let whole = on_board.len();
+            on_board.retain(|&cell| board.get(at + cell).is_some());
+            self.stopped_over_edge[seat] = on_board.len() < whole && board.check(&on_board, at, Dialect::FortyTwo.symbol(seat)).is_ok();
+        }
         self.state.retired[seat] = true;
         self.pass_turn(seat);
         penalty
+    }
+
+    fn remark(&self, seat: Seat) -> Option<String> {
+        let remark = "its last reply put a solid cell off the board. That is illegal here, but 42's own referee may wrap the piece around or abort the game; give up with `0 0` instead";
+        self.stopped_over_edge[seat].then(|| remark.to_owned())
     }
 
     fn diagnose(&self, reply: Option<&str>) -> Option<String> {

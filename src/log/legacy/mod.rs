@@ -20,7 +20,7 @@ impl Shadow {
     fn follow(&mut self, event: &Event) {
         match event {
             Event::Move(played) => drop(self.0.parse(&played.reply).map(|at| self.0.play(at))),
-            Event::Fault(setback) | Event::Retire(setback) => drop(self.0.drop_out(setback.failure.lapse())),
+            Event::Fault(setback) | Event::Retire(setback) => drop(self.0.drop_out(setback.lapse())),
             _ => {}
         }
     }

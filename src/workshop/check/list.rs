@@ -117,8 +117,8 @@ impl Checklist {
         }
     }
 
-    pub(super) fn pass(&mut self, check: Check) {
-        self.record(check, Ok(()));
+    pub(super) fn pass(&mut self, checks: &[Check]) {
+        checks.iter().for_each(|&check| self.record(check, Ok(())));
     }
 
     pub(super) fn fail(&mut self, check: Check, finding: Finding) {

@@ -71,16 +71,8 @@ impl Examiner<'_> {
                 }
             }
         }
-        [
-            Check::Starts,
-            Check::Flushes,
-            Check::CleanStdout,
-            Check::InTime,
-            Check::PlaysOn,
-            Check::OriginalAccepts,
-        ]
-        .map(|check| self.list.pass(check));
-        Ok(true)
+        self.list.pass(&[Check::CleanStdout, Check::InTime, Check::PlaysOn, Check::OriginalAccepts]);
+Ok(true)
     }
 
     fn unusual_games(&mut self, player: &Entrant, rules: &Rules) -> Result<()> {
@@ -90,7 +82,7 @@ impl Examiner<'_> {
         self.play(Trial { trickle: true, ..Trial::new(player, Seat::Two) }, Check::PromptInParts)?;
         match self.bench.end_input(player)? {
             Some(problem) => self.list.fail(Check::EndOfInput, Finding::new(problem)),
-            None => self.list.pass(Check::EndOfInput),
+            None => self.list.pass(&[Check::EndOfInput]),
         }
         if self.is_native {
             let scratch = Scratch::new()?;
@@ -117,10 +109,13 @@ impl Examiner<'_> {
             _ => check,
         });
         if let Some((blamed, fault)) = blamed.zip(report.fault.as_ref()) {
-            let finding = Finding::of_fault(fault, blamed, &report.command);
+            if is_ordinary && blamed != Check::Starts {
+ self.list.pass(&[Check::Starts]);
+}
+let finding = Finding::of_fault(fault, blamed, &report.command);
             self.list.fail(blamed, finding);
         } else if is_ordinary {
-            [Check::Starts, Check::Flushes].map(|check| self.list.pass(check));
+            self.list.pass(&[Check::Starts, Check::Flushes]);
         }
         for note in report.notes {
             let finding = Finding { command: Some(report.command.clone()), ..Finding::new(note) };
@@ -134,7 +129,7 @@ impl Examiner<'_> {
         }
         let finished = matches!(blamed, None | Some(Check::PlaysOn));
         if finished {
-            self.list.pass(check);
+            self.list.pass(&[check]);
         }
         Ok(finished)
     }
