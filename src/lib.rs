@@ -18,6 +18,8 @@
 mod bots;
 #[doc(hidden)]
 pub mod cli;
+#[cfg(test)]
+mod fuzz;
 mod games;
 mod log;
 mod player;

@@ -23,6 +23,8 @@ use crate::visualizer::web::{Guest, Server};
 use crate::visualizer::{self, Narrator, SharedTimeline};
 
 const AFTER_HELP: &str = "\
+Each game has options of its own: see `referee play GAME --help`.
+
 A PLAYER is one of:
   ./bot, \"python3 bot.py\"   a command that speaks the text protocol
   FOLDER                    a folder with a bot.toml

@@ -113,6 +113,11 @@ pub trait View: ToJson {
     /// The replies open to this seat, when it is to move.
     fn legal_moves(&self) -> Vec<String>;
 
+    /// One legal reply, if there is any.
+    fn any_legal_move(&self) -> Option<String> {
+        self.legal_moves().into_iter().next()
+    }
+
     fn scene(&self) -> Scene;
 
     /// What a person is asked to type.
@@ -210,8 +215,8 @@ impl fmt::Display for FaultKind {
 /// A turn on which no legal move was made.
 #[derive(Clone, Copy, Debug)]
 pub struct Lapse<'a> {
- /// The line that the rules refused, if one arrived.
- pub reply: Option<&'a str>,
+    /// The line that the rules refused, if one arrived.
+    pub reply: Option<&'a str>,
     pub kind: FaultKind,
     /// The process died of a signal, rather than exiting by choice.
     pub by_signal: bool,

@@ -7,6 +7,8 @@ pub mod reversi;
 
 mod game;
 pub mod notation;
+#[cfg(test)]
+mod properties;
 pub mod protocol;
 mod registry;
 pub mod scene;

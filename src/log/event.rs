@@ -149,9 +149,13 @@ impl Start {
 }
 
 impl Setback {
- pub fn lapse(&self) -> Lapse<'_> {
- Lapse { reply: self.reply.as_deref(), kind: self.failure.kind, by_signal: self.failure.signal.is_some() }
-}
+    pub fn lapse(&self) -> Lapse<'_> {
+        Lapse {
+            reply: self.reply.as_deref(),
+            kind: self.failure.kind,
+            by_signal: self.failure.signal.is_some(),
+        }
+    }
 }
 
 impl Event {

@@ -4,8 +4,6 @@ use super::{Event, Move, Setback};
 use crate::games::{FaultKind, Penalty, Seat, Table};
 use crate::player::{Failure, Response};
 
-const DEBUG_HINT: &str = "Everything on stdout is read as a reply. Print debug output to stderr.";
-
 /// `seat` must be the one to move. The event's stderr is left for the caller to fill in.
 pub fn judge(table: &mut dyn Table, seat: Seat, response: Response, time_ms: f64) -> Event {
     let turn = table.turn(seat);
@@ -26,10 +24,7 @@ pub fn judge(table: &mut dyn Table, seat: Seat, response: Response, time_ms: f64
             }
             Err(refusal) => {
                 let mut failure = Failure::new(refusal.kind, refusal.message);
-                let is_prose =
-                    reply.line.contains(char::is_alphabetic) || !reply.line.contains(char::is_numeric);
-                failure.hint =
-                    (refusal.kind == FaultKind::Malformed && is_prose).then(|| DEBUG_HINT.to_owned());
+                failure.hint = stray_output(table, &reply.line, refusal.kind).map(str::to_owned);
                 drop_out(table, setback(failure, Some(reply.line), refusal.spots))
             }
         },
@@ -41,13 +36,34 @@ pub fn judge(table: &mut dyn Table, seat: Seat, response: Response, time_ms: f64
     }
 }
 
+/// Advice for a line that does not look like an attempt at a move.
+fn stray_output(table: &dyn Table, line: &str, kind: FaultKind) -> Option<&'static str> {
+    let first = line.split_whitespace().next().unwrap_or_default();
+    let has_verb = table.info().verbs.iter().any(|verb| verb.eq_ignore_ascii_case(first));
+    // 42's Filler reads any two words as numbers, so there such a line is merely illegal.
+    let is_prose = match kind {
+        FaultKind::Malformed => line.contains(char::is_alphabetic) || !line.contains(char::is_numeric),
+        _ => first.starts_with(char::is_alphabetic),
+    };
+    if first.starts_with(['{', '"']) {
+        return Some(
+            "A reply is a plain line of text, under the JSON protocol too. Print debug output to stderr.",
+        );
+    }
+    (is_prose && !has_verb)
+        .then_some("Everything on stdout is read as a reply. Print debug output to stderr.")
+}
+
 fn drop_out(table: &mut dyn Table, mut setback: Setback) -> Event {
-    setback.legal = table.view(setback.seat).legal_moves().into_iter().next();
-    let hints: Vec<String> =
-        setback.failure.hint.take().into_iter().chain(table.diagnose(setback.reply.as_deref())).collect();
+    setback.legal = table.view(setback.seat).any_legal_move();
+    // The game's guess matters only where the player's own output has not shown the cause.
+    let failure = &setback.failure;
+    let is_explained =
+        failure.hint.is_some() && (setback.reply.is_some() || failure.kind == FaultKind::Timeout);
+    let guess = table.diagnose(setback.reply.as_deref()).filter(|_| !is_explained);
     if table.drop_out(setback.seat, setback.lapse()) == Penalty::Excused {
         return Event::Retire(setback);
     }
-    setback.failure.hint = (!hints.is_empty()).then(|| hints.join(" "));
+    setback.failure.hint = guess.or(setback.failure.hint);
     Event::Fault(setback)
 }

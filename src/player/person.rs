@@ -53,7 +53,7 @@ impl Desk {
         let view = table.view(seat);
         let board = view.drawing().unwrap_or_else(|| draw(&view.scene()));
         self.say(&format!("\n{board}"));
-        if view.legal_moves().is_empty() {
+        if view.any_legal_move().is_none() {
             self.say(&format!("Player {seat} has no legal move.\n"));
             return Some(GIVE_UP.to_owned());
         }

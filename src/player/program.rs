@@ -241,6 +241,11 @@ impl Program {
         }
     }
 
+    /// Whether it has sent more than it was asked for.
+    pub fn is_ahead(&self) -> bool {
+        self.replies.has_more()
+    }
+
     /// Keeps its stderr flowing while the opponent thinks.
     pub async fn idle(&mut self) -> Infallible {
         self.stderr.pump(|bytes| self.capture.push(bytes)).await
@@ -248,7 +253,7 @@ impl Program {
 
     /// The stderr that belongs to the turn just played.
     pub fn stderr_of_move(&mut self) -> String {
-        self.stderr.read_announced(|bytes| self.capture.push(bytes));
+        self.stderr.drain(|bytes| self.capture.push(bytes));
         self.capture.take_turn()
     }
 
@@ -256,7 +261,9 @@ impl Program {
     pub fn stderr_of_failure(&mut self, failure: &mut Failure) -> String {
         self.stderr.drain(|bytes| self.capture.push(bytes));
         let text = self.capture.take_regardless();
-        let last_words = self.capture.latest().lines().rfind(|line| !line.trim().is_empty());
+        // Languages differ on whether the error comes before its stack trace or after.
+        let mut lines = self.capture.latest().lines().filter(|line| !line.trim().is_empty());
+        let last_words = lines.clone().rfind(|line| !line.starts_with([' ', '\t'])).or(lines.next_back());
         if let (FaultKind::Crash, Some(words)) = (failure.kind, last_words) {
             failure.message += &format!("; its stderr ended with {}", quoted(words.trim()));
         }

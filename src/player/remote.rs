@@ -43,7 +43,7 @@ impl Remote {
     /// Waits until the person makes a legal move or resigns.
     pub async fn ask(&mut self, table: &dyn Table, seat: Seat) -> Response {
         let (view, turn) = (table.view(seat), table.turn(seat));
-        if view.legal_moves().is_empty() {
+        if view.any_legal_move().is_none() {
             return GIVE_UP.to_owned().into();
         }
         let tools = view.tools();

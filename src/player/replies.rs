@@ -66,6 +66,10 @@ impl Replies {
         self.next()
     }
 
+    pub fn has_more(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
     /// What has arrived without being taken as a reply.
     pub fn partial(&self) -> String {
         String::from_utf8_lossy(&self.pending[..self.pending.len().min(MAX_REPLY)]).into_owned()

@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 use tokio::task::JoinHandle;
 
 use super::Clock;
-use crate::games::protocol::Wire;
+use crate::games::protocol::{Protocol, Wire};
 use crate::games::{BySeat, FaultKind, Outcome, Seat, Status, Table};
-use crate::log::{End, Event, Note, Sink, Start, judge};
+use crate::log::{End, Event, Note, Setback, Sink, Start, judge};
 use crate::milliseconds;
 use crate::player::{Departure, Player, Reply, Response, shutdown};
+
+pub const RAN_AHEAD: &str = "It sent more than one line on a turn, and each line answers a later prompt; print debug output to stderr.";
 
 pub struct Match {
     start: Start,
@@ -20,6 +22,8 @@ pub struct Match {
     leaving: BySeat<Option<JoinHandle<Departure>>>,
     wires: BySeat<Wire>,
     warned: Vec<(Seat, &'static str)>,
+    /// The seat has sent a line early. That is allowed, but explains a later mistake.
+    ran_ahead: BySeat<bool>,
     clock: Clock,
 }
 
@@ -31,7 +35,16 @@ impl Match {
         clock: Clock,
     ) -> Match {
         let wires = BySeat::from_fn(|seat| start.wire(seat));
-        Match { start, table, players, leaving: BySeat::default(), wires, warned: Vec::new(), clock }
+        Match {
+            start,
+            table,
+            players,
+            leaving: BySeat::default(),
+            wires,
+            warned: Vec::new(),
+            ran_ahead: BySeat::default(),
+            clock,
+        }
     }
 
     /// Sends one seat its prompts in parts.
@@ -70,9 +83,22 @@ impl Match {
         }
         let mut event = judge(&mut *self.table, seat, response, time_ms);
         match (&mut event, &mut self.players[seat]) {
-            (Event::Move(played), Some(Player::Program(program))) => played.stderr = program.stderr_of_move(),
+            (Event::Move(played), Some(Player::Program(program))) => {
+                played.stderr = program.stderr_of_move();
+                self.ran_ahead[seat] |= program.is_ahead();
+            }
             (Event::Fault(setback) | Event::Retire(setback), Some(Player::Program(program))) => {
                 setback.stderr = program.stderr_of_failure(&mut setback.failure);
+                let extra = match setback.failure.kind {
+                    FaultKind::Illegal if self.ran_ahead[seat] => Some(RAN_AHEAD),
+                    FaultKind::Illegal => None,
+                    _ => wrong_protocol(&self.wires[seat], setback),
+                };
+                if let Some(extra) = extra {
+                    let hint = setback.failure.hint.take();
+                    setback.failure.hint =
+                        Some(hint.map_or(extra.to_owned(), |hint| format!("{extra} {hint}")));
+                }
                 if matches!(self.table.status(), Status::ToMove(_)) {
                     program.yield_cpu();
                 }
@@ -137,12 +163,25 @@ impl Match {
             if !text.is_empty() {
                 sink.record(&Event::Stderr { seat, text }, &*self.table)?;
             }
-            if let Some(message) = self.table.remark(seat) {
+            if let Some(mut message) = self.table.remark(seat) {
+                if self.ran_ahead[seat] {
+                    message = format!("{message} {RAN_AHEAD}");
+                }
                 sink.record(&Event::Note(Note { seat, message }), &*self.table)?;
             }
         }
         let end = End { outcome, digest: self.table.digest(), usage };
         sink.record(&Event::End(end.clone()), &*self.table)?;
         Ok(end)
+    }
+}
+
+/// A hint for a player whose very first turn suggests that it expected the other protocol.
+fn wrong_protocol(wire: &Wire, setback: &Setback) -> Option<&'static str> {
+    match wire.protocol {
+        _ if setback.turn > 1 || setback.reply.is_some() => None,
+        Protocol::Text if !setback.stderr.to_lowercase().contains("json") => None,
+        Protocol::Text => Some("It was sent the text protocol. For JSON, name it as json:COMMAND."),
+        Protocol::Json => Some("It was sent the JSON protocol; is that what it reads?"),
     }
 }

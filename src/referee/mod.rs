@@ -9,7 +9,7 @@ mod lineup;
 pub use arena::Arena;
 pub use clock::{Clock, TimeLimit, parse_duration};
 pub use conditions::{Conditions, Terms};
-pub use game_loop::Match;
+pub use game_loop::{Match, RAN_AHEAD};
 pub use lineup::{Fixture, People};
 
 use crate::games::Seed;

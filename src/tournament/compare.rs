@@ -109,11 +109,15 @@ impl Comparison {
         Estimate::new(&self.pairs)
     }
 
+    /// With fewer, the interval's normal approximation means little.
+    pub fn has_enough_pairs(&self) -> bool {
+        self.pairs.iter().sum::<u64>() >= 5
+    }
+
     pub fn verdict(&self) -> Verdict {
         let (low, high) =
             self.estimate().map_or((None, None), |estimate| (estimate.elo_low, estimate.elo_high));
-        // With a handful of pairs, the interval's normal approximation means little.
-        let is_sound = self.pairs.iter().sum::<u64>() >= 5;
+        let is_sound = self.has_enough_pairs();
         let is_weaker = is_sound && high.is_some_and(|high| high < 0.0);
         match (self.test, self.decision) {
             (_, Some(Decision::AcceptElo1)) => Verdict::Stronger,

@@ -134,7 +134,11 @@ fn below(root: &Path, path: &Path) -> PathBuf {
 fn normalized(path: &Path) -> Result<PathBuf> {
     let mut plain = PathBuf::new();
     for part in std::path::absolute(path)?.components() {
-        if part == std::path::Component::ParentDir { plain.pop(); } else { plain.push(part); }
+        if part == std::path::Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
     }
     Ok(plain)
 }

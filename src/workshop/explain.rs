@@ -43,6 +43,9 @@ pub fn explain(reader: Reader, log: &str, draw: fn(&Scene) -> String) -> Result<
     // An original referee's output does not say enough to run the game again.
     if start.has_seed() {
         let loser = timeline.ending.as_ref().and_then(|ending| ending.winner).map_or(Seat::One, Seat::other);
+        let is_built_in =
+            |seat| start.player(seat).is_some_and(|player| player.player.starts_with("builtin:"));
+        let loser = if is_built_in(loser) && !is_built_in(loser.other()) { loser.other() } else { loser };
         let culprit = faults.iter().map(|(setback, _)| (setback.seat, Some(setback.turn)));
         for (seat, turn) in culprit.chain(faults.is_empty().then_some((loser, None))) {
             text += &reproduction(start, log, seat, turn);
@@ -111,7 +114,9 @@ fn reproduction(start: &Start, log: &str, seat: Seat, turn: Option<u32>) -> Stri
     if start.players.len() < 2 {
         again.extend(["--p2".to_owned(), format!("replay:{log}")]);
     }
-    again.extend(player.legal_moves.then(|| "--legal-moves".to_owned()));
+    again.extend(
+        (player.legal_moves && !player.player.starts_with("builtin:")).then(|| "--legal-moves".to_owned()),
+    );
     text + &format!(
         "\nTo have player {seat} meet the same game again:\n{}",
         indented(&shell_command(again), "  ")

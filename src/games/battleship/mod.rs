@@ -8,6 +8,8 @@ mod rules;
 mod scene;
 mod settings;
 mod ship;
+#[cfg(test)]
+mod tests;
 pub mod view;
 
 pub use board::{Attack, GameBoard, PlacementError};

@@ -17,7 +17,12 @@ pub fn of_seat(view: &View) -> Scene {
         true => (&view.own[..], &view.ships[..]),
         false => (&view.enemy[..], &view.sunk[..]),
     });
-    compose(view, waters)
+    let mut scene = compose(view, waters);
+    // A person is next shown the board after the opponent's reply, so both shots are told.
+    if let Some(shot) = view.you.as_ref().filter(|_| view.known.last_shooter != Some(view.seat)) {
+        scene.caption = format!("{} {}", sentence(view.seat, shot), scene.caption);
+    }
+    scene
 }
 
 pub fn overview(views: &BySeat<View>) -> Scene {
@@ -26,18 +31,17 @@ pub fn overview(views: &BySeat<View>) -> Scene {
 
 /// `waters` holds each seat's chart and the ships that can be seen on it.
 fn compose(view: &View, waters: BySeat<(&[String], &[Placed])>) -> Scene {
-    let mut scene = Scene { caption: "The fleets are being placed.".to_owned(), ..Scene::default() };
+    let caption =
+        if view.place.is_some() { "The fleets are being placed." } else { "No shot has been fired yet." };
+    let mut scene = Scene { caption: caption.to_owned(), ..Scene::default() };
     for seat in Seat::BOTH {
         let (chart, ships) = waters[seat];
         scene.boards.push(board(seat, chart, ships));
         if view.rules == RuleSet::Classic {
             scene.panels.push(fleet_panel(view, seat, chart, ships));
         }
-        if let Some(shot) = last_shot(view, seat) {
-            let at = Position::new(shot.row, shot.column);
-            if view.known.last_shooter == Some(seat) {
-                scene.caption = format!("Player {seat} fires at {at}: {}.", shot.verdict());
-            }
+        if let Some(shot) = last_shot(view, seat).filter(|_| view.known.last_shooter == Some(seat)) {
+            scene.caption = sentence(seat, shot);
         }
     }
     for seat in Seat::BOTH {
@@ -57,6 +61,10 @@ fn fleet_panel(view: &View, seat: Seat, chart: &[String], ships: &[Placed]) -> P
         Card { symbol: class.size.to_string(), name: class.name.clone(), spent }
     };
     Panel { seat, lines, cards: view.fleet.iter().map(card).collect() }
+}
+
+fn sentence(seat: Seat, shot: &Shot) -> String {
+    format!("Player {seat} fires at {}: {}.", Position::new(shot.row, shot.column), shot.verdict())
 }
 
 fn last_shot(view: &View, shooter: Seat) -> Option<&Shot> {

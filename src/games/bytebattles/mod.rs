@@ -7,6 +7,8 @@ mod rules;
 mod scene;
 mod settings;
 pub mod state;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod view;
 

@@ -36,7 +36,7 @@ impl Action {
                     .ok_or("write `move LINK up|down|left|right`, with a link from a to h, or A to H")
             }
             "ability" => {
-                parse_card(rest).ok_or("write `ability N`, `ability N LINK` or `ability N ROW COLUMN`")
+                parse_card(rest).ok_or("write `ability N`, `ability N LINK` or `ability N ROW COLUMN`, where N is the card's number and not its letter")
             }
             _ => Err("write `move LINK DIRECTION`, such as `move a down`, or `ability N TARGET`"),
         };

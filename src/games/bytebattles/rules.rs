@@ -188,7 +188,7 @@ impl Game for ByteBattles {
                 "With row and column swapped it would be legal. The row comes first."
             }
             Action::Step(..) => {
-                "Directions are the screen's for both players: `down` is toward row 7. Check that the player has not swapped row and column."
+                "Directions are the screen's for both players: `down` is toward row 7. If the player sees the link elsewhere, it may have swapped row and column."
             }
             Action::Card(..) => return None,
         };

@@ -219,7 +219,11 @@ impl games::View for View {
                     (link.identity.map_or("?".to_owned(), String::from), link.at.unwrap_or(Square(-1, -1)));
                 let (step, seen) =
                     (1 + u8::from(link.boosted), if link.revealed { "revealed" } else { "hidden" });
-                line(format!("link {} {identity} {row} {column} {step} {seen}", link.name));
+                let Square(from_row, from_column) = link.previous.unwrap_or(Square(-1, -1));
+                line(format!(
+                    "link {} {identity} {row} {column} {step} {seen} {from_row} {from_column}",
+                    link.name
+                ));
             }
             side.firewalls
                 .iter()

@@ -39,6 +39,23 @@ impl Dealer {
         }
     }
 
+    /// The rows and columns of `count` cells, exactly as `below` would draw them in turn.
+    ///
+    /// Dealing is a large part of a turn's cost, and most of that was guessing wrongly at which
+    /// outputs are rejected. So a rejected one is written too, and then overwritten.
+    fn cells(&mut self, count: usize, bounds: [usize; 2]) -> Vec<u16> {
+        let mut drawn = vec![0; 2 * count];
+        let masks = bounds.map(|bound| bound.next_power_of_two() - 1);
+        // A bound of 1 uses no output, so its places are passed over.
+        let (mut next, stride) = (usize::from(bounds[0] == 1), if bounds.contains(&1) { 2 } else { 1 });
+        while next < drawn.len() && bounds != [1, 1] {
+            let value = self.0.next_u32() as usize & masks[next % 2];
+            drawn[next] = value as u16;
+            next += stride * usize::from(value < bounds[next % 2]);
+        }
+        drawn
+    }
+
     pub fn deal(&mut self, rows: usize, columns: usize) -> Piece {
         loop {
             let giant = self.below(100) == 0;
@@ -72,21 +89,8 @@ impl Dealer {
                 grew = true;
             }
         }
-        for _ in 0..=height * width / 2 {
-            let (row, column) = (self.below(height), self.below(width));
-            // A closed step looks at the cell itself and is then discounted, which needs no branch.
-            let reaches =
-                |open: bool, to_row: usize, to_column: usize| open & piece.is_solid(to_row, to_column);
-            let (down, right) = (row + 1 < height, column + 1 < width);
-            let (up, left) = (row >= 2, column >= 2);
-            if reaches(down, row + usize::from(down), column)
-                | reaches(right, row, column + usize::from(right))
-                | reaches(up, row - usize::from(up), column)
-                | reaches(left, row, column - usize::from(left))
-            {
-                piece.fill(row, column, solid);
-                grew = true;
-            }
+        for cell in self.cells(height * width / 2 + 1, [height, width]).chunks_exact(2) {
+            grew |= piece.spread_to(cell[0].into(), cell[1].into(), solid);
         }
         grew.then_some(piece)
     }

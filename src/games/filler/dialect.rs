@@ -1,7 +1,5 @@
 //! What differs on the wire between the two schools.
 
-use std::io::Write;
-
 use serde::{Deserialize, Serialize};
 
 use super::Point;
@@ -67,7 +65,10 @@ impl Dialect {
 
     pub fn write_header(self, out: &mut Vec<u8>, word: &str, rows: usize, columns: usize) {
         let (first, second) = self.ordered(rows, columns);
-        writeln!(out, "{word} {first} {second}:").expect("memory takes every write");
+        let (mut one, mut two) = (itoa::Buffer::new(), itoa::Buffer::new());
+        for part in [word, " ", one.format(first), " ", two.format(second), ":\n"] {
+            out.extend_from_slice(part.as_bytes());
+        }
     }
 
     pub fn reply(self, at: Point) -> String {

@@ -9,6 +9,8 @@ mod piece;
 mod rules;
 mod scene;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use board::{Board, EMPTY, Point};

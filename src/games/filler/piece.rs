@@ -28,12 +28,26 @@ impl Piece {
         self.text[row * (self.columns + 1) + column] = symbol;
     }
 
+    /// Fills a cell that has a solid one below or to its right, or above or to its left but not in
+    /// row or column 0. It has no branch, since none could be predicted.
+    pub(super) fn spread_to(&mut self, row: usize, column: usize, symbol: u8) -> bool {
+        let (stride, text) = (self.columns + 1, &mut self.text);
+        let at = row * stride + column;
+        let (down, up, left) = (row + 1 < self.rows, row >= 2, column >= 2);
+        let reaches = (down & (text[at + stride * usize::from(down)] == symbol))
+            | (text[at + 1] == symbol)
+            | (up & (text[at - stride * usize::from(up)] == symbol))
+            | (left & (text[at - usize::from(left)] == symbol));
+        text[at] = std::hint::select_unpredictable(reaches, symbol, text[at]);
+        reaches
+    }
+
     /// The solid cells, row by row.
     pub fn solid(&self) -> Vec<Point> {
         let mut cells = Vec::with_capacity(16);
-        for (row, line) in (0..).zip(self.text.chunks(self.columns + 1)) {
-            let solid = (0..).zip(&line[..self.columns]).filter(|(_, cell)| **cell != EMPTY);
-            cells.extend(solid.map(|(column, _)| Point { row, column }));
+        let stride = self.columns as u32 + 1;
+        for at in memchr::memchr2_iter(b'*', b'O', &self.text) {
+            cells.push(Point { row: (at as u32 / stride).into(), column: (at as u32 % stride).into() });
         }
         cells
     }
@@ -71,7 +85,7 @@ impl From<Vec<String>> for Piece {
         let mut piece = Piece::blank(rows.len(), rows.first().map_or(0, String::len));
         for (row, line) in rows.iter().enumerate() {
             for (column, symbol) in line.bytes().take(piece.columns).enumerate() {
-                piece.fill(row, column, if symbol.is_ascii_graphic() { symbol } else { EMPTY });
+                piece.fill(row, column, if matches!(symbol, b'*' | b'O') { symbol } else { EMPTY });
             }
         }
         piece

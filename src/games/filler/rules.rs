@@ -11,7 +11,7 @@ use crate::games::{
 };
 
 #[derive(Clone)]
-enum Dealer {
+pub(super) enum Dealer {
     FortyTwo(deal_42::Dealer),
     ZeroOne(deal_01edu::Dealer),
     /// The game is being read from another referee's output, which gives the pieces.
@@ -22,7 +22,7 @@ enum Dealer {
 pub struct Filler {
     /// Player 1's view. Nothing is hidden but the pieces to come, so it is all the state there is.
     state: View,
-    dealer: Dealer,
+    pub(super) dealer: Dealer,
     solo: bool,
     scores: BySeat<u32>,
     /// The seat stopped on a move whose only flaw was to cross the edge.
@@ -36,7 +36,13 @@ impl Filler {
         let board = Board::new(&map, dialect);
         let cells = BySeat::from_fn(|seat| board.count(dialect.symbol(seat)));
         let scores = if dialect == Dialect::ZeroOne { cells } else { BySeat::default() };
-        Filler { state: View::first(dialect, patches, board, solo), dealer: Dealer::Outside, solo, scores, stopped_over_edge: BySeat::default() }
+        Filler {
+            state: View::first(dialect, patches, board, solo),
+            dealer: Dealer::Outside,
+            solo,
+            scores,
+            stopped_over_edge: BySeat::default(),
+        }
     }
 
     pub fn hand(&mut self, piece: Piece) {
@@ -217,11 +223,14 @@ impl Game for Filler {
         }
         let by_choice = !lapse.by_signal && !matches!(lapse.kind, FaultKind::Timeout | FaultKind::Limit);
         let penalty = if by_choice && self.is_stuck(seat) { Penalty::Excused } else { Penalty::Retire };
-        if let (Dialect::FortyTwo, Some(Ok(at))) = (self.state.dialect, lapse.reply.map(|reply| self.parse(reply))) {
+        if let (Dialect::FortyTwo, Some(Ok(at))) =
+            (self.state.dialect, lapse.reply.map(|reply| self.parse(reply)))
+        {
             let (board, mut on_board) = (&self.state.board, self.state.piece.solid());
             let whole = on_board.len();
             on_board.retain(|&cell| board.get(at + cell).is_some());
-            self.stopped_over_edge[seat] = on_board.len() < whole && board.check(&on_board, at, Dialect::FortyTwo.symbol(seat)).is_ok();
+            self.stopped_over_edge[seat] =
+                on_board.len() < whole && board.check(&on_board, at, Dialect::FortyTwo.symbol(seat)).is_ok();
         }
         self.state.retired[seat] = true;
         self.pass_turn(seat);
@@ -242,7 +251,8 @@ impl Game for Filler {
         };
         let first_move = self.state.fresh[seat].is_empty();
         let other = dialect.other().name();
-        let own_path = "A player that takes its seat from the path in the greeting must be run by the path that it expects; read the p1 or p2 there instead.";
+        let own_path =
+            "Take the seat from the p1 or p2 in the greeting, and not by looking for a name in its path.";
         let hint = if legal(seat, |at| Point { row: at.column, column: at.row }) {
             format!(
                 "With row and column swapped it would be legal. The {} dialect wants {}; was it written for the other (--dialect {other})?",
@@ -255,7 +265,7 @@ impl Game for Filler {
             "One up and one to the left it would be legal. Rows and columns count from 0 here.".to_owned()
         } else if first_move && at != Some(None) {
             format!(
-                "It lost on its first move. If it was written for the other dialect, give --dialect {other}. {own_path}"
+                "Two mistakes often lose the first move. It may be written for the other dialect: try --dialect {other}. Or it may mistake its seat. {own_path}"
             )
         } else if dialect == Dialect::ZeroOne && self.is_stuck(seat) {
             "It had no legal move. In the 01edu dialect, give up by answering `0 0`: anything else loses."

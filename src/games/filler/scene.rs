@@ -43,7 +43,7 @@ fn panel(view: &View, seat: Seat) -> Panel {
 fn piece(view: &View, seat: Seat) -> Board {
     let (rows, columns) = (view.piece.rows, view.piece.columns);
     let cell = |index: usize| match view.piece.is_solid(index / columns, index % columns) {
-        true => Cell::new(Sprite::Territory, '*').of(seat),
+        true => Cell::new(Sprite::Territory, view.dialect.solid_symbol().into()).of(seat),
         false => Cell::new(Sprite::Empty, '.'),
     };
     let layout =

@@ -80,6 +80,10 @@ impl games::View for View {
         self.placements().map(|at| self.dialect.reply(at)).collect()
     }
 
+    fn any_legal_move(&self) -> Option<String> {
+        self.placements().next().map(|at| self.dialect.reply(at))
+    }
+
     fn scene(&self) -> Scene {
         scene::of(self)
     }

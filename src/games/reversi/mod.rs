@@ -3,6 +3,8 @@
 pub mod bitboard;
 mod hex;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use hex::{Hex, Move};

@@ -185,6 +185,6 @@ impl Game for Reversi {
 
     fn report(&self, outcome: &Outcome) -> Option<String> {
         let BySeat([white, black]) = outcome.scores;
-        Some(format!("White (O): {white}, Black (X): {black}\n\n{}\n", self.view(Seat::One).board.join("\n")))
+        Some(format!("O: {white}, X: {black}\n\n{}\n", self.view(Seat::One).board.join("\n")))
     }
 }

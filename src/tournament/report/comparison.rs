@@ -79,7 +79,10 @@ impl Report<'_> {
         }
         let mut text =
             format!("{}\n\n{}\n{}\n", self.verdict(), aligned(&results, &[0]), aligned(&conduct, &[0, 3]));
-        text.extend(it.estimate().map(describe_estimate));
+        text += &it
+            .estimate()
+            .filter(|_| it.has_enough_pairs())
+            .map_or("There are too few games for a rating.\n".to_owned(), describe_estimate);
         text += &format!("Seed {}.\n", self.seed);
         text.extend(
             self.replay_command()

@@ -13,7 +13,7 @@ use crate::log::Setback;
 use crate::player::os::Activity;
 use crate::player::shutdown::Scratch;
 use crate::player::{CommandStyle, Entrant, Kind};
-use crate::referee::Conditions;
+use crate::referee::{Conditions, RAN_AHEAD};
 
 /// Each seat plays this many ordinary games.
 const GAMES_PER_SEAT: u64 = 2;
@@ -72,7 +72,7 @@ impl Examiner<'_> {
             }
         }
         self.list.pass(&[Check::CleanStdout, Check::InTime, Check::PlaysOn, Check::OriginalAccepts]);
-Ok(true)
+        Ok(true)
     }
 
     fn unusual_games(&mut self, player: &Entrant, rules: &Rules) -> Result<()> {
@@ -110,16 +110,25 @@ Ok(true)
         });
         if let Some((blamed, fault)) = blamed.zip(report.fault.as_ref()) {
             if is_ordinary && blamed != Check::Starts {
- self.list.pass(&[Check::Starts]);
-}
-let finding = Finding::of_fault(fault, blamed, &report.command);
+                self.list.pass(&[Check::Starts]);
+            }
+            let finding = Finding::of_fault(fault, blamed, &report.command);
             self.list.fail(blamed, finding);
         } else if is_ordinary {
             self.list.pass(&[Check::Starts, Check::Flushes]);
         }
+        let plays_badly = !self.is_native && !report.notes.is_empty();
         for note in report.notes {
+            let is_stray = note.contains(RAN_AHEAD);
             let finding = Finding { command: Some(report.command.clone()), ..Finding::new(note) };
-            self.list.fail(if self.is_native { Check::OriginalAccepts } else { check }, finding);
+            let blamed = if self.is_native {
+                Check::OriginalAccepts
+            } else if is_stray {
+                Check::CleanStdout
+            } else {
+                check
+            };
+            self.list.fail(blamed, finding);
         }
         if let Some(time) = report.slow_start.filter(|_| self.is_native) {
             let problem = format!(
@@ -127,7 +136,7 @@ let finding = Finding::of_fault(fault, blamed, &report.command);
             );
             self.list.fail(Check::OriginalAccepts, Finding::new(problem));
         }
-        let finished = matches!(blamed, None | Some(Check::PlaysOn));
+        let finished = !plays_badly && matches!(blamed, None | Some(Check::PlaysOn));
         if finished {
             self.list.pass(&[check]);
         }
@@ -166,6 +175,9 @@ let finding = Finding::of_fault(fault, blamed, &report.command);
                 Some(Check::OriginalAccepts)
             }
             FaultKind::Malformed => Some(Check::CleanStdout),
+            FaultKind::Illegal if failure.hint.as_ref().is_some_and(|hint| hint.contains("debug output")) => {
+                Some(Check::CleanStdout)
+            }
             _ => None,
         }
     }

@@ -95,6 +95,7 @@ impl<'a> Bench<'a> {
 
     pub fn play(&self, trial: &Trial) -> Result<Report> {
         let (fixture, command) = self.set_up(trial)?;
+        tracing::info!("playing as player {} {}", trial.seat, trial.board);
         let (conditions, mut report) = (&self.subject.conditions, Report { command, ..Report::default() });
         let limit = conditions.clock.per_move.as_millis().map_or(f64::INFINITY, |limit| limit as f64);
         let mut sink = |event: &Event, _: &dyn Showing| {

@@ -1,0 +1,138 @@
+//! What every game must do, tried on seeded random play. Each game's tests call [`hold`].
+
+use std::sync::Arc;
+
+use clap::{Args, Command, FromArgMatches};
+
+use super::tool::Tool;
+use super::{
+    BySeat, FaultKind, Files, GIVE_UP, Game, Lapse, Occupant, Rng, Seat, Seed, Setup, Status, ToJson, View,
+};
+
+const SEEDS: u64 = 6;
+const MOST_TURNS: usize = 5000;
+
+struct NoFiles;
+
+impl Files for NoFiles {
+    fn read(&self, path: &str) -> Result<Arc<str>, String> {
+        Err(format!("no file {path}"))
+    }
+
+    fn exists(&self, _: &str) -> bool {
+        false
+    }
+
+    fn warn(&self, _: String) {}
+}
+
+/// A game with these options, whose settings have been through JSON as a log's have.
+pub fn start<G: Game>(options: &str, seed: u64) -> G {
+    let parser = G::Options::augment_args(Command::new("test").no_binary_name(true));
+    let options = G::Options::from_arg_matches(&parser.get_matches_from(options.split_whitespace())).unwrap();
+    let (seed, occupants) = (Seed::from(seed), BySeat::from_fn(|_| Occupant::Program));
+    let mut setup =
+        Setup { seed, series: true, map: None, occupants, files: &NoFiles, scripts: BySeat::default() };
+    let settings = serde_json::to_value(G::configure(options, &mut setup).unwrap()).unwrap();
+    G::new(serde_json::from_value(settings).unwrap(), seed).unwrap()
+}
+
+/// The move's result, or the reason for its refusal.
+pub fn play<G: Game>(game: &mut G, reply: &str) -> Result<String, String> {
+    let chosen = game.parse(reply).map_err(|malformed| malformed.0)?;
+    game.play(chosen).map_err(|illegal| illegal.rule)
+}
+
+/// Everything that a seat can be shown.
+fn exposure<G: Game>(game: &G, seat: Seat) -> String {
+    let (view, mut bytes) = (game.view(seat), Vec::new());
+    view.write_prompt(&mut bytes);
+    view.write_json(&mut bytes);
+    (view.settings(), view.scene(), view.drawing(), view.request(), view.answer("abilities"))
+        .write_json(&mut bytes);
+    if game.status() == Status::ToMove(seat) {
+        (view.legal_moves(), view.tools()).write_json(&mut bytes);
+    }
+    String::from_utf8(bytes).unwrap()
+}
+
+/// A reply that is nearly right, or not at all.
+fn mangled(reply: &str, rng: &mut Rng) -> String {
+    const ODDITIES: [&str; 14] = [
+        "0",
+        "-1",
+        "1",
+        "9",
+        "99999999999999999999",
+        "-9223372036854775808",
+        "a",
+        "A",
+        "é",
+        "",
+        "up",
+        "last",
+        "ability",
+        "\u{202e}",
+    ];
+    let mut words: Vec<&str> = reply.split(' ').collect();
+    for _ in 0..=rng.below(2) {
+        let (at, odd) = (rng.below(words.len() + 1), *rng.pick(&ODDITIES).unwrap());
+        match words.get_mut(at) {
+            Some(word) => *word = odd,
+            None => words.push(odd),
+        }
+    }
+    words.join(" ")
+}
+
+fn check_tools<G: Game>(game: &G, tools: &[Tool], rng: &mut Rng) {
+    for tool in tools {
+        if let Some(choice) = rng.pick(&tool.choices) {
+            let reply = tool.reply(&choice.cells).unwrap();
+            assert!(play(&mut game.clone(), &reply).is_ok(), "{} offers {reply:?}", tool.label);
+        }
+    }
+}
+
+/// `disguise` changes whatever `Seat` may not know, and nothing else.
+pub fn hold<G: Game>(options: &str, disguise: fn(&mut G, Seat, &mut Rng)) {
+    for seed in 0..SEEDS {
+        let (mut game, mut twin) = (start::<G>(options, seed), start::<G>(options, seed));
+        let mut rng = Seed::from(seed).derive("test").rng();
+        for turn in 0.. {
+            assert!(turn < MOST_TURNS, "the game does not end");
+            let Status::ToMove(seat) = game.status() else { break };
+            let reply = rng.pick(&game.view(seat).legal_moves()).cloned();
+            let wrong = mangled(reply.as_deref().unwrap_or(GIVE_UP), &mut rng);
+            let (mut tried, before) = (game.clone(), exposure(&game, seat));
+            let refusal = play(&mut tried, &wrong).err();
+            assert!(
+                refusal.is_none() || exposure(&tried, seat) == before,
+                "refusing {wrong:?} changed the game"
+            );
+            for viewer in Seat::BOTH {
+                let mut disguised = game.clone();
+                disguise(&mut disguised, viewer, &mut rng);
+                assert_eq!(exposure(&disguised, viewer), exposure(&game, viewer), "a secret shows");
+                if viewer == seat {
+                    assert_eq!(
+                        disguised.diagnose(Some(&wrong)),
+                        game.diagnose(Some(&wrong)),
+                        "a hint tells a secret"
+                    );
+                    assert_eq!(play(&mut disguised, &wrong).err(), refusal, "a refusal tells a secret");
+                }
+            }
+            check_tools(&game, &game.view(seat).tools(), &mut rng);
+            let [first, second] = [&mut game, &mut twin].map(|game| match &reply {
+                Some(reply) => play(game, reply).unwrap(),
+                None => format!(
+                    "{:?}",
+                    game.drop_out(Lapse { reply: Some(GIVE_UP), kind: FaultKind::Illegal, by_signal: false })
+                ),
+            });
+            assert_eq!(first, second, "the same seed and replies gave another result");
+        }
+        assert_eq!((game.status(), game.overview()), (twin.status(), twin.overview()));
+    }
+}

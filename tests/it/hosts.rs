@@ -1,0 +1,53 @@
+//! `--hosts`, through GNU parallel and two ssh servers that the test starts on loopback.
+
+use std::net::{TcpListener, TcpStream};
+
+use crate::support::{Lab, Running, has, wait_until};
+use crate::tournament::outcome;
+
+/// The server, and its line for the list of hosts. Its sessions have a home of their own.
+fn host(lab: &Lab, name: &str) -> (Running, String) {
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let (here, home) = (lab.path("").display().to_string(), lab.path(name).display().to_string());
+    lab.script(&format!("{name}/enter"), &format!("echo $PPID >> {home}/sessions; cd {home}; HOME={home} HOST={name} exec sh -c \"$SSH_ORIGINAL_COMMAND\""));
+    let config = format!(
+        "ListenAddress 127.0.0.1:{port}\nHostKey {here}key\nAuthorizedKeysFile {here}key.pub\nStrictModes no\nPidFile none\n\
+         PasswordAuthentication no\nKbdInteractiveAuthentication no\nUsePAM yes\nForceCommand {home}/enter\n"
+    );
+    let server = lab
+        .write(&format!("{name}/config"), config)
+        .start(&format!("/usr/sbin/sshd -D -f {home}/config -E {home}/log"));
+    wait_until("sshd listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+    let options = "-F /dev/null -o BatchMode=yes -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=error";
+    (server, format!("1/ssh {options} -i {here}key -p {port} 127.0.0.1\r\n"))
+}
+
+#[test]
+fn a_host_lost_mid_run_changes_nothing() {
+    if !has(&["parallel", "rsync", "ssh-keygen", "/usr/sbin/sshd"]) {
+        return;
+    }
+    let lab = Lab::new();
+    lab.run("ssh-keygen -q -t ed25519 -N '' -f key && referee new filler --lang c bots/folder").ok();
+    // On the second host this player waits, so that the host is sure to be lost in mid-game.
+    let stall = format!("[ \"$HOST\" = doomed ] && touch {} && sleep 30", lab.path("stalled").display());
+    lab.script("bare", &format!("{stall}; echo 0 0; cat > /dev/null"))
+        .write("map", "O...........\n............\n...........X\n");
+    let ((_steady, first), (doomed, second)) = (host(&lab, "steady"), host(&lab, "doomed"));
+    lab.write("hosts", format!("\u{feff}# the lab\r\n{second}{first}"));
+    let bare = lab.path("bare").display().to_string();
+    let command = format!(
+        "referee tournament filler bots/folder {bare} 'sh bare' builtin:random --map map --seed 3 --system swiss --time 60"
+    );
+    lab.run(&format!("{command} --out local")).ok();
+
+    let mut referee = lab.start(&format!("{command} --out remote --hosts hosts > stdout 2> stderr"));
+    wait_until("the doomed host is playing", || {
+        lab.path("stalled").exists() || referee.0.try_wait().unwrap().is_some()
+    });
+    drop(doomed);
+    lab.run("kill -KILL $(tail -n 1 doomed/sessions)");
+    assert!(referee.wait().success() && lab.path("stalled").exists(), "{}", lab.read("stderr"));
+    assert_eq!(outcome(&lab, "remote"), outcome(&lab, "local"));
+    lab.run("referee verify remote/logs/2-000004.jsonl").ok();
+}

@@ -1,0 +1,195 @@
+//! A scratch folder in which to run the programs as a user would.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub const GAMES: [&str; 4] = ["battleship", "filler", "reversi", "bytebattles"];
+/// Not a target for speed: only the point at which something is taken to have hung.
+const HUNG: Duration = Duration::from_secs(60);
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Whether these programs are installed. In CI they must be.
+pub fn has(programs: &[&str]) -> bool {
+    let found = |name: &&str| {
+        Command::new("sh").args(["-c", &format!("command -v {name}")]).output().unwrap().status.success()
+    };
+    let Some(missing) = programs.iter().find(|name| !found(name)) else { return true };
+    assert!(std::env::var_os("CI").is_none(), "{missing} is not installed");
+    // Not `eprintln!`, which the test harness would hide.
+    writeln!(std::io::stderr(), "skipping part of a test: {missing} is not installed").unwrap();
+    false
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < HUNG, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub fn is_running(pid: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+    !state.is_empty() && !state.contains(&b'Z')
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}")))
+        .collect()
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is not in:\n{text}"));
+}
+
+pub struct Lab(tempfile::TempDir);
+
+/// A background command, killed when the test ends.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+impl Running {
+    pub fn signal(&self, name: &str) {
+        assert!(
+            Command::new("kill")
+                .args([&format!("-{name}"), &self.0.id().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    pub fn wait(&mut self) -> std::process::ExitStatus {
+        wait_until("it exits", || self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap()
+    }
+}
+
+impl Lab {
+    pub fn new() -> Lab {
+        Lab(tempfile::tempdir().unwrap())
+    }
+
+    /// With one of the C players under `tests/players` compiled into it.
+    pub fn with(player: &str) -> Lab {
+        let lab = Lab::new();
+        lab.run(&format!("cc -O1 -o {player} \"$PROJECT/tests/players/{player}.c\"")).ok();
+        lab
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Lab {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    /// An executable file. Another process writes it: a file that any of our threads has open cannot be run.
+    pub fn program(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Lab {
+        self.write(&format!("{name}.new"), bytes)
+            .run(&format!("install -m 755 '{name}.new' '{name}' && rm '{name}.new'"))
+            .ok();
+        self
+    }
+
+    pub fn script(&self, name: &str, body: &str) -> &Lab {
+        self.program(name, format!("#!/bin/sh\n{body}\n"))
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn search_path() -> String {
+        let ours = Path::new(env!("CARGO_BIN_EXE_referee")).parent().unwrap();
+        format!("{}:{}", ours.display(), std::env::var("PATH").unwrap())
+    }
+
+    pub fn shell(&self, line: &str) -> Command {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", line]).current_dir(self.0.path()).stdin(Stdio::null());
+        // PYTHONUNBUFFERED would hide a missing flush.
+        command.env("PATH", Lab::search_path()).env("PROJECT", project("")).env_remove("PYTHONUNBUFFERED");
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        Ran::from(self.shell(line).output().unwrap())
+    }
+
+    pub fn start(&self, line: &str) -> Running {
+        Running(self.shell(&format!("exec {line}")).spawn().unwrap())
+    }
+
+    /// The events of `referee play ARGUMENTS`.
+    #[track_caller]
+    pub fn play(&self, arguments: &str) -> Vec<Value> {
+        json_lines(&self.run(&format!("referee play {arguments}")).ok())
+    }
+}
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Ran {
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+        let ran =
+            Ran { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) };
+        assert!(!ran.stderr.contains("panicked"), "{}", ran.stderr);
+        ran
+    }
+}
+
+impl Ran {
+    /// Its stdout, once it has exited with 0.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        self.exits(0, &[]).stdout
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32, stderr_has: &[&str]) -> Ran {
+        assert_eq!(
+            self.code,
+            Some(code),
+            "{}{}",
+            self.stdout.chars().take(3000).collect::<String>(),
+            self.stderr
+        );
+        assert_has(&self.stderr, stderr_has);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+}
+
+pub fn event<'a>(events: &'a [Value], name: &str) -> Option<&'a Value> {
+    events.iter().find(|event| event["event"] == name)
+}
