@@ -72,6 +72,15 @@ impl Entrant {
         launch.locate()
     }
 
+    /// Drops the build step if it has run before. For when the sources are known not to have changed.
+    pub fn keep_last_build(&mut self) {
+        if let Kind::Program(launch) = &mut self.kind
+            && launch.folder.as_deref().is_some_and(build::has_been_built)
+        {
+            launch.build = None;
+        }
+    }
+
     pub fn launch(&self) -> Option<&Launch> {
         match &self.kind {
             Kind::Program(launch) => Some(launch),

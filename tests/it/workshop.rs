@@ -90,7 +90,7 @@ fn play_names_each_planted_bug() {
             "column, row",
             "row and column swapped",
         ),
-        ("bytebattles", "c", "&link.row, &link.column", "&link.column, &link.row", "swapped row and column"),
+        ("bytebattles", "c", "if (best)", "puts(\"ability 0 a\"); if (best)", "counting from 0"),
     ] {
         if language == "c" || has(&["python3"]) {
             let lab = planted(game, language, old, new);
@@ -172,8 +172,10 @@ fn each_general_check_has_a_player_that_fails_it() {
 
 #[test]
 fn each_filler_check_has_a_player_that_fails_it() {
+ // It never lets a piece hang over an edge.
+ assert_eq!(failed_checks(&Lab::with("first"), "filler ./first"), ["plays-on"]);
     for (old, new, options, check) in [
-        ("top = -piece.rows", "top = 0", "", "plays-on"),
+        
         (
             "if (scanf(\"$$$ exec p%d%*[^\\n]\", &seat) != 1)",
             "char path[999]; if (scanf(\"$$$ exec p%d : %s\", &seat, path) != 2 || !strstr(path, \"/bot]\"))",

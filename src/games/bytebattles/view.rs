@@ -268,7 +268,10 @@ impl games::View for View {
     }
 
     fn tools(&self) -> Vec<Tool> {
-        tools::of(self.state())
+        match self.phase {
+ Phase::Links | Phase::Cards => Vec::new(),
+ Phase::Turn | Phase::Move => tools::of(self.state()),
+}
     }
 
     fn drawing(&self) -> Option<String> {

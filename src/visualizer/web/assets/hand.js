@@ -60,6 +60,7 @@ export class Hand {
       return button;
     });
     byId("tools").replaceChildren(...buttons);
+    byId("hand").dataset.turn = String(this.prompt?.turn ?? "");
     this.show();
   }
 

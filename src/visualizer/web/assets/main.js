@@ -127,7 +127,7 @@ byId("theme").onclick = () => {
   recolour();
 };
 byId("help-open").onclick = () => typed("help", HTMLDialogElement).showModal();
-viewerChoice.onchange = hints.onchange = ({ target }) => {
+viewerChoice.onchange = hints.onchange = (/** @type {Event} */ { target }) => {
   if (target instanceof HTMLElement && hand.prompt) target.blur();
   redraw();
 };

@@ -1,0 +1,84 @@
+//! What the benchmarks share. They run on Linux, and take any peer's path as an argument.
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+pub const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
+
+/// The absolute path given after `--NAME`.
+pub fn peer(name: &str) -> Option<String> {
+    let path = std::env::args().skip_while(|word| *word != format!("--{name}")).nth(1)?;
+    Some(std::fs::canonicalize(&path).unwrap_or_else(|error| panic!("{path}: {error}")).display().to_string())
+}
+
+pub fn has_flag(name: &str) -> bool {
+    std::env::args().any(|word| word == format!("--{name}"))
+}
+
+/// Moves to a scratch folder that holds the C test players, and the schools' maps as files.
+pub fn enter_scratch() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::env::set_current_dir(folder.path()).unwrap();
+    for player in ["first", "rogue"] {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/players/{player}.c"));
+        assert!(Command::new("cc").args(["-O2", "-o", player]).arg(source).status().unwrap().success());
+    }
+    for (map, dialect) in ["map00", "map02"].into_iter().flat_map(|map| [(map, "42"), (map, "01edu")]) {
+        let log = output(&format!("{REFEREE} play filler --map {map} --dialect {dialect} --p1 true --p2 true"));
+        let start: serde_json::Value = serde_json::from_str(log.lines().next().unwrap()).unwrap();
+        let rows = start["settings"]["map"].as_array().unwrap().iter();
+        std::fs::write(format!("{dialect}-{map}"), rows.map(|row| format!("{}\n", row.as_str().unwrap())).collect::<String>()).unwrap();
+    }
+    folder
+}
+
+/// No shell runs, so none is timed. Leading `NAME=value` words set the environment.
+pub fn command(line: &str) -> Command {
+    let words = shlex::split(line).unwrap();
+    let program = words.iter().position(|word| !word.contains('=')).unwrap();
+    let mut command = Command::new(&words[program]);
+    command.args(&words[program + 1..]).envs(words[..program].iter().filter_map(|word| word.split_once('=')));
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+pub fn output(line: &str) -> String {
+    String::from_utf8(command(line).stdout(Stdio::piped()).output().unwrap().stdout).unwrap()
+}
+
+pub fn seconds(line: &str) -> f64 {
+    let (mut command, began) = (command(line), Instant::now());
+    command.status().unwrap();
+    began.elapsed().as_secs_f64()
+}
+
+/// Each command's median time. They take turns, so that a noisy machine slows them all alike.
+pub fn medians(lines: &[String], runs: usize) -> Vec<f64> {
+    let mut times = vec![Vec::new(); lines.len()];
+    for _ in 0..runs {
+        times.iter_mut().zip(lines).for_each(|(times, line)| times.push(seconds(line)));
+    }
+    times.iter_mut().map(|times| *times.select_nth_unstable_by(runs / 2, f64::total_cmp).1).collect()
+}
+
+pub struct Footprint {
+    pub seconds: f64,
+    pub peak_mib: f64,
+    pub descriptors: usize,
+}
+
+/// Of the command's own process, sampled from `/proc` as it runs.
+pub fn footprint(line: &str, every: Duration) -> Footprint {
+    let (began, mut child) = (Instant::now(), command(line).spawn().unwrap());
+    let (mut peak_kib, mut descriptors) = (0.0, 0);
+    while child.try_wait().unwrap().is_none() {
+        std::thread::sleep(every);
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let reading = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+        peak_kib = reading.unwrap_or(peak_kib);
+        descriptors = descriptors.max(std::fs::read_dir(format!("/proc/{}/fd", child.id())).map_or(0, Iterator::count));
+    }
+    Footprint { seconds: began.elapsed().as_secs_f64(), peak_mib: peak_kib / 1024.0, descriptors }
+}
