@@ -15,10 +15,20 @@ const PLAYERS: &str = "-p1 ./first -p2 ./first -s 42";
 /// The least that a referee can do: one write and one read a turn, and no rules.
 fn floor() {
     let board: String = (0..100).map(|row| format!("{row:03} {}\n", ".".repeat(99))).collect();
-    let prompt = format!("Plateau 100 99:\n    {}\n{board}Piece 10 10:\n{}", "0".repeat(99), "**********\n".repeat(10));
+    let prompt = format!(
+        "Plateau 100 99:\n    {}\n{board}Piece 10 10:\n{}",
+        "0".repeat(99),
+        "**********\n".repeat(10)
+    );
     let mut players = [1, 2].map(|seat| {
-        let mut player = Command::new("./first").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        player.stdin.as_mut().unwrap().write_all(format!("$$$ exec p{seat} : [./first]\n").as_bytes()).unwrap();
+        let mut player =
+            Command::new("./first").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        player
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(format!("$$$ exec p{seat} : [./first]\n").as_bytes())
+            .unwrap();
         player
     });
     let mut playing = [true; 2];
@@ -57,7 +67,9 @@ fn main() {
         for (placing, pin) in [("one core", "taskset -c 0"), ("unpinned", "")] {
             println!("\n{dialect}, {turns} turns, {placing}");
             let ours = medians(&rows.clone().map(|(_, line)| format!("REPLAY=tape {pin} {line}")), 31);
-            let theirs = original.iter().flat_map(|original| ["-q", ""].map(|quiet| format!("REPLAY=tape {pin} {original} {game} {quiet}")));
+            let theirs = original.iter().flat_map(|original| {
+                ["-q", ""].map(|quiet| format!("REPLAY=tape {pin} {original} {game} {quiet}"))
+            });
             let theirs = medians(&theirs.collect::<Vec<_>>(), 1);
             let names = rows.iter().map(|(name, _)| *name).chain(["original -q", "original, full stdout"]);
             for (name, time) in names.zip(ours.iter().chain(&theirs)) {
@@ -65,7 +77,11 @@ fn main() {
             }
         }
         let [memory, log] = [&rows[1].1, &rows[3].1].map(|line| format!("REPLAY=tape {line}"));
-        println!("  peak {:.1} MiB; JSON log {} kB", footprint(&memory, Duration::from_millis(1)).peak_mib, output(&log).len() / 1000);
+        println!(
+            "  peak {:.1} MiB; JSON log {} kB",
+            footprint(&memory, Duration::from_millis(1)).peak_mib,
+            output(&log).len() / 1000
+        );
     }
 
     let mut large = vec![vec!['.'; 313]; 316];
@@ -76,7 +92,14 @@ fn main() {
         medians(&[format!("REPLAY=tape taskset -c 0 {} -f {map} {PLAYERS} -q", stand_ins[0].1)], 5)[0] / turns
     });
     println!("\nWith ten times the cells, a turn costs {:.1} times as much.", large / usual);
-    let flood = footprint(&format!("{REFEREE} play battleship --p1 './rogue flood' --p2 './rogue babble' --time 1"), Duration::from_millis(1));
+    let flood = footprint(
+        &format!("{REFEREE} play battleship --p1 './rogue flood' --p2 './rogue babble' --time 1"),
+        Duration::from_millis(1),
+    );
     let quick = medians(&[format!("{REFEREE} play battleship --p1 ./rogue --p2 ./rogue")], 31)[0];
-    println!("Battleship: {:.1} ms a game; peak {:.1} MiB under a flood of stderr.", 1e3 * quick, flood.peak_mib);
+    println!(
+        "Battleship: {:.1} ms a game; peak {:.1} MiB under a flood of stderr.",
+        1e3 * quick,
+        flood.peak_mib
+    );
 }

@@ -24,7 +24,12 @@ fn main() {
         let done: u32 = (0..200).flat_map(|_| &positions).map(|discs| work(black_box(discs))).sum();
         f64::from(done) / began.elapsed().as_secs_f64() / 1e6
     };
-    println!("{:.1} million positions a second: listing the moves", rate(&|discs| u32::from(discs.moves() != 0)));
-    let play_all = |discs: &Discs<Small>| discs.moves().indices().map(|bit| black_box(discs.after(bit).moves())).count() as u32;
+    println!(
+        "{:.1} million positions a second: listing the moves",
+        rate(&|discs| u32::from(discs.moves() != 0))
+    );
+    let play_all = |discs: &Discs<Small>| {
+        discs.moves().indices().map(|bit| u32::from(black_box(discs.after(bit).moves()) != Small::MAX)).sum()
+    };
     println!("{:.1} million positions a second: playing a move, then listing the replies", rate(&play_all));
 }

@@ -12,7 +12,10 @@ use support::{REFEREE, footprint, has_flag, medians, output, peer, seconds};
 const SAMPLE: Duration = Duration::from_millis(20);
 
 fn tournament(games: u32, options: &str) -> String {
-    format!("sh -c 'rm -rf out; exec {REFEREE} tournament filler ./first ./first --seed 1 --out out --rounds {} {options}'", games / 2)
+    format!(
+        "sh -c 'rm -rf out; exec {REFEREE} tournament filler ./first ./first --seed 1 --out out --rounds {} {options}'",
+        games / 2
+    )
 }
 
 fn main() {
@@ -24,22 +27,37 @@ fn main() {
     if has_flag("long") {
         for games in [10_000, 100_000] {
             let it = footprint(&tournament(games, "--logs none"), SAMPLE);
-            println!("{games} games: {:.2} ms a game, {:.1} MiB, {} descriptors", 1e3 * it.seconds / f64::from(games), it.peak_mib, it.descriptors);
+            println!(
+                "{games} games: {:.2} ms a game, {:.1} MiB, {} descriptors",
+                1e3 * it.seconds / f64::from(games),
+                it.peak_mib,
+                it.descriptors
+            );
         }
         return;
     }
     const GAMES: u32 = 600;
-    let options = ["--jobs 1", "--jobs 2", "--jobs 2 --no-pin", "--jobs 1 --sandbox", "--jobs 2 --dialect 01edu"];
+    let options =
+        ["--jobs 1", "--jobs 2", "--jobs 2 --no-pin", "--jobs 1 --sandbox", "--jobs 2 --dialect 01edu"];
     let times = medians(&options.map(|options| tournament(GAMES, &format!("--logs none {options}"))), 3);
     for (options, time) in options.iter().zip(&times) {
         println!("{options:<26} {:>5.0} games a second", f64::from(GAMES) / time);
     }
-    println!("Two jobs give {:.2} times one. The sandbox costs {:.1} ms a game.", times[0] / times[1], 1e3 * (times[3] - times[0]) / f64::from(GAMES));
+    println!(
+        "Two jobs give {:.2} times one. The sandbox costs {:.1} ms a game.",
+        times[0] / times[1],
+        1e3 * (times[3] - times[0]) / f64::from(GAMES)
+    );
     for ((dialect, original, games), ours) in originals.into_iter().zip([times[1], times[4]]) {
         let Some(original) = original else { continue };
-        let one_loop = format!("for seed in $(seq {games}); do {original} -f {dialect}-map00 -p1 ./first -p2 ./first -s ${{seed}}000 -q; done");
+        let one_loop = format!(
+            "for seed in $(seq {games}); do {original} -f {dialect}-map00 -p1 ./first -p2 ./first -s ${{seed}}000 -q; done"
+        );
         let rate = f64::from(2 * games) / seconds(&format!("sh -c '{one_loop} & {one_loop}; wait'"));
-        println!("Two shell loops over {dialect}'s referee: {rate:.0} games a second. Ours is {:.1} times that.", f64::from(GAMES) / ours / rate);
+        println!(
+            "Two shell loops over {dialect}'s referee: {rate:.0} games a second. Ours is {:.1} times that.",
+            f64::from(GAMES) / ours / rate
+        );
     }
 }
 
@@ -47,16 +65,31 @@ fn main() {
 fn soak() {
     let modes = "loop sleep no-flush no-newline exit orphan abort segfault close debug illegal nul binary endless stubborn babble leave";
     let rogues: Vec<String> = modes.split(' ').map(|mode| format!("'./rogue {mode}'")).collect();
-    let honest = (0..2 * rogues.len()).map(|number| format!("'./rogue {}'", ["parts", "flood", "spin-at-end", "segfault-at-end"].get(number).unwrap_or(&"honest")));
+    let honest = (0..2 * rogues.len()).map(|number| {
+        format!(
+            "'./rogue {}'",
+            ["parts", "flood", "spin-at-end", "segfault-at-end"].get(number).unwrap_or(&"honest")
+        )
+    });
     let entries = rogues.iter().cloned().chain(honest).collect::<Vec<_>>().join(" ");
     std::fs::create_dir("tmp").unwrap();
     let options = "--size 4x4 --fleet 3,2 --time 50ms --startup 100ms --sandbox --seed 1";
     let tmp = std::path::absolute("tmp").unwrap();
-    let run = |rounds| footprint(&format!("TMPDIR={} {REFEREE} tournament battleship {entries} {options} --rounds {rounds} --out soak", tmp.display()), SAMPLE);
+    let run = |rounds| {
+        footprint(
+            &format!(
+                "TMPDIR={} {REFEREE} tournament battleship {entries} {options} --rounds {rounds} --out soak",
+                tmp.display()
+            ),
+            SAMPLE,
+        )
+    };
     let it = run(4);
-    let table: Vec<Value> = serde_json::from_str(&std::fs::read_to_string("soak/standings.json").unwrap()).unwrap();
+    let table: Vec<Value> =
+        serde_json::from_str(&std::fs::read_to_string("soak/standings.json").unwrap()).unwrap();
     let is_honest = |row: &&Value| !rogues.contains(&format!("'{}'", row["player"].as_str().unwrap()));
-    let faults = |row: &Value| row["faults"].as_object().unwrap().values().filter_map(Value::as_u64).sum::<u64>();
+    let faults =
+        |row: &Value| row["faults"].as_object().unwrap().values().filter_map(Value::as_u64).sum::<u64>();
     println!(
         "{} games judged in {:.0} s, with {} faults, {} of them by honest players. Peak {:.1} MiB. Left: {} processes, {} folders.",
         std::fs::read_to_string("soak/games.jsonl").unwrap().lines().count(),

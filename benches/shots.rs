@@ -15,13 +15,16 @@ fn main() {
     let usual = ["builtin:random", "builtin:hunter", "builtin:champion"].map(str::to_owned);
     for player in if named.is_empty() { &usual[..] } else { &named[..] } {
         let shots = |seed| {
-            let log = output(&format!("{REFEREE} play battleship --p1 '{player}' --p2 '{TARGET}' --seed {seed}"));
+            let log =
+                output(&format!("{REFEREE} play battleship --p1 '{player}' --p2 '{TARGET}' --seed {seed}"));
             assert!(log.contains("all of player 2's ships are sunk"), "{log}");
-            log.lines().filter(|line| line.contains(r#""move","seat":1"#) && !line.contains("placed")).count() as f64
+            log.lines().filter(|line| line.contains(r#""move","seat":1"#) && !line.contains("placed")).count()
+                as f64
         };
         let counts: Vec<f64> = (1..=FLEETS).map(shots).collect();
         let mean = counts.iter().sum::<f64>() / f64::from(FLEETS);
-        let spread = counts.iter().map(|count| (count - mean).powi(2)).sum::<f64>().sqrt() / f64::from(FLEETS);
+        let spread =
+            counts.iter().map(|count| (count - mean).powi(2)).sum::<f64>().sqrt() / f64::from(FLEETS);
         println!("{player}: {mean:.1} ± {:.1} shots", 1.96 * spread);
     }
 }

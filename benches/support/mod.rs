@@ -26,10 +26,15 @@ pub fn enter_scratch() -> tempfile::TempDir {
         assert!(Command::new("cc").args(["-O2", "-o", player]).arg(source).status().unwrap().success());
     }
     for (map, dialect) in ["map00", "map02"].into_iter().flat_map(|map| [(map, "42"), (map, "01edu")]) {
-        let log = output(&format!("{REFEREE} play filler --map {map} --dialect {dialect} --p1 true --p2 true"));
+        let log =
+            output(&format!("{REFEREE} play filler --map {map} --dialect {dialect} --p1 true --p2 true"));
         let start: serde_json::Value = serde_json::from_str(log.lines().next().unwrap()).unwrap();
         let rows = start["settings"]["map"].as_array().unwrap().iter();
-        std::fs::write(format!("{dialect}-{map}"), rows.map(|row| format!("{}\n", row.as_str().unwrap())).collect::<String>()).unwrap();
+        std::fs::write(
+            format!("{dialect}-{map}"),
+            rows.map(|row| format!("{}\n", row.as_str().unwrap())).collect::<String>(),
+        )
+        .unwrap();
     }
     folder
 }
@@ -76,9 +81,12 @@ pub fn footprint(line: &str, every: Duration) -> Footprint {
     while child.try_wait().unwrap().is_none() {
         std::thread::sleep(every);
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let reading = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+        let reading = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
         peak_kib = reading.unwrap_or(peak_kib);
-        descriptors = descriptors.max(std::fs::read_dir(format!("/proc/{}/fd", child.id())).map_or(0, Iterator::count));
+        descriptors =
+            descriptors.max(std::fs::read_dir(format!("/proc/{}/fd", child.id())).map_or(0, Iterator::count));
     }
     Footprint { seconds: began.elapsed().as_secs_f64(), peak_mib: peak_kib / 1024.0, descriptors }
 }

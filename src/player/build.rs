@@ -54,7 +54,7 @@ pub fn run_if_stale(launch: &Launch, sandbox: Option<&Sandbox>) -> Result<()> {
 }
 
 pub fn has_been_built(folder: &Path) -> bool {
- open_stamp(folder, false).as_ref().and_then(read_stamp).is_some()
+    open_stamp(folder, false).as_ref().and_then(read_stamp).is_some()
 }
 
 /// The folder's files that no build wrote, by their paths within it.

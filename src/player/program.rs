@@ -151,7 +151,7 @@ impl Program {
             tokio::select! {
                 biased;
                 read = self.stdout.read(&mut self.chunk), if reply.is_none() => match read {
-                    Ok(count @ 1..) => self.replies.push(&self.chunk[..count]),
+                    Ok(count @ 1..) => self.take_in(count),
                     _ => return Box::pin(self.last_reply()).await,
                 },
                 written = self.stdin.write(&self.outbox[self.sent..]), if writing => self.note_written(written),
@@ -164,6 +164,15 @@ impl Program {
                 () = &mut self.alarm, if deadline.is_some() => return Err(self.timed_out(limit.unwrap_or_default())),
                 never = self.stderr.pump(|bytes| self.capture.push(bytes)) => match never {},
             }
+        }
+    }
+
+    fn take_in(&mut self, count: usize) {
+        self.replies.push(&self.chunk[..count]);
+        if count < self.chunk.len() {
+            // The pipe is empty, so the runtime is told not to try it again until the system says.
+            // That saves a call a turn, and any stderr written before a reply is announced with it.
+            self.stdout.try_io(|| Err::<(), _>(io::ErrorKind::WouldBlock.into())).ok();
         }
     }
 
@@ -253,7 +262,7 @@ impl Program {
 
     /// The stderr that belongs to the turn just played.
     pub fn stderr_of_move(&mut self) -> String {
-        self.stderr.drain(|bytes| self.capture.push(bytes));
+        self.stderr.read_announced(|bytes| self.capture.push(bytes));
         self.capture.take_turn()
     }
 

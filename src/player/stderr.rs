@@ -46,12 +46,16 @@ impl StderrPipe {
         while let Some(pipe) = &self.pipe
             && pipe.readable().await.is_ok()
         {
-            // Through the runtime, so that it learns when the pipe is empty.
-            self.read_with(|pipe, chunk| pipe.try_read(chunk), &mut sink);
+            self.read_announced(&mut sink);
             // A flood must not keep the clock and the other pipes from being looked at.
             tokio::task::yield_now().await;
         }
         std::future::pending().await
+    }
+
+    /// Reads what the runtime knows to be waiting. It makes no system call if nothing is.
+    pub fn read_announced(&mut self, sink: impl FnMut(&[u8])) {
+        self.read_with(|pipe, chunk| pipe.try_read(chunk), sink);
     }
 
     /// Reads all that has been written so far.

@@ -165,8 +165,11 @@ impl Entry {
             .as_ref()
             .map_or_else(|_| crate::text::printable(&self.player).into_owned(), |it| it.name.clone());
         let ready = parsed.and_then(|mut entrant| {
- if before.is_some() { entrant.keep_last_build(); }
- entrant.make_ready(sandbox).map(|()| entrant) });
+            if before.is_some() {
+                entrant.keep_last_build();
+            }
+            entrant.make_ready(sandbox).map(|()| entrant)
+        });
         let named = ready.iter().filter_map(Entrant::launch).flat_map(|launch| launch.own_paths());
         let within = |path: PathBuf| {
             if path.is_dir() {

@@ -193,7 +193,7 @@ fn ink_at(cell: &Cell, [x, y]: [f64; 2], shape: Shape, size: f64) -> Ink {
         Sprite::Disc | Sprite::Data | Sprite::Unknown if radius < 0.38 => own,
         Sprite::Virus if x.abs() + y.abs() < 0.46 => own,
         Sprite::Port if (0.15..0.22).contains(&to_edge) => own,
-        Sprite::Firewall if to_edge > 0.12 && ((x + y + 1.0) * 6.0) as u8 % 2 == 0 => own,
+        Sprite::Firewall if to_edge > 0.12 && ((x + y + 1.0) * 3.0).fract() < 0.5 => own,
         _ => Ink::Tile,
     }
 }

@@ -28,8 +28,8 @@ fn a_host_lost_mid_run_changes_nothing() {
         return;
     }
     // Run by root, sshd needs this folder, which only its service would create.
-std::fs::create_dir_all("/run/sshd").ok();
-let lab = Lab::new();
+    std::fs::create_dir_all("/run/sshd").ok();
+    let lab = Lab::new();
     lab.run("ssh-keygen -q -t ed25519 -N '' -f key && referee new filler --lang c bots/folder").ok();
     // On the second host this player waits, so that the host is sure to be lost in mid-game.
     let stall = format!("[ \"$HOST\" = doomed ] && touch {} && sleep 30", lab.path("stalled").display());

@@ -24,7 +24,7 @@ pub fn has(programs: &[&str]) -> bool {
     let Some(missing) = programs.iter().find(|name| !found(name)) else { return true };
     assert!(std::env::var_os("CI").is_none(), "{missing} is not installed");
     // Not `eprintln!`, which the test harness would hide.
-    writeln!(std::io::stderr(), "skipping part of a test: {missing} is not installed").unwrap();
+    writeln!(std::io::stderr(), "skipping part of a test: {missing} is not installed").ok();
     false
 }
 

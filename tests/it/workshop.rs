@@ -172,10 +172,9 @@ fn each_general_check_has_a_player_that_fails_it() {
 
 #[test]
 fn each_filler_check_has_a_player_that_fails_it() {
- // It never lets a piece hang over an edge.
- assert_eq!(failed_checks(&Lab::with("first"), "filler ./first"), ["plays-on"]);
+    // It never lets a piece hang over an edge.
+    assert_eq!(failed_checks(&Lab::with("first"), "filler ./first"), ["plays-on"]);
     for (old, new, options, check) in [
-        
         (
             "if (scanf(\"$$$ exec p%d%*[^\\n]\", &seat) != 1)",
             "char path[999]; if (scanf(\"$$$ exec p%d : %s\", &seat, path) != 2 || !strstr(path, \"/bot]\"))",

@@ -2,6 +2,7 @@
 
 mod champion;
 mod hunter;
+mod placing;
 
 use super::{Roster, Strategy, champion_effort, from_view};
 use crate::games::Rng;
@@ -17,15 +18,19 @@ pub(super) const ROSTER: Roster = Roster {
     ],
     default: "hunter",
     strategy: |name| match name {
-        "hunter" => Some(gunner(hunter::aim)),
-        _ => champion_effort(name).map(|effort| gunner(move |view, rng| champion::aim(view, rng, effort))),
+        "hunter" => Some(gunner(|_, _| None, hunter::aim)),
+        _ => champion_effort(name)
+            .map(|effort| gunner(placing::apart, move |view, rng| champion::aim(view, rng, effort))),
     },
 };
 
-/// Leaves its fleet to chance, and fires where `aim` says.
-fn gunner(mut aim: impl FnMut(&View, &mut Rng) -> Option<Position> + 'static) -> Strategy {
+/// Places each ship where `place` says, or else leaves that to chance, and fires where `aim` says.
+fn gunner(
+    place: fn(&View, &mut Rng) -> Option<Move>,
+    mut aim: impl FnMut(&View, &mut Rng) -> Option<Position> + 'static,
+) -> Strategy {
     from_view(move |view: &View, rng| match view.place {
-        Some(_) => Move::PlaceAtRandom.to_string(),
+        Some(_) => place(view, rng).unwrap_or(Move::PlaceAtRandom).to_string(),
         None => Move::fire(aim(view, rng).unwrap_or(Position::new(1, 1))).to_string(),
     })
 }

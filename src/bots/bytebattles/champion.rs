@@ -9,8 +9,6 @@ use crate::games::{Rng, Seat};
 
 pub const HAND: &str = "DDSSP";
 const WIN: i32 = 3000;
-/// Actions searched after our own.
-const DEPTH: u32 = 2;
 /// The worth of 0 to 3 downloads of each kind.
 const DATA: [i32; 4] = [0, 200, 440, 760];
 const VIRUSES: [i32; 4] = [0, 60, 180, 450];
@@ -35,8 +33,8 @@ pub fn choose(view: &View, rng: &mut Rng, effort: usize) -> Option<Action> {
     rng.shuffle(&mut actions);
     let guesses: Vec<State> = (0..2 * effort).map(|_| guess(&known, seat.other(), rng)).collect();
     actions.into_iter().max_by_key(|&action| {
-        // A card leaves our move still to make, so it is searched one action further.
-        let depth = DEPTH + u32::from(matches!(action, Action::Card(..))) - 1;
+        // Each search ends with the opponent's answer. A card leaves our own move to come first.
+        let depth = 1 + u32::from(matches!(action, Action::Card(..)));
         guesses.iter().map(|state| value(&after(state, action), seat, depth, -2 * WIN, 2 * WIN)).sum::<i32>()
     })
 }

@@ -1,113 +1,117 @@
 //! Plays for territory: the cells that it can reach before the opponent does.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::field::{FAR, Field};
 use crate::games::filler::{EMPTY, Point, View};
 
-fn knob(name: &str, default: i64) -> i64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
+/// Cells visited for each unit of effort, in each of the two passes.
+const WORK: usize = 20_000;
+/// A cell is safely ours once we are this many steps nearer to it.
+const SAFE_LEAD: i64 = 4;
+/// The worth of one step of lead on one cell. Lesser aims only break near ties.
+const LEAD: i64 = 100;
+const SNUG: i64 = 10;
+const CLOSING_IN: i64 = 15;
 
-/// Cells visited for each unit of effort.
-const WORK: usize = 60_000;
-
-struct Survey {
+struct Survey<'a> {
+    view: &'a View,
     field: Field,
     own: Vec<u16>,
     enemy: Vec<u16>,
-    band: i64,
-    diag: bool,
-    hug: i64,
-    near: i64,
-    bias: i64,
-    take: i64,
-    work: usize,
+    visited: usize,
 }
 
-pub fn choose(view: &View, mut placements: Vec<Point>, effort: usize) -> Option<Point> {
-    let field = Field::new(view);
-    let diag = knob("DIAG", 1) == 1;
-    let own = field.distances(view, view.seat, diag);
-    let enemy = match view.retired[view.seat.other()] {
-        true => vec![FAR; own.len()],
-        false => field.distances(view, view.seat.other(), diag),
-    };
-    let solid = view.piece.solid();
-    let mut survey = Survey {
-        field,
-        own,
-        enemy,
-        band: knob("BAND", 3),
-        diag,
-        hug: knob("HUG", 1),
-        near: knob("NEAR", 0),
-        bias: knob("BIAS", 0),
-        take: knob("TAKE", 0),
-        work: 0,
-    };
-    let cells = |field: &Field, at: Point| -> Vec<usize> {
+pub fn choose(view: &View, placements: Vec<Point>, effort: usize) -> Option<Point> {
+    let (mut survey, solid) = (Survey::new(view, Field::new(view)), view.piece.solid());
+    let fresh_cells = |at: Point| -> Vec<usize> {
         solid
             .iter()
-            .map(|&offset| field.index(at + offset))
-            .filter(|&cell| field.cells[cell] == EMPTY)
+            .map(|&offset| survey.field.index(at + offset))
+            .filter(|&cell| survey.field.cells[cell] == EMPTY)
             .collect()
     };
+    let mut candidates: Vec<(Point, Vec<usize>)> =
+        placements.into_iter().map(|at| (at, fresh_cells(at))).collect();
     // Those nearest the opponent are tried first, in case the budget runs out.
-    placements
-        .sort_by_cached_key(|&at| cells(&survey.field, at).into_iter().map(|cell| survey.enemy[cell]).min());
-    let mut best = None;
-    for at in placements {
-        let worth = survey.worth(&cells(&survey.field, at));
-        if best.is_none_or(|(most, _)| worth > most) {
-            best = Some((worth, at));
-        }
-        if survey.work > effort * WORK {
-            break;
+    candidates.sort_by_cached_key(|(_, cells)| cells.iter().map(|&cell| survey.enemy[cell]).min());
+    let mut rated = Vec::new();
+    for (at, cells) in candidates {
+        if survey.visited < effort * WORK {
+            rated.push((survey.quick_gain(&cells) + survey.lesser_aims(&cells), at, cells));
         }
     }
-    best.map(|(_, at)| at)
+    rated.sort_by_key(|(worth, ..)| Reverse(*worth));
+    // The quick pass cannot see a piece blocking the opponent's way, so the best are surveyed afresh.
+    let second_looks = if view.retired[view.seat.other()] {
+        1
+    } else {
+        (effort * WORK / survey.field.cells.len()).clamp(1, 2 * effort)
+    };
+    rated.truncate(second_looks);
+    rated
+        .into_iter()
+        .min_by_key(|(_, _, cells)| Reverse(survey.after(cells).territory() + survey.lesser_aims(cells)))
+        .map(|(_, at, _)| at)
 }
 
-impl Survey {
-    fn claim(&self, cell: usize, distance: u16) -> i64 {
-        if distance == 0 {
-            return self.band + if self.enemy[cell] < 4 { self.take } else { 0 };
-        }
-        (i64::from(self.enemy[cell]) - i64::from(distance) - self.bias).clamp(-self.band, self.band)
+fn claim(own: u16, enemy: u16) -> i64 {
+    let lead = if own == 0 { SAFE_LEAD } else { i64::from(enemy) - i64::from(own) };
+    LEAD * lead.clamp(-SAFE_LEAD, SAFE_LEAD)
+}
+
+impl<'a> Survey<'a> {
+    fn new(view: &'a View, field: Field) -> Survey<'a> {
+        let own = field.distances(view, view.seat);
+        let enemy = match view.retired[view.seat.other()] {
+            true => vec![FAR; own.len()],
+            false => field.distances(view, view.seat.other()),
+        };
+        Survey { view, field, own, enemy, visited: 0 }
     }
 
-    fn worth(&mut self, cells: &[usize]) -> i64 {
-        let mut changed: Vec<(usize, u16)> = Vec::new();
+    fn after(&self, cells: &[usize]) -> Survey<'a> {
+        let mut field = self.field.clone();
+        cells.iter().for_each(|&cell| field.cells[cell] = self.view.dialect.symbol(self.view.seat));
+        Survey::new(self.view, field)
+    }
+
+    fn territory(&self) -> i64 {
+        self.own.iter().zip(&self.enemy).map(|(&own, &enemy)| claim(own, enemy)).sum()
+    }
+
+    /// The territory gained by coming nearer to cells, found by visiting only those that change.
+    fn quick_gain(&mut self, cells: &[usize]) -> i64 {
+        let mut changed: Vec<(usize, u16)> =
+            cells.iter().map(|&cell| (cell, std::mem::replace(&mut self.own[cell], 0))).collect();
         let mut queue: VecDeque<usize> = cells.iter().copied().collect();
-        for &cell in cells {
-            changed.push((cell, std::mem::replace(&mut self.own[cell], 0)));
-        }
         while let Some(from) = queue.pop_front() {
             let distance = self.own[from] + 1;
-            for to in self.field.neighbours(from, self.diag) {
-                if distance < self.own[to]
-                    && self.field.cells[to] == EMPTY
-                    && self.enemy[to] != FAR
-                    && self.claim(to, distance) > -self.band
-                {
+            for to in self.field.neighbours(from) {
+                let is_contested =
+                    self.enemy[to] != FAR && claim(distance, self.enemy[to]) > -LEAD * SAFE_LEAD;
+                if distance < self.own[to] && self.field.cells[to] == EMPTY && is_contested {
                     changed.push((to, std::mem::replace(&mut self.own[to], distance)));
                     queue.push_back(to);
                 }
             }
         }
-        self.work += changed.len();
-        let gain: i64 = changed
+        self.visited += changed.len();
+        let undo = |(cell, before): (usize, u16)| {
+            claim(std::mem::replace(&mut self.own[cell], before), self.enemy[cell])
+                - claim(before, self.enemy[cell])
+        };
+        changed.into_iter().map(undo).sum()
+    }
+
+    /// Close in on the opponent, and pack tightly so that later pieces still have room.
+    fn lesser_aims(&self, cells: &[usize]) -> i64 {
+        let touching = cells
             .iter()
-            .map(|&(cell, before)| self.claim(cell, self.own[cell]) - self.claim(cell, before))
-            .sum();
-        changed.iter().for_each(|&(cell, before)| self.own[cell] = before);
-        let hug: i64 = cells
-            .iter()
-            .flat_map(|&cell| self.field.neighbours(cell, false))
-            .filter(|&to| self.field.cells[to] != EMPTY)
-            .count() as i64;
-        let near: i64 = cells.iter().map(|&cell| i64::from(self.enemy[cell].min(200))).sum();
-        gain * 100 + hug * self.hug - near * self.near
+            .flat_map(|&cell| self.field.neighbours(cell))
+            .filter(|&to| self.field.cells[to] != EMPTY);
+        let distance: i64 = cells.iter().map(|&cell| i64::from(self.enemy[cell].min(200))).sum();
+        SNUG * touching.count() as i64 - CLOSING_IN * distance
     }
 }

@@ -5,6 +5,7 @@ use crate::games::filler::{EMPTY, Point, View};
 
 pub const FAR: u16 = u16::MAX;
 
+#[derive(Clone)]
 pub struct Field {
     pub cells: Vec<u8>,
     stride: isize,
@@ -25,14 +26,12 @@ impl Field {
         ((at.row + 1) * self.stride as i64 + at.column + 1) as usize
     }
 
-    pub fn neighbours(&self, index: usize, diagonals: bool) -> impl Iterator<Item = usize> + use<> {
-        let row = self.stride;
-        let steps = [-row, -1, 1, row, -row - 1, -row + 1, row - 1, row + 1];
-        steps.into_iter().take(if diagonals { 8 } else { 4 }).map(move |step| index.wrapping_add_signed(step))
+    pub fn neighbours(&self, index: usize) -> [usize; 4] {
+        [-self.stride, -1, 1, self.stride].map(|step| index.wrapping_add_signed(step))
     }
 
-    /// For each cell, the fewest steps to it from the seat's territory, over empty cells.
-    pub fn distances(&self, view: &View, seat: Seat, diagonals: bool) -> Vec<u16> {
+    /// For each cell, the fewest straight steps to it from the seat's territory, over empty cells.
+    pub fn distances(&self, view: &View, seat: Seat) -> Vec<u16> {
         let symbol = view.dialect.symbol(seat);
         let mut distances: Vec<u16> =
             self.cells.iter().map(|&cell| if cell == symbol { 0 } else { FAR }).collect();
@@ -40,7 +39,7 @@ impl Field {
         let mut next = 0;
         while let Some(&from) = queue.get(next) {
             next += 1;
-            for to in self.neighbours(from, diagonals) {
+            for to in self.neighbours(from) {
                 if distances[to] == FAR && self.cells[to] == EMPTY {
                     distances[to] = (distances[from] + 1).min(FAR - 1);
                     queue.push(to);

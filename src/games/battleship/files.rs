@@ -17,9 +17,9 @@ pub fn script(
     rng: &mut Rng,
 ) -> Result<Vec<String>, String> {
     // A path may hold a comma itself.
-    let commas = paths.match_indices(',').map(|(at, _)| at);
+    let mut commas = paths.match_indices(',').map(|(at, _)| at);
     let split = commas.clone().find(|&at| files.exists(&paths[..at]));
-    let (ships_path, attacks_path) = match split.or(commas.last().filter(|_| !files.exists(paths))) {
+    let (ships_path, attacks_path) = match split.or(commas.next_back().filter(|_| !files.exists(paths))) {
         Some(at) => (&paths[..at], Some(&paths[at + 1..])),
         None => (paths, None),
     };

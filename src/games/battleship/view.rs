@@ -160,7 +160,7 @@ impl View {
     }
 
     /// The cells from which the next ship fits in `direction`.
-    pub(super) fn starts(&self, size: u32, direction: Direction) -> Vec<Position> {
+    pub fn starts(&self, size: u32, direction: Direction) -> Vec<Position> {
         let board = self.own_board();
         let fits = |&start: &Position| board.check_ship(Ship::new(start, direction, size)).is_ok();
         board.positions().filter(fits).collect()

@@ -269,9 +269,9 @@ impl games::View for View {
 
     fn tools(&self) -> Vec<Tool> {
         match self.phase {
- Phase::Links | Phase::Cards => Vec::new(),
- Phase::Turn | Phase::Move => tools::of(self.state()),
-}
+            Phase::Links | Phase::Cards => Vec::new(),
+            Phase::Turn | Phase::Move => tools::of(self.state()),
+        }
     }
 
     fn drawing(&self) -> Option<String> {

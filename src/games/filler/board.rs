@@ -131,7 +131,7 @@ impl Board {
             let around = [row.saturating_sub(1), row, (row + 1).min(self.rows - 1)].map(|row| self.row(row));
             let open = move |column: usize| {
                 let span = column.saturating_sub(1)..(column + 2).min(self.columns);
-                around.iter().any(|cells| cells[span.clone()].iter().any(|&cell| cell == EMPTY))
+                around.iter().any(|cells| cells[span.clone()].contains(&EMPTY))
             };
             let columns = (0..self.columns).filter(move |&column| around[1][column] == own && open(column));
             columns.map(move |column| Point { row: row as i64, column: column as i64 })

@@ -114,7 +114,7 @@ impl Onlooker<'_> {
         let player = |path: &Option<String>| {
             let player = path.clone().unwrap_or_else(|| "a person".to_owned());
             PlayerInfo {
-                name: player.rsplit('/').next().unwrap_or_default().to_owned(),
+                name: player.rsplit(['/', ':']).next().unwrap_or_default().to_owned(),
                 player,
                 ..PlayerInfo::default()
             }

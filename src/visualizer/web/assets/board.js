@@ -25,7 +25,7 @@ export class BoardView {
   extent() {
     const { shape, rows, columns, title } = this.board;
     const labels = shape === "square" ? LABELS : 0;
-    return [columns, shape === "hex" ? (rows + 0.4) * HEX_ROW : rows, labels, labels + (title ? TITLE : 0)];
+    return [columns, shape === "hex" ? (rows + 0.4) * HEX_ROW : rows, labels, labels + (title && shape !== "inset" ? TITLE : 0)];
   }
 
   /**
@@ -140,13 +140,13 @@ export class BoardView {
     const { title, shape, rows, columns, origin } = this.board;
     this.canvas.setAttribute("aria-label", title || "The board");
     Object.assign(pen, { font: "600 14px system-ui, sans-serif", textBaseline: "middle", fillStyle: inks.text });
-    pen.fillText(title, this.left, TITLE / 2);
+    if (shape !== "inset") pen.fillText(title, this.left, TITLE / 2);
     if (shape !== "square") return;
     Object.assign(pen, { font: "11px system-ui, sans-serif", textAlign: "center", fillStyle: inks.quiet });
     const every = [1, 2, 5, 10, 20, 50, 100].find((step) => step * this.size >= 18) ?? 500;
     for (let index = 0; index < Math.max(rows, columns); index += every) {
       const [x, y] = this.centre([index, index]);
-      if (index < columns) pen.fillText(String(origin + index), x, this.top - 9);
+      if ((columns - index - 0.5) * this.size >= 7) pen.fillText(String(origin + index), x, this.top - 9);
       if (index < rows) pen.fillText(String(origin + index), LABELS / 2 - 1, y);
     }
   }

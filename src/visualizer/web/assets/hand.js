@@ -49,7 +49,7 @@ export class Hand {
     if (prompt?.turn === this.prompt?.turn) return;
     const board = this.tool?.board;
     Object.assign(this, { prompt: ending ? null : prompt, selected: 0, picked: [], refusal: "" });
-    if (board !== undefined && this.tool && this.tool.board !== board) this.cursor = null;
+    if (this.tool?.manner === "select_first" || (board !== undefined && this.tool && this.tool.board !== board)) this.cursor = null;
     const buttons = (this.prompt?.tools ?? []).map((tool, index) => {
       const button = make("button", "", tool.label, tool.key ? make("kbd", "", tool.key) : "");
       button.onclick = () => {

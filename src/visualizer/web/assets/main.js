@@ -46,6 +46,9 @@ function draw() {
   Object.assign(byId("caption"), { textContent: tells ? alert.split(/(?<=\.) (?=[A-Z])/)[0] : scene.caption, className: tells && fault ? "fault" : "" });
   for (const view of views.splice(scene.boards.length)) view.canvas.remove();
   scene.boards.forEach((board, number) => ((views[number] ??= addView(board, number)).board = board));
+  const inset = scene.boards.find((board) => board.shape === "inset");
+  byId("aside-board").hidden = !inset;
+  byId("inset-title").textContent = inset?.title ?? "";
   arrange(byId("inset"), views.filter((view) => view.board.shape === "inset"), 22);
   arrange(byId("boards"), views.filter((view) => view.board.shape !== "inset"), 120);
   views.forEach((view, number) => view.paint(track.palette, inks, hand.marks(number, hints.checked), hints.checked));
@@ -127,6 +130,8 @@ byId("theme").onclick = () => {
   recolour();
 };
 byId("help-open").onclick = () => typed("help", HTMLDialogElement).showModal();
+// On a person's turn, Enter should pick a cell, and not open the help again.
+byId("help").onclose = () => hand.prompt && byId("help-open").blur();
 viewerChoice.onchange = hints.onchange = (/** @type {Event} */ { target }) => {
   if (target instanceof HTMLElement && hand.prompt) target.blur();
   redraw();
