@@ -29,6 +29,7 @@ mod tournament;
 mod visualizer;
 mod workshop;
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -70,4 +71,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Times as logs hold them: milliseconds, to the microsecond.
 fn milliseconds(duration: Duration) -> f64 {
     duration.as_micros() as f64 / 1000.0
+}
+
+/// For a warning that each game or stage of a series would otherwise repeat.
+fn warn_once(message: String) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if lock(&GIVEN).insert(message.clone()) {
+        tracing::warn!("{message}");
+    }
 }

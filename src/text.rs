@@ -1,7 +1,7 @@
 //! The one reader of text that people wrote, and the one filter for text that we show.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
@@ -13,7 +13,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::games::Files;
-use crate::lock;
+use crate::{lock, warn_once};
 
 const MAX_FILE: usize = 8 << 20;
 
@@ -99,13 +99,12 @@ pub fn read(path: impl AsRef<Path>) -> Result<String> {
 #[derive(Default)]
 pub struct FileCache {
     texts: Mutex<BTreeMap<String, Arc<str>>>,
-    warned: Mutex<HashSet<String>>,
 }
 
 impl FileCache {
     /// One that answers from texts read elsewhere.
     pub fn holding(texts: BTreeMap<String, Arc<str>>) -> FileCache {
-        FileCache { texts: Mutex::new(texts), ..FileCache::default() }
+        FileCache { texts: Mutex::new(texts) }
     }
 
     /// All that has been read, by path.
@@ -128,9 +127,7 @@ impl Files for FileCache {
     }
 
     fn warn(&self, message: String) {
-        if lock(&self.warned).insert(message.clone()) {
-            tracing::warn!("{message}");
-        }
+        warn_once(message);
     }
 }
 

@@ -43,7 +43,7 @@ pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
 pub enum Player {
     Program(Box<Program>),
     /// Replies known in advance, from the course's files or from a log.
-    Script(VecDeque<String>),
+    Script(VecDeque<Response>),
     Person(Console),
     Remote(Remote),
 }

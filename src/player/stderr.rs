@@ -1,6 +1,7 @@
 //! A player's stderr: always drained, kept within a cap, and shown live on request.
 
 use std::convert::Infallible;
+use std::future::poll_fn;
 use std::io::Write;
 use std::sync::{Condvar, Mutex, Once};
 use std::time::Duration;
@@ -44,7 +45,7 @@ impl StderrPipe {
     /// Reads for as long as it is polled.
     pub async fn pump(&mut self, mut sink: impl FnMut(&[u8])) -> Infallible {
         while let Some(pipe) = &self.pipe
-            && pipe.readable().await.is_ok()
+            && poll_fn(|context| pipe.poll_read_ready(context)).await.is_ok()
         {
             self.read_announced(&mut sink);
             // A flood must not keep the clock and the other pipes from being looked at.

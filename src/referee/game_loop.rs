@@ -121,9 +121,7 @@ impl Match {
                 }
                 Some(Player::Person(console)) => console.ask(&*self.table, seat),
                 Some(Player::Remote(remote)) => Box::pin(remote.ask(&*self.table, seat)).await,
-                Some(Player::Script(replies)) => {
-                    replies.pop_front().map_or(Response::Resigned, Response::from)
-                }
+                Some(Player::Script(replies)) => replies.pop_front().unwrap_or(Response::Resigned),
                 None => Response::Resigned,
             }
         };

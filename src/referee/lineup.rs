@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::{Conditions, Match};
 use crate::games::{BySeat, Rules, Seat, Seed, Table};
-use crate::log::{self, PlayerInfo, Reader, Replay, Start};
-use crate::player::{Console, Entrant, Kind, Player, Program, Remote};
+use crate::log::{self, Event, PlayerInfo, Reader, Replay, Start};
+use crate::player::{Console, Entrant, Kind, Player, Program, Remote, Response};
 
 /// Where `human` seats play.
 pub enum People {
@@ -73,7 +73,9 @@ impl<'a> Fixture<'a> {
                     program.with_context(|| format!("cannot start `{}`", entrant.spec))?,
                 ))
             }
-            (Kind::Files(_), _) => Player::Script(self.scripts[seat].take().unwrap_or_default().into()),
+            (Kind::Files(_), _) => {
+                Player::Script(self.scripts[seat].take().into_iter().flatten().map(Response::from).collect())
+            }
             (Kind::Replay(log), _) => Player::Script(recorded_replies(log, seat)?),
             (Kind::Person, People::AtConsole(console)) => Player::Person(console.clone()),
             (Kind::Person, People::Remote(remotes)) => {
@@ -98,12 +100,18 @@ fn describe(entrant: &Entrant, conditions: &Conditions) -> PlayerInfo {
     info
 }
 
-fn recorded_replies(log: &Path, seat: Seat) -> Result<VecDeque<String>> {
+fn recorded_replies(log: &Path, seat: Seat) -> Result<VecDeque<Response>> {
     let mut replay = Replay::new(Reader::open(log)?)?;
     let mut replies = VecDeque::new();
     while let Some(event) = replay.advance()? {
         if event.turn().is_some_and(|(mover, _)| mover == seat) {
-            replies.extend(event.reply().map(str::to_owned));
+            replies.push_back(match (event.reply(), &event) {
+                (Some(reply), _) => reply.to_owned().into(),
+                (None, Event::Fault(setback) | Event::Retire(setback)) => {
+                    Response::Failed(setback.failure.clone())
+                }
+                (None, _) => Response::Resigned,
+            });
         }
     }
     Ok(replies)

@@ -13,11 +13,11 @@ use tokio::sync::watch;
 
 use super::journal::{Conduct, Record};
 use crate::games::{BySeat, Seat, Seed, Showing};
-use crate::lock;
 use crate::log::{Event, JsonLines, Sink};
 use crate::player::os::CoreClaim;
 use crate::player::{Entrant, Kind, runtime};
 use crate::referee::{Arena, Conditions, People};
+use crate::{lock, warn_once};
 
 /// Shorter than in a single game, since it is paid on every one by a player that never exits.
 const GRACE: Duration = Duration::from_millis(100);
@@ -65,6 +65,29 @@ pub struct Series {
     pub logs: Option<(PathBuf, KeepLogs)>,
 }
 
+impl Pace {
+    /// The jobs asked for, or as many as there are descriptors for.
+    fn workers(self) -> usize {
+        let wanted = self.jobs.map_or(cores(), NonZero::get);
+        let open = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
+        let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+        let possible =
+            (limit.saturating_sub(open + DESCRIPTORS_SPARE) / DESCRIPTORS_PER_GAME).clamp(1, 4096) as usize;
+        if wanted > possible {
+            warn_once(format!(
+                "running {possible} jobs, not {wanted}: the limit of {limit} open files (ulimit -n) allows no more"
+            ));
+        }
+        if wanted.min(possible) > cores() {
+            warn_once(format!(
+                "there are more jobs than the {} cores, so players may lose on time through no fault of theirs",
+                cores()
+            ));
+        }
+        wanted.min(possible)
+    }
+}
+
 impl Booking {
     pub fn map<'a>(&self, maps: &'a [String]) -> Option<&'a str> {
         maps.get(self.round as usize % maps.len().max(1)).map(String::as_str)
@@ -103,7 +126,7 @@ impl Series {
         pace: Pace,
         report: impl FnMut(Record) -> Result<ControlFlow<()>> + Send,
     ) -> Result<()> {
-        let jobs = self.jobs(pace);
+        let jobs = pace.workers();
         let (bookings, report) = (Mutex::new(bookings), Mutex::new(report));
         let stop = watch::Sender::new(false);
         let work = || -> Result<()> {
@@ -138,27 +161,6 @@ impl Series {
                 .into_iter()
                 .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
-    }
-
-    fn jobs(&self, pace: Pace) -> usize {
-        let wanted = pace.jobs.map_or(cores(), NonZero::get);
-        let open = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
-        let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-        let possible =
-            (limit.saturating_sub(open + DESCRIPTORS_SPARE) / DESCRIPTORS_PER_GAME).clamp(1, 4096) as usize;
-        let warn = |message| crate::games::Files::warn(&self.arena.files, message);
-        if wanted > possible {
-            warn(format!(
-                "running {possible} jobs, not {wanted}: the limit of {limit} open files (ulimit -n) allows no more"
-            ));
-        }
-        if wanted.min(possible) > cores() {
-            warn(format!(
-                "there are more jobs than the {} cores, so players may lose on time through no fault of theirs",
-                cores()
-            ));
-        }
-        wanted.min(possible)
     }
 
     async fn play_one(&self, booking: Booking) -> Result<Record> {

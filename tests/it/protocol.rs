@@ -45,5 +45,7 @@ fn a_replay_seat_brings_back_the_same_game() {
     let lab = Lab::new();
     let first = lab.play("battleship --map strait --log log").pop().unwrap();
     assert_eq!(lab.play("battleship --p2 replay:log").pop().unwrap()["digest"], first["digest"]);
+    let left_early = lab.play("filler --p2 true --log exit").pop().unwrap();
+    assert_eq!(lab.play("filler --p2 replay:exit").pop().unwrap()["scores"], left_early["scores"]);
     lab.run("referee play reversi --p2 replay:log").exits(1, &["a game of battleship"]);
 }

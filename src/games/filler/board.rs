@@ -126,14 +126,19 @@ impl Board {
     }
 
     /// The cells of `own` that touch an empty one, diagonals included.
-    pub fn frontier(&self, own: u8) -> impl Iterator<Item = Point> {
+    fn frontier(&self, own: u8) -> impl Iterator<Item = Point> {
         (0..self.rows).flat_map(move |row| {
-            let around = [row.saturating_sub(1), row, (row + 1).min(self.rows - 1)].map(|row| self.row(row));
-            let open = move |column: usize| {
-                let span = column.saturating_sub(1)..(column + 2).min(self.columns);
-                around.iter().any(|cells| cells[span.clone()].contains(&EMPTY))
-            };
-            let columns = (0..self.columns).filter(move |&column| around[1][column] == own && open(column));
+            let [above, here, below] =
+                [row.saturating_sub(1), row, (row + 1).min(self.rows - 1)].map(|row| self.row(row));
+            // Whether each column has an empty cell in these three rows, with a margin on either side.
+            let mut open = vec![false; self.columns + 2];
+            for (open, ((&above, &here), &below)) in
+                open[1..].iter_mut().zip(above.iter().zip(here).zip(below))
+            {
+                *open = (above == EMPTY) | (here == EMPTY) | (below == EMPTY);
+            }
+            let columns = (0..self.columns)
+                .filter(move |&at| (here[at] == own) & (open[at] | open[at + 1] | open[at + 2]));
             columns.map(move |column| Point { row: row as i64, column: column as i64 })
         })
     }

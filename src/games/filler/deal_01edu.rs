@@ -39,12 +39,12 @@ const fn power(mut steps: u32) -> u64 {
     product
 }
 
-fn output(counter: i64, [first, second]: &[Word; 2]) -> u64 {
+fn output(counter: i64, [first, second]: &[Word; 2]) -> u32 {
     let seed = match counter.rem_euclid(MODULUS as i64) {
         0 => 89_482_311,
         seed => seed as u64,
     };
-    (first.value(seed).wrapping_add(second.value(seed)) >> 32) & MODULUS
+    ((first.value(seed).wrapping_add(second.value(seed)) >> 32) & MODULUS) as u32
 }
 
 #[derive(Clone)]
@@ -61,9 +61,9 @@ impl Dealer {
         if bound == 0 {
             return 0;
         }
-        let bound = bound as u64;
+        let bound = bound as u32;
         let mut value = output(self.counter, &OUTPUTS[0]);
-        if value > MODULUS - (1 << 31) % bound {
+        if value > MODULUS as u32 - (1 << 31) % bound {
             value = output(self.counter, &OUTPUTS[1]);
         }
         self.counter = self.counter.wrapping_add(1);
@@ -78,18 +78,18 @@ impl Dealer {
         }
         let mut left = 2 + self.draw((height * width - 1).min(12) - 1);
         let mut piece = Piece::blank(height, width);
-        let mut path = vec![(self.draw(height - 1), self.draw(width - 1))];
-        let mut open = Vec::with_capacity(STEPS.len());
+        let mut path = Vec::with_capacity(left + 1);
+        path.push((self.draw(height - 1), self.draw(width - 1)));
         while let (1.., Some(&(row, column))) = (left, path.last()) {
-            let moved = |&(down, right): &(isize, isize)| {
-                row.checked_add_signed(down).zip(column.checked_add_signed(right))
-            };
-            let unfilled = |&(row, column): &(usize, usize)| {
-                row < height && column < width && !piece.is_solid(row, column)
-            };
-            open.clear();
-            open.extend(STEPS.iter().filter_map(moved).filter(unfilled));
-            if let Some(&(row, column)) = open.get(self.draw(open.len())) {
+            // Every step is written and only an open one is kept, since a branch here is a coin toss.
+            let (mut open, mut count) = ([(0, 0); STEPS.len()], 0);
+            for (down, right) in STEPS {
+                let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+                let is_inside = (row < height) & (column < width);
+                open[count] = (row, column);
+                count += usize::from(is_inside & !piece.is_solid(row.min(height - 1), column.min(width - 1)));
+            }
+            if let Some(&(row, column)) = open[..count].get(self.draw(count)) {
                 piece.fill(row, column, Dialect::ZeroOne.solid_symbol());
                 path.push((row, column));
                 left -= 1;

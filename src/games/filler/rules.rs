@@ -267,7 +267,7 @@ impl Game for Filler {
             format!(
                 "Two mistakes often lose the first move. It may be written for the other dialect: try --dialect {other}. Or it may mistake its seat. {own_path}"
             )
-        } else if dialect == Dialect::ZeroOne && self.is_stuck(seat) {
+        } else if dialect == Dialect::ZeroOne && at.flatten().is_none() && self.is_stuck(seat) {
             "It had no legal move. In the 01edu dialect, give up by answering `0 0`: anything else loses."
                 .to_owned()
         } else {

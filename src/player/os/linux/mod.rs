@@ -35,7 +35,7 @@ impl ExitWatch {
 
     pub async fn until<T>(&self, exit: impl Fn() -> Option<T>) -> T {
         if let Some(pidfd) = &self.0
-            && pidfd.readable().await.is_ok()
+            && std::future::poll_fn(|context| pidfd.poll_read_ready(context)).await.is_ok()
             && let Some(exit) = exit()
         {
             return exit;
