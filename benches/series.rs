@@ -1,6 +1,6 @@
 //! Games a second, the cost of the sandbox, and long runs.
 //!
-//! `cargo bench --bench series -- [--filler-vm PATH] [--game-engine PATH] [--long] [--soak]`
+//! `cargo bench --bench series -- [--filler-vm PATH] [--game-engine PATH] [--static] [--long] [--soak]`
 
 mod support;
 
@@ -19,8 +19,12 @@ fn tournament(games: u32, options: &str) -> String {
 }
 
 fn main() {
-    let originals = [("42", peer("filler-vm"), 6), ("01edu", peer("game-engine"), 30)];
+    let originals = [("42", peer("filler-vm"), 6), ("01edu", peer("game-engine"), 100)];
     let _scratch = support::enter_scratch();
+    if has_flag("static") {
+        // Starting a player is most of a small game's cost, and this takes the dynamic loader out of it.
+        seconds(concat!("cc -O2 -static -o first '", env!("CARGO_MANIFEST_DIR"), "/tests/players/first.c'"));
+    }
     if has_flag("soak") {
         return soak();
     }
@@ -75,16 +79,11 @@ fn soak() {
     std::fs::create_dir("tmp").unwrap();
     let options = "--size 4x4 --fleet 3,2 --time 50ms --startup 100ms --sandbox --seed 1";
     let tmp = std::path::absolute("tmp").unwrap();
-    let run = |rounds| {
-        footprint(
-            &format!(
-                "TMPDIR={} {REFEREE} tournament battleship {entries} {options} --rounds {rounds} --out soak",
-                tmp.display()
-            ),
-            SAMPLE,
-        )
-    };
-    let it = run(4);
+    let line = format!(
+        "TMPDIR={} {REFEREE} tournament battleship {entries} {options} --rounds 4 --out soak",
+        tmp.display()
+    );
+    let it = footprint(&line, SAMPLE);
     let table: Vec<Value> =
         serde_json::from_str(&std::fs::read_to_string("soak/standings.json").unwrap()).unwrap();
     let is_honest = |row: &&Value| !rogues.contains(&format!("'{}'", row["player"].as_str().unwrap()));

@@ -13,7 +13,7 @@ use toml::{Spanned, Value};
 
 use super::args::GameChoice;
 use super::tournament::Tournament;
-use crate::games::{Rules, parse_toml};
+use crate::games::{Rules, parse_toml, toml_as_option};
 use crate::player::Strictness;
 use crate::referee::{Arena, parse_duration};
 use crate::text;
@@ -67,18 +67,10 @@ impl Source<'_> {
         };
         let line = 1 + self.text[..value.span().start].matches('\n').count();
         *option = Some(
-            parse(&as_word(value.get_ref()))
+            parse(&toml_as_option(value.get_ref()))
                 .map_err(|error| anyhow!("{}, line {line}: {error}", self.name))?,
         );
         Ok(())
-    }
-}
-
-fn as_word(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(values) => values.iter().map(as_word).collect::<Vec<_>>().join(","),
-        other => other.to_string(),
     }
 }
 
@@ -121,7 +113,11 @@ pub fn apply(path: &Path, options: &mut Tournament, game: Option<GameChoice>) ->
     for (key, value) in file.options.iter().filter(|(_, value)| **value != Value::Boolean(false)) {
         let flag = format!("--{}", key.replace('_', "-"));
         if !game.options.iter().any(|given| given.split('=').next() == Some(&flag)) {
-            game.options.push(if value.is_bool() { flag } else { format!("{flag}={}", as_word(value)) });
+            game.options.push(if value.is_bool() {
+                flag
+            } else {
+                format!("{flag}={}", toml_as_option(value))
+            });
         }
     }
     Arena::new(game.rules, game.options.clone(), true)

@@ -24,7 +24,7 @@ pub use game::{
 pub use registry::Rules;
 pub use seat::{BySeat, Seat};
 pub use seed::{Rng, Seed};
-pub use setup::{Files, Occupant, Setup, parse_toml};
+pub use setup::{Files, Occupant, Setup, parse_toml, toml_as_option};
 pub use table::{Playing, Showing, Table};
 
 /// What a seat with no legal move replies. Only Filler asks such a seat, and takes this as giving up.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::notation::unknown_name;
+use super::notation::{joined, unknown_name};
 use super::{BySeat, Info, Seed};
 
 /// Text files by name. The rules do no I/O of their own.
@@ -58,4 +58,13 @@ pub fn parse_toml<T: serde::de::DeserializeOwned>(path: &str, text: &str) -> Res
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         format!("{path}, line {}: {}", before.matches('\n').count() + 1, error.message().trim_end())
     })
+}
+
+/// A TOML value as it would be typed on the command line.
+pub fn toml_as_option(value: &toml::Value) -> String {
+    match value {
+        toml::Value::String(text) => text.clone(),
+        toml::Value::Array(values) => joined(values.iter().map(toml_as_option), ","),
+        other => other.to_string(),
+    }
 }

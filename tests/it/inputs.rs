@@ -54,6 +54,9 @@ fn a_mistake_is_given_its_file_line_and_cause() {
     lab.write("cup.toml", "game = 'filler'\ntime = 'soon'\n")
         .run("referee tournament --config cup.toml")
         .exits(1, &["cup.toml, line 2"]);
+    lab.write("sea", "size = 8\nfleet = [3, 'two']\n")
+        .run("referee play battleship --map sea")
+        .exits(1, &["sea, line 2", "not a ship"]);
     lab.run("referee play filler --map map1").exits(1, &["did you mean `map01`"]);
     lab.run("referee play reverse").exits(2, &["reversi"]);
 }

@@ -1,10 +1,10 @@
 //! Battleship's options, and the settings made from them.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Battleship, GameBoard, files, fleet};
 use crate::games::notation::{joined, quoted, words};
-use crate::games::{BySeat, Game, Occupant, Seat, Setup, parse_toml};
+use crate::games::{BySeat, Game, Occupant, Seat, Setup, parse_toml, toml_as_option};
 
 const MAX_SIDE: u32 = 200;
 const MAX_SHIPS: usize = 200;
@@ -31,9 +31,11 @@ pub struct Options {
     rules: Option<RuleSet>,
     /// The board [default: 10x10]
     #[arg(long, value_name = "ROWSxCOLUMNS")]
+    #[serde(default, deserialize_with = "stored_size")]
     size: Option<String>,
     /// Ship sizes, each with an optional name: 4,3,2 or Cruiser:4,Sloop:2
     #[arg(long, value_name = "SHIPS")]
+    #[serde(default, deserialize_with = "stored_fleet")]
     fleet: Option<String>,
     /// The most shots that each side may fire [default: one for each cell]
     #[arg(long, value_name = "N")]
@@ -134,8 +136,25 @@ fn built_in(name: &str) -> Option<String> {
     Some(text.to_owned())
 }
 
+/// A settings file's value as its option would have it. Checking it here lets an error name its line.
+fn stored<'de, D: Deserializer<'de>, T>(
+    from: D,
+    check: fn(&str) -> Result<T, String>,
+) -> Result<Option<String>, D::Error> {
+    let text = toml_as_option(&toml::Value::deserialize(from)?);
+    check(&text).map(|_| Some(text)).map_err(serde::de::Error::custom)
+}
+
+fn stored_size<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    stored(from, parse_size)
+}
+
+fn stored_fleet<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    stored(from, parse_fleet)
+}
+
 fn parse_size(text: &str) -> Result<(u32, u32), String> {
-    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let (rows, columns) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
     let side = |side: &str| side.trim().parse().ok();
     side(rows).zip(side(columns)).ok_or_else(|| {
         format!("{} is not a board size; write rows, then columns, such as 10x12", quoted(text))

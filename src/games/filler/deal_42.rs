@@ -1,5 +1,7 @@
 //! The pieces of 42's referee. Every draw matters: one seed must deal the same game as the original.
 
+use std::hint::select_unpredictable;
+
 use rand_mt::Mt;
 
 use super::{Dialect, Piece};
@@ -44,14 +46,17 @@ impl Dealer {
     /// Dealing is a large part of a turn's cost, and most of that was guessing wrongly at which
     /// outputs are rejected. So a rejected one is written too, and then overwritten.
     fn cells(&mut self, count: usize, bounds: [usize; 2]) -> Vec<u16> {
-        let mut drawn = vec![0; 2 * count];
+        if bounds.contains(&1) {
+            return (0..2 * count).map(|next| self.below(bounds[next % 2]) as u16).collect();
+        }
+        let (mut drawn, mut next) = (vec![0; 2 * count], 0);
         let masks = bounds.map(|bound| bound.next_power_of_two() - 1);
-        // A bound of 1 uses no output, so its places are passed over.
-        let (mut next, stride) = (usize::from(bounds[0] == 1), if bounds.contains(&1) { 2 } else { 1 });
-        while next < drawn.len() && bounds != [1, 1] {
-            let value = self.0.next_u32() as usize & masks[next % 2];
-            drawn[next] = value as u16;
-            next += stride * usize::from(value < bounds[next % 2]);
+        while next < drawn.len() {
+            // It is tried as a row and as a column before it is known which is wanted.
+            let output = self.0.next_u32() as usize;
+            let (row, column, wants_row) = (output & masks[0], output & masks[1], next % 2 == 0);
+            drawn[next] = select_unpredictable(wants_row, row, column) as u16;
+            next += (usize::from(row < bounds[0]) | usize::from(column < bounds[1]) << 1) >> (next % 2) & 1;
         }
         drawn
     }
