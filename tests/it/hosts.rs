@@ -33,7 +33,7 @@ fn a_host_lost_mid_run_changes_nothing() {
     lab.run("ssh-keygen -q -t ed25519 -N '' -f key && referee new filler --lang c bots/folder").ok();
     // On the second host this player waits, so that the host is sure to be lost in mid-game.
     let stall = format!("[ \"$HOST\" = doomed ] && touch {} && sleep 30", lab.path("stalled").display());
-    lab.script("bare", &format!("{stall}; echo 0 0; cat > /dev/null"))
+    lab.script("bare", &format!("{stall}; echo 99 99; cat > /dev/null"))
         .write("map", "O...........\n............\n...........X\n");
     let ((_steady, first), (doomed, second)) = (host(&lab, "steady"), host(&lab, "doomed"));
     lab.write("hosts", format!("\u{feff}# the lab\r\n{second}{first}"));
