@@ -18,8 +18,9 @@ use crate::visualizer::web::{Guest, page};
 use crate::visualizer::{CUT_OFF, Narrator, SharedTimeline, Timeline, terminal, write_gif};
 
 const AFTER_HELP: &str = "\
-Keys: space pauses; left and right step; + and - change the speed; g and G go to the start and the end;
-f goes to the next fault; v changes whose view is shown; m marks the legal moves; q quits.
+Keys: space pauses; left and right step; + and - change the speed; \
+g and G go to the start and the end; f goes to the next fault; v changes whose view is shown; \
+m marks the legal moves; q quits.
 
 Examples:
   referee play battleship | visualizer
