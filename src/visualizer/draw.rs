@@ -53,9 +53,14 @@ fn label_width(board: &Board) -> usize {
     }
 }
 
-/// Hexagons need an even width, so that a row can shift by half a cell.
 fn cell_width(board: &Board, characters: usize) -> usize {
-    if board.layout.shape == Shape::Hex { characters.next_multiple_of(2) } else { characters }
+    match characters {
+        // An even width lets a row shift by half a cell.
+        _ if board.layout.shape == Shape::Hex => characters.next_multiple_of(2),
+        // A badge fills its cell, so neighbours need a space between them.
+        3 if board.cells.iter().any(|cell| cell.badge.is_some()) => 4,
+        _ => characters,
+    }
 }
 
 fn size(board: &Board, zoom: Zoom) -> (usize, usize) {
@@ -92,6 +97,7 @@ fn as_text(board: &Board, width: usize, theme: Theme) -> Lines {
             (shift * width / 2).saturating_sub(if layout.shape == Shape::Hex { width / 2 } else { 0 });
         let label = |column| match width {
             3.. => format!("{:>2}{:rest$}", number(column) % 100, "", rest = width - 2),
+            2 if number(column) == 10 && column + 1 == layout.columns => "10".to_owned(),
             _ => format!("{:<width$}", number(column).abs() % 10),
         };
         let labels: String = (skipped..layout.columns).map(label).collect();
