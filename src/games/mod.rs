@@ -5,6 +5,7 @@ pub mod bytebattles;
 pub mod filler;
 pub mod reversi;
 
+mod direction;
 mod game;
 pub mod notation;
 #[cfg(test)]
@@ -18,6 +19,7 @@ mod setup;
 mod table;
 pub mod tool;
 
+pub use direction::Direction;
 pub use game::{
     FaultKind, Framing, Game, Illegal, Info, Lapse, Malformed, Outcome, Penalty, Status, ToJson, View,
 };

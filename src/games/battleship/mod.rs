@@ -15,4 +15,6 @@ pub mod view;
 pub use board::{Attack, GameBoard, PlacementError};
 pub use rules::Battleship;
 pub use settings::RuleSet;
-pub use ship::{Direction, Position, Ship};
+pub use ship::{Position, Ship};
+
+pub use super::Direction;

@@ -1,6 +1,8 @@
-//! Positions, directions and ships.
+//! Positions and ships.
 
 use std::fmt;
+
+use super::Direction;
 
 /// A cell, counted from `(1,1)` at the top left. It may lie off any board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,40 +20,15 @@ impl Position {
     }
 
     pub(crate) fn moved(self, direction: Direction, distance: i64) -> Position {
-        let (down, right) = match direction {
-            Direction::Up => (-distance, 0),
-            Direction::Down => (distance, 0),
-            Direction::Left => (0, -distance),
-            Direction::Right => (0, distance),
-        };
-        Position::new(self.row.saturating_add(down), self.column.saturating_add(right))
+        let (down, right) = direction.step();
+        let along = |from: i64, step: i8| from.saturating_add(i64::from(step) * distance);
+        Position::new(along(self.row, down), along(self.column, right))
     }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({},{})", self.row, self.column)
-    }
-}
-
-/// The way a ship extends from its start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
-    /// Toward row 1.
-    Up,
-    /// Away from row 1.
-    Down,
-    /// Toward column 1.
-    Left,
-    /// Away from column 1.
-    Right,
-}
-
-impl Direction {
-    pub(crate) const ALL: [Direction; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-
-    pub(crate) fn word(self) -> &'static str {
-        ["up", "down", "left", "right"][self as usize]
     }
 }
 

@@ -1,11 +1,11 @@
-//! Squares, directions and links.
+//! Squares and links.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::Seat;
 use crate::games::scene::Spot;
+use crate::games::{Direction, Seat};
 
 pub const SIDE: i8 = 8;
 
@@ -23,7 +23,7 @@ impl Square {
     }
 
     pub fn moved(self, direction: Direction, far: i8) -> Square {
-        let (down, right) = [(-1, 0), (1, 0), (0, -1), (0, 1)][direction as usize];
+        let (down, right) = direction.step();
         Square(self.0 + down * far, self.1 + right * far)
     }
 
@@ -33,26 +33,6 @@ impl Square {
 
     pub(super) fn spot(self) -> Spot {
         Spot { board: 0, row: self.0.into(), column: self.1.into() }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
-}
-
-impl Direction {
-    pub const ALL: [Direction; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-
-    pub fn forward(seat: Seat) -> Direction {
-        [Direction::Down, Direction::Up][seat.index()]
-    }
-
-    pub fn word(self) -> &'static str {
-        ["up", "down", "left", "right"][self as usize]
     }
 }
 
@@ -70,6 +50,11 @@ impl LinkId {
 
     pub fn all() -> impl Iterator<Item = LinkId> {
         Seat::BOTH.into_iter().flat_map(LinkId::of)
+    }
+
+    /// The way toward the opponent's edge.
+    pub fn forward(self) -> Direction {
+        [Direction::Down, Direction::Up][self.owner.index()]
     }
 
     pub fn letter(self) -> char {

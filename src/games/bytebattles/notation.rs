@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::abilities::{ABILITIES, Ability, HAND, MOST_OF_A_KIND};
-use super::link::{Direction, Identity, LinkId, Square};
+use super::link::{Identity, LinkId, Square};
 use crate::games::notation::{counted, integer, joined, quoted, words};
-use crate::games::{Malformed, Seat};
+use crate::games::{Direction, Malformed, Seat};
 
 pub type Hand = [&'static Ability; HAND];
 

@@ -3,9 +3,9 @@
 use std::ops::{Index, IndexMut};
 
 use super::abilities::{ABILITIES, Ability, Effect, HAND};
-use super::link::{Direction, Identity, Link, LinkId, SIDE, Square};
+use super::link::{Identity, Link, LinkId, SIDE, Square};
 use super::notation::{Action, Target};
-use crate::games::{BySeat, Seat};
+use crate::games::{BySeat, Direction, Seat};
 
 /// Downloads of one kind that end the game.
 pub const GOAL: u8 = 4;
@@ -161,7 +161,7 @@ impl State {
     fn destination(&self, link: LinkId, direction: Direction) -> Result<Destination, &'static str> {
         let to = self.aim(link, direction).ok_or("that link has been downloaded")?;
         if !to.is_on_board() {
-            let leaves_by_far_edge = direction == Direction::forward(link.owner);
+            let leaves_by_far_edge = direction == link.forward();
             return leaves_by_far_edge
                 .then_some(Destination::Out)
                 .ok_or("a link may leave the board only by the far edge");

@@ -1,9 +1,10 @@
 //! Playing ByteBattles by pointing: pick a link and its square, or a card and its target.
 
 use super::abilities::Effect;
-use super::link::{Direction, LinkId, SIDE, Square};
+use super::link::{LinkId, SIDE, Square};
 use super::notation::{Action, Target};
 use super::state::State;
+use crate::games::Direction;
 use crate::games::tool::{Manner, Pick, Tool};
 
 pub fn of(state: State) -> Vec<Tool> {
@@ -24,7 +25,7 @@ fn square(pick: Pick) -> Square {
 /// A move off the board is picked as the link's own square again.
 fn picks(state: &State, link: LinkId, direction: Direction) -> Option<Vec<Pick>> {
     let (from, to) = (state[link].at?, state.aim(link, direction)?);
-    let leaves = !to.is_on_board() && direction == Direction::forward(link.owner);
+    let leaves = !to.is_on_board() && direction == link.forward();
     (to.is_on_board() || leaves).then(|| vec![pick(from), pick(if leaves { from } else { to })])
 }
 

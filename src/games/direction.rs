@@ -1,0 +1,27 @@
+//! The four ways across a square grid.
+
+/// A way across a board, as it is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Toward the first row.
+    Up,
+    /// Away from the first row.
+    Down,
+    /// Toward the first column.
+    Left,
+    /// Away from the first column.
+    Right,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Direction; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    pub(crate) fn word(self) -> &'static str {
+        ["up", "down", "left", "right"][self as usize]
+    }
+
+    /// What one step adds to the row and to the column.
+    pub(crate) fn step(self) -> (i8, i8) {
+        [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
+    }
+}
