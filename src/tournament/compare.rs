@@ -13,6 +13,7 @@ use super::stats::{Decision, Estimate, Sprt};
 use super::tally::{Results, Totals, Variety};
 use super::{Pace, Series};
 use crate::games::{BySeat, Seat, Seed};
+use crate::player::shutdown;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -62,6 +63,7 @@ pub fn run(
         Booking { stage: 1, game, seats, round, seed: seed.derive(format_args!("pair {round}")) }
     });
     let mut comparison = Comparison { test, ..Comparison::default() };
+    let new = series.entrants[0].name.clone();
     let mut progress = Progress::new(0, games, pace.quiet);
     // Games count in the order of the schedule, so that the verdict does not depend on the jobs.
     let mut early: BTreeMap<u64, Record> = BTreeMap::new();
@@ -70,6 +72,10 @@ pub fn run(
         while let Some(next) = early.remove(&(comparison.results().games() + 1)) {
             comparison.add(next);
             progress.advance(|| comparison.results().to_string());
+            shutdown::set_last_words(format!(
+                "Stopped with no verdict, at {} (wins-draws-losses of {new}). Seed {seed}.",
+                comparison.results()
+            ));
             if comparison.decision.is_some() {
                 return Ok(ControlFlow::Break(()));
             }

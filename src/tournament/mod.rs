@@ -1,6 +1,7 @@
 //! Many games: comparing two players, and whole tournaments.
 
 pub mod compare;
+mod entry;
 mod folder;
 pub mod hosts;
 mod journal;

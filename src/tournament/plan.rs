@@ -9,12 +9,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::Series;
+use super::entry::Entry;
 use super::series::distinct_names;
 use crate::games::{Rules, Seed};
-use crate::player::{CommandStyle, Entrant, Sandbox, sources};
 use crate::referee::{Arena, Terms, random_seed};
 
 pub const FILE: &str = "tournament.json";
@@ -56,17 +55,6 @@ pub struct Plan {
     pub files: BTreeMap<String, Arc<str>>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
-    pub name: String,
-    /// As typed.
-    pub player: String,
-    /// The SHA-256 of each of its files, by path. A build's products are left out.
-    pub files: BTreeMap<PathBuf, String>,
-    /// Why it does not play.
-    pub error: Option<String>,
-}
-
 /// A tournament as the user asks for it.
 pub struct Draft {
     pub rules: &'static Rules,
@@ -84,11 +72,8 @@ impl Draft {
     /// Builds the players. With a `stored` plan, it is an error for anything to differ from that.
     pub fn realize(self, stored: Option<Plan>) -> Result<(Plan, Series)> {
         let seed = self.seed.or(stored.as_ref().map(|plan| plan.seed)).map_or_else(random_seed, Ok)?;
-        let unchecked = |player: &String| Entry {
-            name: String::new(),
-            player: player.clone(),
-            files: BTreeMap::new(),
-            error: None,
+        let entry = |(index, player)| {
+            Entry::unchecked(player, stored.as_ref().and_then(|stored| stored.entries.get(index)))
         };
         let mut plan = Plan {
             version: VERSION,
@@ -100,7 +85,7 @@ impl Draft {
             system: self.system,
             stages: self.stages,
             terms: self.terms,
-            entries: self.players.iter().map(unchecked).collect(),
+            entries: self.players.into_iter().enumerate().map(entry).collect(),
             files: BTreeMap::new(),
         };
         plan.options.sort();
@@ -129,6 +114,11 @@ impl Draft {
             .zip(plan.players())
             .for_each(|(entrant, entry)| entrant.name.clone_from(&entry.name));
         ensure!(
+            plan.system != System::Gauntlet || plan.entries[0].error.is_none(),
+            "a gauntlet is its first player's, and {} cannot play",
+            plan.entries[0].name
+        );
+        ensure!(
             entrants.len() >= 2,
             "a tournament needs two players that can start, and this has {}",
             entrants.len()
@@ -140,73 +130,10 @@ impl Draft {
     }
 }
 
-impl Entry {
-    /// Makes the player ready. A folder that cannot be is noted, so that the others can still play.
-    fn admit(
-        &mut self,
-        game: &str,
-        before: Option<&Entry>,
-        sandbox: Option<&Sandbox>,
-    ) -> Result<Option<Entrant>> {
-        if let Some(before) = before {
-            if let Some((path, _)) =
-                before.files.iter().find(|(path, hash)| fingerprint(path).as_ref() != Some(hash))
-            {
-                bail!(Mismatch(format!("the player {} has changed ({})", before.name, path.display())));
-            }
-            if before.error.is_some() {
-                self.clone_from(before);
-                return Ok(None);
-            }
-        }
-        let folder = Some(Path::new(&self.player)).filter(|path| path.is_dir());
-        let parsed = Entrant::parse(&self.player, game, CommandStyle::Words);
-        self.name = parsed
-            .as_ref()
-            .map_or_else(|_| crate::text::printable(&self.player).into_owned(), |it| it.name.clone());
-        let ready = parsed.and_then(|mut entrant| {
-            if before.is_some() {
-                entrant.keep_last_build();
-            }
-            entrant.make_ready(sandbox).map(|()| entrant)
-        });
-        let named = ready.iter().filter_map(Entrant::launch).flat_map(|launch| launch.own_paths());
-        let within = |path: PathBuf| {
-            if path.is_dir() {
-                sources(&path).iter().map(|file| path.join(file)).collect()
-            } else {
-                vec![path]
-            }
-        };
-        let paths = folder
-            .map_or_else(|| named.collect(), |folder| vec![folder.to_owned()])
-            .into_iter()
-            .flat_map(within);
-        self.files = paths.filter_map(|path| Some((path.clone(), fingerprint(&path)?))).collect();
-        match ready {
-            Err(error) if folder.is_some() && before.is_none() => {
-                tracing::warn!("{} does not play: {error:#}", self.name);
-                self.error = Some(format!("{error:#}"));
-                Ok(None)
-            }
-            ready => ready.map(Some),
-        }
-    }
-}
-
-fn fingerprint(path: &Path) -> Option<String> {
-    let (mut file, mut hash, mut chunk) =
-        (File::open(path).ok()?.take(1 << 30), Sha256::new(), vec![0; 64 << 10]);
-    while let count @ 1.. = file.read(&mut chunk).ok()? {
-        hash.update(&chunk[..count]);
-    }
-    Some(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
-}
-
 /// Two plans that are not the same tournament.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Mismatch(String);
+pub struct Mismatch(pub(super) String);
 
 impl Plan {
     /// `None` if the folder has no plan.

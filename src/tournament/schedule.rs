@@ -134,7 +134,7 @@ pub fn game_count(plan: &Plan) -> u64 {
 }
 
 /// Each player's half points over these stages. A bye counts as a pairing won outright.
-pub fn half_points(players: usize, stages: &[Stage]) -> Vec<u64> {
+fn half_points(players: usize, stages: &[Stage]) -> Vec<u64> {
     let mut totals = vec![0; players];
     for pairing in stages.iter().flat_map(|stage| &stage.pairings) {
         totals[pairing.first] += pairing.half_points[0];

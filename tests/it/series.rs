@@ -1,6 +1,6 @@
 //! `referee compare`.
 
-use crate::support::{GAMES, Lab, assert_has, json_lines};
+use crate::support::{GAMES, Lab, assert_has, json_lines, wait_until};
 
 #[test]
 fn the_test_concludes_and_does_not_depend_on_the_jobs() {
@@ -42,6 +42,18 @@ fn the_suggested_command_replays_a_loss() {
         assert_ne!(events[0]["players"][winner - 1]["name"], "random");
         assert!(events[0]["settings"]["opening"] == 4 || report["by_map"]["duel"]["losses"].is_u64());
     }
+}
+
+#[test]
+fn an_interrupted_comparison_gives_its_score_so_far() {
+    let lab = Lab::new();
+    let mut referee = lab.start(
+        "referee compare reversi builtin:random builtin:corners --size 2 --games 1000000 --seed 9 2> stderr",
+    );
+    wait_until("it reports progress", || lab.read("stderr").contains("games"));
+    referee.signal("INT");
+    referee.wait();
+    assert_has(&lab.read("stderr"), &["Stopped with no verdict", "of random", "Seed 9"]);
 }
 
 #[test]

@@ -108,6 +108,35 @@ fn folders_are_built_once_and_a_change_is_refused_by_name() {
 }
 
 #[test]
+fn resuming_notices_a_new_file_but_not_a_log_or_another_spelling() {
+    let lab = Lab::new();
+    entry(&lab, "a", "");
+    entry(&lab, "b", "");
+    entry(&lab, "unbuilt", "build = 'cat bot.c'");
+    lab.write("a/debug.log", "").run("referee tournament reversi a b unbuilt --out out").ok();
+    let again = "referee tournament reversi ./a b/ unbuilt --out out";
+    lab.write("a/debug.log", "more").run(again).exits(0, &["Resuming", "a/debug.txt is new"]);
+    lab.write("unbuilt/bot.c", "").run(again).exits(1, &["unbuilt has changed (unbuilt/bot.c is new)"]);
+}
+
+#[test]
+fn a_gauntlet_needs_its_first_player() {
+    let lab = Lab::new();
+    entry(&lab, "unbuilt", "build = 'false'");
+    lab.run("referee tournament reversi unbuilt builtin:random builtin:corners --system gauntlet --out out")
+        .exits(1, &["unbuilt cannot play"]);
+}
+
+#[test]
+fn a_swiss_bye_is_shown_and_is_paid_once_its_stage_is_over() {
+    let lab = Lab::new();
+    let text = lab.run(&format!("referee tournament {FIVE} --system swiss --shard 1/1 --out out")).ok();
+    assert_has(&text, &["Points for byes: "]);
+    let points: f64 = outcome(&lab, "out").0.iter().map(|row| row["points"].as_f64().unwrap()).sum();
+    assert_eq!(points, 6.0, "four games, and one bye worth two");
+}
+
+#[test]
 fn names_stay_text_in_every_output() {
     let lab = Lab::new();
     entry(&lab, "a", "name = '=1+1'");

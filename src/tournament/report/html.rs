@@ -89,6 +89,7 @@ fn overview(standings: &Standings) -> Result<String> {
             _ => text,
         }
     });
+    html.extend(standings.byes().map(|byes| format!("<p class=\"quiet\">{}</p>", escaped(&byes))));
     if state.plan.system == System::Knockout {
         html += "<h2>Bracket</h2><div class=\"scroll\"><div class=\"bracket\">";
         for stage in &state.stages {

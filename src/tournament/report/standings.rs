@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::games::FaultKind;
 use crate::tournament::System;
-use crate::tournament::schedule::half_points;
+use crate::tournament::entry::Entry;
 use crate::tournament::state::State;
 use crate::tournament::stats::{Rating, fit_ratings};
 use crate::tournament::tally::Results;
@@ -37,6 +37,9 @@ pub struct Row<'a> {
     pub faults: &'a BTreeMap<FaultKind, u64>,
     pub mean_ms: f64,
     pub slowest_ms: f64,
+    /// The part of `points` that came from byes.
+    #[serde(skip)]
+    pub for_byes: u64,
     #[serde(skip)]
     pub index: usize,
 }
@@ -46,27 +49,29 @@ impl<'a> Standings<'a> {
         let (players, system) = (state.names.len(), state.plan.system);
         let meetings: Vec<_> =
             state.meetings.iter().map(|(&(a, b), it)| (a, b, it.points(), it.games() as f64)).collect();
-        let (ratings, with_byes) = (fit_ratings(players, &meetings), half_points(players, &state.stages));
+        let (ratings, mut byes) = (fit_ratings(players, &meetings), vec![0; players]);
+        // A bye is paid when the others have played for that stage's points.
+        let paid = state.stages.iter().filter(|stage| system == System::Swiss && stage.is_complete());
+        for bye in paid.flat_map(|stage| &stage.pairings).filter(|pairing| pairing.second.is_none()) {
+            byes[bye.first] += bye.half_points[0] / 2;
+        }
         // Adding 0 turns a rounded -0 into 0.
         let rounded = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
-        let row = |(index, entry): (usize, &'a crate::tournament::plan::Entry)| {
+        let row = |(index, entry): (usize, &'a Entry)| {
             let (totals, Rating { elo, error }) = (&state.totals[index], ratings[index]);
             Row {
                 rank: 0,
                 name: &entry.name,
                 player: &entry.player,
                 results: totals.results,
-                points: if system == System::Swiss {
-                    with_byes[index] as f64 / 2.0
-                } else {
-                    totals.results.points()
-                },
+                points: totals.results.points() + byes[index] as f64,
                 elo: rounded(elo),
                 elo_low: rounded(elo - error),
                 elo_high: rounded(elo + error),
                 faults: &totals.faults,
                 mean_ms: totals.mean_ms(),
                 slowest_ms: totals.slowest_ms(),
+                for_byes: byes[index],
                 index,
             }
         };

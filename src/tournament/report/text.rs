@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Standings;
 use super::standings::Row;
-use crate::games::notation::counted;
+use crate::games::notation::{counted, joined};
 use crate::text::{indented, printable};
 use crate::tournament::System;
 use crate::tournament::schedule::{Stage, game_count};
@@ -42,6 +42,13 @@ impl Standings<'_> {
                 .collect()
         };
         [header.map(str::to_owned).into()].into_iter().chain(self.rows.iter().map(cells)).collect()
+    }
+
+    /// Accounts for the points that no game gave.
+    pub(super) fn byes(&self) -> Option<String> {
+        let rested = self.rows.iter().filter(|row| row.for_byes > 0);
+        let list = joined(rested.map(|row| format!("{} {}", row.name, row.for_byes)), ", ");
+        (!list.is_empty()).then(|| format!("Points for byes: {list}."))
     }
 
     /// Each row's wins, draws and losses against each column.
@@ -83,6 +90,7 @@ impl Standings<'_> {
 
     pub fn text(&self) -> String {
         let mut text = format!("{}\n\n{}", printable(&self.summary()), aligned(&self.table(), &[1, 8]));
+        text.extend(self.byes().map(|byes| indented(&byes, "")));
         if self.state.plan.system == System::Knockout {
             for stage in &self.state.stages {
                 text += &format!("\nStage {}\n", stage.number);
