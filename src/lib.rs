@@ -22,6 +22,7 @@ pub mod cli;
 mod fuzz;
 mod games;
 mod log;
+mod output;
 mod player;
 mod referee;
 mod text;

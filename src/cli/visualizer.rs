@@ -2,18 +2,19 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 
 use super::play::painter;
 use super::web::WebArgs;
 use crate::games::Showing;
 use crate::log::{self, Event, Reader, Sink};
+use crate::output::Output;
 use crate::visualizer::web::{Guest, page};
 use crate::visualizer::{CUT_OFF, Narrator, SharedTimeline, Timeline, terminal, write_gif};
 
@@ -73,19 +74,13 @@ pub fn run(arguments: Vec<String>) -> Result<ExitCode> {
 
 fn export(reader: Reader, options: &Visualizer) -> Result<()> {
     let (timeline, reading) = Timeline::read(reader)?;
-    for path in [&options.html, &options.gif].into_iter().flatten() {
-        // `--html game.jsonl` is an easy slip, and would destroy the log.
-        if path.extension().is_some_and(|extension| extension == "jsonl") || *path == options.log {
-            bail!(
-                "{} looks like a log, and would be replaced; write: visualizer LOG --html FILE",
-                path.display()
-            );
-        }
-        let write = || match Some(path) == options.html.as_ref() {
-            true => Ok(std::fs::write(path, page::standalone(&timeline))?),
-            false => write_gif(&timeline, BufWriter::new(File::create(path)?)),
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))?;
+    let failed = |path: &Path| format!("cannot write {}", path.display());
+    if let Some(path) = &options.html {
+        let html = page::standalone(&timeline);
+        Output::PAGE.create(path)?.write_all(html.as_bytes()).with_context(|| failed(path))?;
+    }
+    if let Some(path) = &options.gif {
+        write_gif(&timeline, BufWriter::new(Output::GIF.create(path)?)).with_context(|| failed(path))?;
     }
     if reading.is_ok() && timeline.ending.is_some_and(|ending| !ending.finished) {
         tracing::warn!("{CUT_OFF}");

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::{Event, Sink};
 use crate::games::{Showing, ToJson};
+use crate::output::Output;
 
 /// Each event is one write, so a reader never waits for half a line.
 pub struct JsonLines<W> {
@@ -23,7 +24,7 @@ impl<W: Write> JsonLines<W> {
 
 impl JsonLines<File> {
     pub fn create(path: &Path) -> Result<Self> {
-        File::create(path).map(Self::new).with_context(|| format!("cannot write the log {}", path.display()))
+        Output::LOG.create(path).map(Self::new)
     }
 }
 
