@@ -4,10 +4,13 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::args::{GameChoice, parse_with_one_dash};
 use super::{compare, logs, play, tournament, usage_error, workshop};
+use crate::games::GAMES;
+use crate::games::notation::joined;
 use crate::player::shutdown;
 use crate::tournament::hosts;
 
@@ -76,8 +79,19 @@ fn command() -> Command {
     })
 }
 
+/// A player typed in the game's place is an "unrecognized subcommand" to clap, which is no help.
+fn with_games_listed(mut error: clap::Error) -> clap::Error {
+    let wants_game = error.get(ContextKind::Usage).is_some_and(|usage| usage.to_string().contains("GAME"));
+    if error.kind() == ErrorKind::InvalidSubcommand && wants_game {
+        let tip = format!("name the game first: {}", joined(GAMES.iter().map(|rules| rules.info.name), ", "));
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}
+
 pub fn run(arguments: Vec<String>) -> Result<ExitCode> {
-    let matches = parse_with_one_dash(command(), arguments).unwrap_or_else(|error| error.exit());
+    let matches =
+        parse_with_one_dash(command(), arguments).unwrap_or_else(|error| with_games_listed(error).exit());
     let task = Referee::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).task;
     let game = matches.subcommand().and_then(|(_, task)| GameChoice::from_matches(task));
     let named = |game: Option<GameChoice>| game.ok_or_else(|| usage_error("name a game; see `referee list`"));

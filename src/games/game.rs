@@ -81,8 +81,8 @@ pub trait Game: Clone + Send + 'static {
         Penalty::Forfeit
     }
 
-    /// Why a person should be asked again, although the move is legal.
-    fn caution(&self, _chosen: &Self::Move) -> Option<String> {
+    /// Why a person should be asked again, although a program's `reply` would be played.
+    fn caution(&self, _reply: &str, _chosen: &Self::Move) -> Option<String> {
         None
     }
 

@@ -152,7 +152,7 @@ impl<G: Game> Table for Playing<G> {
 
     fn vet(&self, reply: &str) -> Result<(), String> {
         let chosen = self.parse(reply).map_err(|refusal| refusal.message)?;
-        if let Some(caution) = self.game.caution(&chosen) {
+        if let Some(caution) = self.game.caution(reply, &chosen) {
             return Err(caution);
         }
         self.game.clone().play(chosen).map(drop).map_err(|illegal| illegal.rule)

@@ -58,8 +58,8 @@ fn drop_out(table: &mut dyn Table, mut setback: Setback) -> Event {
     setback.legal = table.view(setback.seat).any_legal_move();
     // The game's guess matters only where the player's own output has not shown the cause.
     let failure = &setback.failure;
-    let is_explained =
-        failure.hint.is_some() && (setback.reply.is_some() || failure.kind == FaultKind::Timeout);
+    let is_explained = failure.kind == FaultKind::Limit
+        || failure.hint.is_some() && (setback.reply.is_some() || failure.kind == FaultKind::Timeout);
     let guess = table.diagnose(setback.reply.as_deref()).filter(|_| !is_explained);
     if table.drop_out(setback.seat, setback.lapse()) == Penalty::Excused {
         return Event::Retire(setback);

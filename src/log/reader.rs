@@ -69,11 +69,14 @@ impl Reader {
         let Some(line) = self.next_line()? else {
             bail!("{} is empty; a log comes from `referee play`, through a pipe or --log", self.name);
         };
-        let first = serde_json::from_str::<Value>(&line.text).ok().filter(|first| first["event"] == "start");
-        let Some(first) = first else {
+        let first = serde_json::from_str::<Value>(&line.text).unwrap_or_default();
+        if first["event"] == "end" {
+            return Err(self.error("this is a game's result without its moves; play it without -q"));
+        }
+        if first["event"] != "start" {
             let found = quoted(&line.text);
             return Err(self.error(format!("a gridref log begins with a whole `start` event, not {found}")));
-        };
+        }
         if let Some(version) = first["version"].as_u64().filter(|&version| version > VERSION) {
             return Err(self.error(format!(
                 "this log has version {version}, and this gridref reads up to version {VERSION}; upgrade gridref"

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::folder::Folder;
-use super::{CommandStyle, Launch, Sandbox, build};
+use super::{CommandStyle, Launch, Sandbox, build, on_path};
 use crate::bots;
 use crate::games::Occupant;
 use crate::games::protocol::Protocol;
@@ -59,6 +59,9 @@ impl Entrant {
             }
             Some(("replay", log)) if style == CommandStyle::Words => {
                 ("replay".to_owned(), Kind::Replay(log.into()))
+            }
+            _ if bots::check_name(game, spec).is_ok() && on_path(spec).is_none() => {
+                bail!("there is no file or installed command named `{spec}`; did you mean builtin:{spec}?")
             }
             _ => program(Launch::command(spec, None, style)?),
         };

@@ -27,7 +27,8 @@ pub fn check(program: &Path, words: &[String], folder: Option<&Path>) -> Result<
     let (name, base) = (&words[0], folder.unwrap_or(Path::new(".")));
     let place = folder.map(|folder| format!(" in {}", folder.display())).unwrap_or_default();
     let local = base.join(program);
-    let path = match program.to_string_lossy().contains('/') {
+    let is_path = program.to_string_lossy().contains('/');
+    let path = match is_path {
         true => local,
         false => on_path(program).or(Some(local).filter(|local| local.is_file())).with_context(|| {
             format!("there is no file{place} or installed command named `{name}`; check the spelling")
@@ -46,11 +47,13 @@ pub fn check(program: &Path, words: &[String], folder: Option<&Path>) -> Result<
     File::open(&path).and_then(|file| file.take(256).read_to_end(&mut head)).ok();
     check_format(name, &head)?;
     if access(&path, Access::EXEC_OK).is_err() {
-        let shown = path.strip_prefix(".").unwrap_or(&path).to_string_lossy();
-        bail!("`{name}` is not executable; run: {}", shell_command(["chmod", "+x", &shown]));
+        bail!("`{name}` is not executable; {}", way_to_run(path.strip_prefix(".").unwrap_or(&path), &head));
     }
     if let Some(shebang) = head.strip_prefix(b"#!") {
         check_shebang(name, shebang, base)?;
+    }
+    if words.len() == 1 && is_interpreter(program) && !is_path {
+        bail!("`{name}` needs a script to run; put both in quotes, as in \"{name} FILE\"");
     }
     if let [_, script, ..] = words
         && is_interpreter(program)
@@ -62,6 +65,17 @@ pub fn check(program: &Path, words: &[String], folder: Option<&Path>) -> Result<
     }
     let bare_text = !head.is_empty() && !head.starts_with(b"#!") && !head.contains(&0);
     Ok((path::absolute(path)?, if bare_text { Start::NeedsShell } else { Start::Directly }))
+}
+
+/// What to do about a file that lacks the right to execute.
+fn way_to_run(path: &Path, head: &[u8]) -> String {
+    match path.extension().and_then(|extension| extension.to_str()) {
+        _ if path.ends_with("bot.toml") => "name its folder instead".to_owned(),
+        Some("c" | "cc" | "cpp" | "rs" | "go" | "java") if !head.starts_with(b"#!") => {
+            "it is source code, so compile it and name the program".to_owned()
+        }
+        _ => format!("if it is a player, run: {}", shell_command(["chmod", "+x", &path.to_string_lossy()])),
+    }
 }
 
 pub fn on_path(command: impl AsRef<Path>) -> Option<PathBuf> {

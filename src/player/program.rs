@@ -275,6 +275,8 @@ impl Program {
         let last_words = lines.clone().rfind(|line| !line.starts_with([' ', '\t'])).or(lines.next_back());
         if let (FaultKind::Crash, Some(words)) = (failure.kind, last_words) {
             failure.message += &format!("; its stderr ended with {}", quoted(words.trim()));
+            let advice = self.sandbox.as_ref().and_then(|_| Sandbox::advice(self.capture.latest()));
+            failure.hint = advice.map(str::to_owned).or(failure.hint.take());
         }
         text
     }

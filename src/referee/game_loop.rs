@@ -71,6 +71,10 @@ impl Match {
     }
 
     async fn take_turn(&mut self, seat: Seat, sink: &mut dyn Sink) -> io::Result<()> {
+        if matches!(&self.players[seat], Some(Player::Script(replies)) if replies.is_empty()) {
+            let message = "its recorded replies have run out, so it resigns".to_owned();
+            sink.record(&Event::Note(Note { seat, message }), &*self.table)?;
+        }
         let asked = Instant::now();
         let response = self.ask(seat, self.clock.limit(self.table.turn(seat))).await;
         let time_ms = milliseconds(asked.elapsed());

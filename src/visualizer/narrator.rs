@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::games::scene::Scene;
-use crate::games::{Outcome, Seat, Showing};
+use crate::games::{FaultKind, Outcome, Seat, Showing};
 use crate::log::{Event, Setback, Sink, Start};
 use crate::text::{indented, printable};
 
@@ -24,7 +24,11 @@ pub fn headline(start: &Start, outcome: &Outcome) -> String {
 pub fn describe_setback(start: &Start, setback: &Setback, is_fault: bool) -> Vec<String> {
     let (who, Setback { turn, failure, .. }) = (capitalized(&start.title(setback.seat)), setback);
     if !is_fault {
-        return vec![format!("{who} stops on its turn {turn}: it has no legal move.")];
+        // Exiting is a usual way to give up, but last words on stderr suggest a bug.
+        let crash = (failure.kind == FaultKind::Crash && !setback.stderr.is_empty())
+            .then(|| format!(" That is no fault, but {}.", printable(&failure.message)));
+        let crash = crash.unwrap_or_default();
+        return vec![format!("{who} stops on its turn {turn}: it has no legal move.{crash}")];
     }
     let cause = format!("{who}, turn {turn}, {}: {}.", failure.kind, failure.message);
     let legal = setback.legal.as_ref().filter(|_| setback.reply.is_some());

@@ -93,6 +93,27 @@ fn quiet_prints_only_the_result() {
     let lab = Lab::new();
     assert_eq!(lab.play("reversi -q").iter().map(|event| &event["event"]).collect::<Vec<_>>(), ["end"]);
     assert_eq!(lab.run("referee play battleship -q --format text").ok().lines().count(), 1);
+    lab.run("referee play reversi -q | visualizer").exits(1, &["without -q"]);
+}
+
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    let lab = Lab::new();
+    lab.write("bot.py", "precious");
+    for writer in ["referee play reversi --size 2 --log", "visualizer log --html", "visualizer log --gif"] {
+        lab.run(&format!("{writer} bot.py")).exits(1, &["bot.py is not a", "another name"]);
+        let own = writer.rsplit('-').next().unwrap();
+        lab.run(&format!("{writer} {own} && {writer} {own}")).ok();
+    }
+    lab.run("visualizer log --html log").exits(1, &["log is not a page"]);
+    assert_eq!(lab.read("bot.py"), "precious");
+}
+
+#[test]
+fn a_replay_seat_says_when_its_recording_has_run_out() {
+    let lab = Lab::new();
+    lab.run("referee play reversi --seed 1 --log whole -q && head -n 4 whole > part").ok();
+    lab.run("referee play reversi --p2 replay:part").exits(0, &["recorded replies have run out"]);
 }
 
 #[test]

@@ -23,6 +23,11 @@ fn a_person_is_asked_again_after_a_mistake_and_can_quit() {
 }
 
 #[test]
+fn a_persons_word_is_not_read_as_zero_in_filler() {
+    Lab::new().run("echo 8 two | referee play filler --p1 human").exits(0, &["a reply is two numbers"]);
+}
+
+#[test]
 fn the_end_of_input_resigns_in_every_game() {
     for game in crate::support::GAMES {
         assert_has(

@@ -139,6 +139,15 @@ fn breaking_a_limit_is_a_limit_fault() {
 }
 
 #[test]
+fn a_crash_on_a_forbidden_file_is_put_down_to_the_sandbox() {
+    let Some(cell) = Cell::new() else { return };
+    cell.0.script("writer", "echo hello > debug.txt");
+    let hint = |options| cell.play("./writer", options)[1]["hint"].to_string();
+    assert_has(&hint("--sandbox"), &["$TMPDIR"]);
+    assert!(!hint("").contains("sandbox"));
+}
+
+#[test]
 fn a_child_that_leaves_its_group_dies_with_the_game() {
     let Some(cell) = Cell::new() else { return };
     let child = |options| {

@@ -103,6 +103,14 @@ fn play_names_each_planted_bug() {
 }
 
 #[test]
+fn a_crash_with_no_move_left_is_no_fault_but_is_explained() {
+    let lab = Lab::new();
+    lab.write("map", "O#..\n##..\n....\n...X\n").script("bot", "echo IndexError >&2; exit 1");
+    assert!(event(&lab.play("filler --map map --p1 ./bot --seed 3 --log log"), "fault").is_none());
+    assert_has(&lab.run("referee explain log").ok(), &["That is no fault, but it exited", "IndexError"]);
+}
+
+#[test]
 fn explain_shows_a_fault_and_its_commands_reproduce_it() {
     let lab = planted(
         "filler",

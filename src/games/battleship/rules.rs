@@ -220,7 +220,7 @@ impl Game for Battleship {
         Ok(vec![player(0), player(1)])
     }
 
-    fn caution(&self, chosen: &Move) -> Option<String> {
+    fn caution(&self, _reply: &str, chosen: &Move) -> Option<String> {
         let Move::Fire { at, .. } = *chosen else { return None };
         let target = &self.boards[self.shooter.other()];
         if !target.contains(at) {

@@ -93,19 +93,21 @@ impl Dialect {
         Ok(Point { row, column })
     }
 
-    fn complaint(self, reply: &str) -> String {
+    pub(super) fn complaint(self, reply: &str) -> String {
         let reply = reply.split('\n').next().unwrap_or_default();
         let expected = format!("a reply is two numbers, {}", self.reply_order());
-        let two_numbers =
-            tokens_42(reply).is_some_and(|tokens| tokens.iter().all(|token| integer(token).is_some()));
         let flaw = match reply {
-            _ if !two_numbers => return expected,
+            _ if !is_two_numbers(reply) => return expected,
             _ if reply.ends_with('\r') => "it ends in a carriage return (CRLF)",
             _ if reply.contains('+') => "it has a plus sign",
             _ => "it has extra white space",
         };
         format!("{flaw}, and the 01-edu dialect takes exactly `X Y` and a line feed")
     }
+}
+
+pub(super) fn is_two_numbers(reply: &str) -> bool {
+    tokens_42(reply).is_some_and(|tokens| tokens.iter().all(|token| integer(token).is_some()))
 }
 
 fn numbers_01edu(reply: &str) -> Option<(i64, i64)> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::board::Misfit;
+use super::dialect::is_two_numbers;
 use super::settings::{self, Options};
 use super::{Board, Dialect, Map, Piece, Point, Settings, View, deal_01edu, deal_42, scene};
 use crate::games::{
@@ -108,6 +109,10 @@ impl Filler {
             ),
         };
         Err(Illegal::new(rule).at(solid.iter().map(|&offset| scene::spot(at + offset))))
+    }
+
+    fn fits_only_by_overhang(&self, seat: Seat) -> bool {
+        !self.is_stuck(seat) && self.view(seat).placements().all(|at| at.row.min(at.column) < 0)
     }
 
     fn is_stuck(&self, seat: Seat) -> bool {
@@ -242,6 +247,11 @@ impl Game for Filler {
         self.stopped_over_edge[seat].then(|| remark.to_owned())
     }
 
+    fn caution(&self, reply: &str, _chosen: &Point) -> Option<String> {
+        // 42's referee reads any word as 0.
+        (!is_two_numbers(reply)).then(|| self.state.dialect.complaint(reply))
+    }
+
     fn diagnose(&self, reply: Option<&str>) -> Option<String> {
         let (seat, dialect) = (self.state.to_move?, self.state.dialect);
         let solid = self.state.piece.solid();
@@ -249,6 +259,7 @@ impl Game for Filler {
         let legal = |seat, change: fn(Point) -> Point| {
             at.flatten().is_some_and(|at| self.check(seat, &solid, change(at)).is_ok())
         };
+        let gave_up = at == Some(Some(Point { row: 0, column: 0 }));
         let first_move = self.state.fresh[seat].is_empty();
         let other = dialect.other().name();
         let own_path =
@@ -261,7 +272,10 @@ impl Game for Filler {
             )
         } else if first_move && legal(seat.other(), |at| at) {
             format!("It would be legal for the other seat, so the player has mistaken its own. {own_path}")
-        } else if legal(seat, |at| at - Point { row: 1, column: 1 }) {
+        } else if gave_up && self.fits_only_by_overhang(seat) {
+            "The piece fits only with its empty cells over the top or left edge. Try coordinates below 0 too."
+                .to_owned()
+        } else if !gave_up && legal(seat, |at| at - Point { row: 1, column: 1 }) {
             "One up and one to the left it would be legal. Rows and columns count from 0 here.".to_owned()
         } else if first_move && at != Some(None) {
             format!(

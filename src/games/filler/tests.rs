@@ -67,6 +67,17 @@ fn the_schools_four_patches_apply() {
 }
 
 #[test]
+fn giving_up_with_only_an_overhang_left_is_told_so() {
+    let mut game = start::<Filler>("", 1);
+    play_any(&mut game, Seat::One);
+    play_any(&mut game, Seat::Two);
+    game.hand(Piece::from(vec![format!("{}**", ".".repeat(15))]));
+    assert!(game.diagnose(Some("0 0")).unwrap().contains("below 0"));
+    game.hand(Piece::from(vec!["**".to_owned()]));
+    assert_eq!(game.diagnose(Some("0 0")), None);
+}
+
+#[test]
 fn a_ragged_map_names_the_odd_line() {
     assert_eq!(Map::parse("\nO..\n....\n...X\n"), Err(MapError::Ragged { line: 2, found: 3, expected: 4 }));
 }

@@ -9,11 +9,15 @@ use crate::games::{BySeat, Game, Illegal, Info, Malformed, Outcome, Seat, Seed, 
 #[derive(clap::Args)]
 pub struct Options {
     /// The board's radius
-    #[arg(long, value_name = "RADIUS", default_value_t = 5)]
+    #[arg(long, value_name = "RADIUS", default_value_t = 5, value_parser = parse_radius)]
     size: i64,
     /// Play this many random moves first [default: 0 in `play`, up to 6 in a series]
     #[arg(long, value_name = "N")]
     opening: Option<u32>,
+}
+
+fn parse_radius(text: &str) -> Result<i64, &'static str> {
+    text.parse().map_err(|_| "the board is a hexagon, so give its radius, such as 5")
 }
 
 #[derive(Serialize, Deserialize)]

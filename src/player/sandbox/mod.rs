@@ -170,10 +170,24 @@ impl Sandbox {
         Ok(scratch)
     }
 
+    /// Advice for a crashed player whose stderr suggests that it reached for a file that is shut to it.
+    pub(super) fn advice(stderr: &str) -> Option<&'static str> {
+        if mentions(stderr, &["permission denied", "operation not permitted", "read-only file system"]) {
+            Some(
+                "In the sandbox, a player reads only its own files and writes only in $TMPDIR. Send debug output to stderr.",
+            )
+        } else if mentions(stderr, &["no module named", "cannot find module", "cannot load such file"]) {
+            Some(
+                "In the sandbox, a bare command reads only the files that it names. Give a player of several files a folder with a bot.toml.",
+            )
+        } else {
+            None
+        }
+    }
+
     /// The limit that a crashed player ran into, where its death shows that.
     pub(super) fn broken_limit(&self, exit: Exit, usage: Usage, stderr: &str) -> Option<String> {
-        let stderr = stderr.to_lowercase();
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| stderr.contains(phrase));
+        let says = |phrases: &[&str]| mentions(stderr, phrases);
         let Limits { memory, processes, file_size } = self.limits;
         if matches!(exit, Exit::Signal(libc::SIGXFSZ))
             || says(&["file too large", "file size limit exceeded"])
@@ -204,9 +218,15 @@ impl Sandbox {
     }
 }
 
+fn mentions(stderr: &str, phrases: &[&str]) -> bool {
+    let stderr = stderr.to_lowercase();
+    phrases.iter().any(|phrase| stderr.contains(phrase))
+}
+
 /// The real path, also of a file that is yet to be made.
 fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or(path.to_owned());
     let real = |ancestor: &Path| Some(ancestor.canonicalize().ok()?.join(path.strip_prefix(ancestor).ok()?));
-    path.ancestors().find_map(real).unwrap_or(path.clone())
+    // Collecting the components drops the final slash that joining an empty rest leaves.
+    path.ancestors().find_map(real).map_or(path.clone(), |real| real.components().collect())
 }
