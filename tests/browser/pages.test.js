@@ -92,6 +92,22 @@ test("two people, by touch and by keys", async (t) => {
   assert.equal((await nextPrompt(first, 1)).turn, 2);
 });
 
+test("on a phone, every game fits, and one tap spends no card", async (t) => {
+  let page;
+  for (const game of ["battleship", "filler", "reversi", "bytebattles"]) {
+    [page] = await play(t, `${game} --p1 human`, 1, { ...PHONE, viewport: { width: 375, height: 667 } });
+    await nextPrompt(page);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${game} overflows`);
+    await snap(page, `play-${game}-phone`);
+  }
+  let sent = 0;
+  page.on("request", (request) => (sent += Number(request.method() === "POST")));
+  await page.getByRole("button", { name: "Firewall" }).tap();
+  for (const cell of [[4, 4], [3, 3], [3, 3]]) await point(page, "tap", 0, cell);
+  await page.locator("#caption", { hasText: "plays Firewall on 3 3" }).waitFor();
+  assert.equal(sent, 1);
+});
+
 test("an exported replay steps, links to a move, and keeps names as text", async (t) => {
   writeFileSync(`${folder}/bot.sh`, "echo '</script><h3>boo' >&2; echo random; echo 1 1; echo 11 1");
   writeFileSync(`${folder}/bot.toml`, "command = 'sh bot.sh'\nname = '</script><h3>me'");

@@ -176,6 +176,7 @@ export function arrange(box, views, largest) {
   const extents = views.map((view) => view.extent());
   const tallness = extents.reduce((sum, [across, down]) => sum + down / across + 0.04, 0);
   box.style.setProperty("--tallness", String(tallness));
+  box.style.setProperty("--count", String(views.length));
   const room = [box.clientWidth, box.clientHeight];
   /** @type {(axis: number) => number} */
   const fit = (axis) => {

@@ -113,7 +113,7 @@ export class Hand {
    * @param {boolean} byTouch a finger cannot hover, so its first tap shows the preview
    */
   click(spot, byTouch) {
-    const previews = this.tool?.manner === "select_first" || (byTouch && Boolean(this.tool?.stamp.length));
+    const previews = this.tool?.manner === "select_first" || (byTouch && this.tool?.picks === 1);
     const isNew = !same(spot, this.cursor);
     this.cursor = spot;
     if (previews && isNew) this.show();

@@ -127,7 +127,14 @@ export const SPRITES = {
   },
   disc: (pen, cell, inks, own) => {
     circle(pen, 0.37, own);
-    if (cell.owner === 2) circle(pen, 0.2, inks.tile, 0.06);
+    // Each disc bears the letter that the text protocol gives it.
+    if (cell.owner === 1) return circle(pen, 0.15, inks.tile, 0.06);
+    pen.beginPath();
+    for (const slant of [-0.13, 0.13]) {
+      pen.moveTo(-0.13, slant);
+      pen.lineTo(0.13, -slant);
+    }
+    finish(pen, inks.tile, 0.06);
   },
   port: (pen, _cell, _inks, own) => {
     for (const top of [-0.3, -0.08, 0.14]) {
