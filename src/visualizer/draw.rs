@@ -72,11 +72,14 @@ fn size(board: &Board, zoom: Zoom) -> (usize, usize) {
         }
         Zoom::Dots(side) => (layout.columns.div_ceil(side), layout.rows.div_ceil(2 * side)),
     };
-    (wide.max(layout.title.len()), high + usize::from(!layout.title.is_empty()))
+    // A main board's title is cut to its width, so that it never costs the board its place.
+    let wide = if layout.shape == Shape::Inset { wide.max(layout.title.len()) } else { wide };
+    (wide, high + usize::from(!layout.title.is_empty()))
 }
 
 fn draw(board: &Board, zoom: Zoom, theme: Theme) -> Lines {
-    let title = Some(Line::from(board.layout.title.clone())).filter(|title| title.width() > 0);
+    let title: String = board.layout.title.chars().take(size(board, zoom).0).collect();
+    let title = Some(Line::from(title)).filter(|title| title.width() > 0);
     let body = match zoom {
         Zoom::Text(characters) => as_text(board, cell_width(board, characters), theme),
         Zoom::Dots(side) => as_dots(board, side, theme),
@@ -133,7 +136,7 @@ fn cell_text(cell: &Cell, width: usize, theme: Theme) -> String {
     };
     match (width, cell.badge) {
         (1, _) => glyph.to_string(),
-        (2, badge) => format!("{glyph}{}", badge.unwrap_or(' ')),
+        (2, _) => format!("{glyph}{kind}"),
         _ if cell.highlight == Highlight::Fault => format!("[{glyph}]"),
         (_, Some(badge)) => format!("{glyph}{kind}{badge}"),
         (_, None) => format!(" {glyph} "),

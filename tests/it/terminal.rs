@@ -59,6 +59,11 @@ impl Terminal {
         });
     }
 
+    fn resize(&self, rows: u16, cols: u16) {
+        self.parser.lock().unwrap().screen_mut().set_size(side(rows), side(cols));
+        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+    }
+
     fn has_colour(&self) -> bool {
         let screen = self.screen();
         let mut cells = (0..24)
@@ -94,11 +99,11 @@ fn keys_work_while_the_log_comes_from_a_pipe() {
     let ships = |terminal: &Terminal| terminal.screen().contents().matches('#').count();
     terminal.expect("gfv", &["as player 1 sees it", "move 6/6"]);
     wait_until("the enemy's ships are hidden", || ships(&terminal) <= 17);
-    for (rows, cols) in [(3, 5), (40, 120)] {
-        terminal.parser.lock().unwrap().screen_mut().set_size(side(rows), side(cols));
-        terminal.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-    }
-    terminal.expect("", &[" 9 10"]);
+    terminal.resize(3, 5);
+    terminal.resize(24, 60);
+    terminal.expect("", &["1234567890"]);
+    terminal.resize(40, 120);
+    terminal.expect("", &["  9 10"]);
     terminal.expect("q", &["[icanon]"]);
     assert!(!terminal.screen().alternate_screen());
 }

@@ -19,6 +19,8 @@ pub struct Playback {
     pub track: usize,
     pub cursor: Cursor,
     pub theme: Theme,
+    /// Stays at the end while more of the log arrives.
+    follows: bool,
     /// The part of a move that has elapsed.
     owed: f64,
 }
@@ -32,12 +34,15 @@ impl Playback {
             track: 0,
             cursor: Cursor::default(),
             theme: Theme { colour: wants_colour(), show_legal: false },
+            follows: false,
             owed: 0.0,
         }
     }
 
     pub fn tick(&mut self, elapsed: Duration, frames: usize) {
-        if !self.paused {
+        if self.follows {
+            self.index = frames.saturating_sub(1);
+        } else if !self.paused {
             self.owed += elapsed.as_secs_f64() * self.speed;
             self.index = self.index.saturating_add(self.owed as usize).min(frames.saturating_sub(1));
             self.owed = self.owed.fract();
@@ -45,7 +50,7 @@ impl Playback {
     }
 
     fn pause_at(&mut self, index: usize, last: usize) {
-        (self.index, self.paused) = (index.min(last), true);
+        (self.index, self.paused, self.follows) = (index.min(last), true, false);
     }
 
     pub fn press(&mut self, key: KeyCode, timeline: &Timeline) {
@@ -61,8 +66,8 @@ impl Playback {
                 let mut ahead = (at + 1..=last).chain(0..=at);
                 self.pause_at(ahead.find(|&index| timeline.frames[index].fault).unwrap_or(at), last);
             }
-            KeyCode::End | KeyCode::Char('G' | 'e') => self.index = last,
-            KeyCode::Char(' ' | 'p') => self.paused = !self.paused,
+            KeyCode::End | KeyCode::Char('G' | 'e') => (self.index, self.follows) = (last, true),
+            KeyCode::Char(' ' | 'p') => (self.paused, self.follows) = (!self.paused, false),
             KeyCode::Up | KeyCode::Char('+' | '=') => self.speed = (self.speed * 2.0).min(4096.0),
             KeyCode::Down | KeyCode::Char('-') => self.speed = (self.speed / 2.0).max(0.5),
             KeyCode::Char('m') => self.theme.show_legal = !self.theme.show_legal,

@@ -28,7 +28,7 @@ pub fn draw(screen: &mut ratatui::Frame, timeline: &Timeline, playback: &mut Pla
     let scene = track.seek(&mut playback.cursor, index);
     let (insets, main): (Vec<&Board>, Vec<&Board>) =
         scene.boards.iter().partition(|board| board.layout.shape == Shape::Inset);
-    let room = (body.width.saturating_sub(SIDEBAR + 2), body.height.saturating_sub(MIN_STORY));
+    let room = (body.width - (SIDEBAR + 2).min(body.width / 2), body.height.saturating_sub(MIN_STORY));
     let boards = fit(&main, room.0.into(), room.1.into(), theme);
     let boards_width = boards.iter().map(Line::width).max().unwrap_or(0) as u16;
 
