@@ -107,7 +107,8 @@ impl Replay {
         if self.table.digest() != end.digest {
             return Err("a move was changed: the replies do not match the digest".to_owned());
         }
-        self.end = Some(end.clone());
+        // The log's own wording of the reason has not been checked, so it is not passed on.
+        self.end = Some(End { outcome, ..end.clone() });
         Ok(())
     }
 }

@@ -68,6 +68,9 @@ fn verify_rejects_each_kind_of_change() {
         lab.write("log", text(&changed)).run("referee verify log").exits(1, &["log, line", cause]);
     }
     lab.write("log", text(&events[..last])).run("referee verify log").exits(1, &["no `end` event"]);
+    let mut reworded = events.clone();
+    reworded[last]["reason"] = json!("it cheated");
+    assert_has(&lab.write("log", text(&reworded)).run("referee verify log").ok(), &["ships are sunk"]);
 }
 
 #[test]
