@@ -49,6 +49,9 @@ pub fn check(program: &Path, words: &[String], folder: Option<&Path>) -> Result<
     if access(&path, Access::EXEC_OK).is_err() {
         bail!("`{name}` is not executable; {}", way_to_run(path.strip_prefix(".").unwrap_or(&path), &head));
     }
+    if path.metadata().is_ok_and(|file| file.len() == 0) {
+        bail!("`{name}` is an empty file; save or build it again");
+    }
     if let Some(shebang) = head.strip_prefix(b"#!") {
         check_shebang(name, shebang, base)?;
     }

@@ -78,13 +78,14 @@ fn a_player_that_cannot_start_is_explained_and_no_result_is_recorded() {
         .program("odd", "#!/no/such\n")
         .program("bare", "echo\n");
     lab.program("env", "#!/usr/bin/env no-such-language\n").write("empty/readme", "");
-    lab.write("bot.c", "int main;").write("bot.toml", "command = './bot'");
+    lab.program("blank", "").write("bot.c", "int main;").write("bot.toml", "command = './bot'");
     lab.program("foreign", if cfg!(target_os = "macos") { b"\x7fELF\0" } else { b"\xcf\xfa\xed\xfe\0" });
     for (player, cause) in [
         ("./missing", "no such file"),
         ("no-such-command", "installed command"),
         ("'sh missing.sh'", "missing.sh"),
         ("./plain", "chmod +x"),
+        ("./blank", "empty file"),
         ("bot.c", "compile it"),
         ("bot.toml", "name its folder"),
         ("sh", "put both in quotes"),

@@ -38,6 +38,11 @@ fn the_end_of_input_resigns_in_every_game() {
 }
 
 #[test]
+fn battleships_words_may_be_players_and_not_files() {
+    assert_eq!(Lab::new().play("battleship human builtin:random")[0]["players"][1]["name"], "random");
+}
+
+#[test]
 fn two_people_share_a_terminal_and_run_sequence_files() {
     let lab = Lab::new();
     lab.write("links", "v1,d4,v3,v2,d3,v4,d2,d1").write("self", "sequence self\n");
@@ -51,6 +56,7 @@ fn two_people_share_a_terminal_and_run_sequence_files() {
         &ran.stderr,
         &["1. Link Boost", "cannot read missing", "self includes itself", "A: ? B: D4 C: ?", "a: ? b: ?"],
     );
+    assert_has(&ran.stderr, &["Revealed: B", "Played: Scan"]);
     let results: Vec<_> =
         json_lines(&ran.ok()).iter().filter_map(|event| event.get("result").cloned()).collect();
     assert_eq!(results, ["moved", "moved", "played", "moved"]);

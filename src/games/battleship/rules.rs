@@ -204,8 +204,8 @@ impl Game for Battleship {
 
     /// The course's order: `SHIPS1 SHIPS2 [ATTACKS1 [ATTACKS2]]`.
     fn players_from(words: &[String]) -> Result<Vec<String>, String> {
-        if words.is_empty() {
-            return Ok(Vec::new());
+        if words.is_empty() || words.iter().any(|word| word == "human" || word.starts_with("builtin:")) {
+            return Ok(words.to_vec());
         }
         if !(2..=4).contains(&words.len()) {
             return Err(

@@ -6,6 +6,7 @@ use super::scene;
 use super::settings::{self, Options, SHUFFLED, Settings};
 use super::state::{Card, GOAL, State};
 use super::view::{Phase, Played, View};
+use crate::games::notation::counted;
 use crate::games::scene::Scene;
 use crate::games::{BySeat, Game, Illegal, Info, Malformed, Outcome, Seat, Seed, Setup, Status};
 
@@ -147,7 +148,7 @@ impl Game for ByteBattles {
             Some(seat) if state.sides[seat].data >= GOAL => format!("player {seat} downloaded four data"),
             Some(seat) => format!("player {} downloaded four viruses", seat.other()),
             None if state.deadlocked => "neither player can move".to_owned(),
-            None => format!("the limit of {} turns was reached", self.turns),
+            None => format!("the limit of {} was reached", counted(self.turns, "turn")),
         };
         Status::Over(Outcome { winner, scores: self.scores(), reason })
     }

@@ -61,8 +61,6 @@ pub fn sentence(seat: Seat, played: &Played) -> String {
 }
 
 fn panel(seat: Seat, side: &SideView) -> Panel {
-    let boosted = joined(side.links.iter().filter(|link| link.boosted).map(|link| link.name), " ");
-    let boosted = (!boosted.is_empty()).then(|| format!("Boosted: {boosted}"));
     let known = |card: &CardView| Card {
         symbol: card.letter.to_string(),
         name: Ability::lettered(card.letter).map_or("", |ability| ability.name).to_owned(),
@@ -72,7 +70,11 @@ fn panel(seat: Seat, side: &SideView) -> Panel {
     let unknown = side.cards_left - side.cards.iter().filter(|card| !card.used).count();
     Panel {
         seat,
-        lines: [side.downloaded_line()].into_iter().chain(side.link_lines()).chain(boosted).collect(),
+        lines: [side.downloaded_line()]
+            .into_iter()
+            .chain(side.link_lines())
+            .chain(side.status_lines())
+            .collect(),
         cards: side.cards.iter().map(known).chain(std::iter::repeat_n(face_down, unknown)).collect(),
     }
 }

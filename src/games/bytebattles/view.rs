@@ -114,9 +114,28 @@ impl SideView {
         self.links.chunks(4).map(move |links| joined(links.iter().map(entry), " "))
     }
 
+    /// What has been done to the links still on the board, which their letters do not show.
+    pub(super) fn status_lines(&self) -> impl Iterator<Item = String> {
+        let list = |label: &str, has: fn(&LinkView) -> bool| {
+            let names = self.links.iter().filter(|link| link.at.is_some() && has(link)).map(|link| link.name);
+            labelled(label, joined(names, " "))
+        };
+        [list("Boosted", |link| link.boosted), list("Revealed", |link| link.revealed)].into_iter().flatten()
+    }
+
+    fn played_line(&self) -> Option<String> {
+        let played =
+            self.cards.iter().filter(|card| card.used).filter_map(|card| Ability::lettered(card.letter));
+        labelled("Played", joined(played.map(|ability| ability.name), ", "))
+    }
+
     pub(super) fn downloaded_line(&self) -> String {
         format!("Downloaded: {}D, {}V", self.data, self.viruses)
     }
+}
+
+fn labelled(label: &str, list: String) -> Option<String> {
+    (!list.is_empty()).then(|| format!("{label}: {list}"))
 }
 
 impl View {
@@ -277,7 +296,7 @@ impl games::View for View {
     fn drawing(&self) -> Option<String> {
         let [top, bottom] = Seat::BOTH.map(|seat| {
             let side = self.side(seat);
-            let links = joined(side.link_lines(), "\n");
+            let links = joined(side.link_lines().chain(side.status_lines()).chain(side.played_line()), "\n");
             format!("Player {seat}:\n{}\nAbilities: {}\n{links}\n", side.downloaded_line(), side.cards_left)
         });
         let news = self.opponent.iter().map(|played| scene::sentence(self.seat.other(), played) + "\n");

@@ -266,7 +266,7 @@ impl Game for Filler {
             "Take the seat from the p1 or p2 in the greeting, and not by looking for a name in its path.";
         let hint = if legal(seat, |at| Point { row: at.column, column: at.row }) {
             format!(
-                "With row and column swapped it would be legal. The {} dialect wants {}; was it written for the other (--dialect {other})?",
+                "With row and column swapped it would be legal. The {} dialect wants {}; was it written for the other (`referee play filler --dialect {other}`)?",
                 dialect.name(),
                 dialect.reply_order()
             )
@@ -279,7 +279,7 @@ impl Game for Filler {
             "One up and one to the left it would be legal. Rows and columns count from 0 here.".to_owned()
         } else if first_move && at != Some(None) {
             format!(
-                "Two mistakes often lose the first move. It may be written for the other dialect: try --dialect {other}. Or it may mistake its seat. {own_path}"
+                "Two mistakes often lose the first move. It may be written for the other dialect: try `referee play filler --dialect {other}`. Or it may mistake its seat. {own_path}"
             )
         } else if dialect == Dialect::ZeroOne && at.flatten().is_none() && self.is_stuck(seat) {
             "It had no legal move. In the 01edu dialect, give up by answering `0 0`: anything else loses."
