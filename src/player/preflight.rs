@@ -34,14 +34,14 @@ pub fn check(program: &Path, words: &[String], folder: Option<&Path>) -> Result<
             format!("there is no file{place} or installed command named `{name}`; check the spelling")
         })?,
     };
-    match path.metadata() {
+    let length = match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             bail!("there is no such file{place} as `{name}`; check the path, and that it has been built")
         }
         Err(error) => bail!("cannot reach `{name}`: {error}"),
         Ok(metadata) if !metadata.is_file() => bail!("`{name}` is not a file; name the program itself"),
-        Ok(_) => {}
-    }
+        Ok(metadata) => metadata.len(),
+    };
     let mut head = Vec::new();
     // A program may be executable without being readable.
     File::open(&path).and_then(|file| file.take(256).read_to_end(&mut head)).ok();
@@ -49,7 +49,7 @@ pub fn check(program: &Path, words: &[String], folder: Option<&Path>) -> Result<
     if access(&path, Access::EXEC_OK).is_err() {
         bail!("`{name}` is not executable; {}", way_to_run(path.strip_prefix(".").unwrap_or(&path), &head));
     }
-    if path.metadata().is_ok_and(|file| file.len() == 0) {
+    if length == 0 {
         bail!("`{name}` is an empty file; save or build it again");
     }
     if let Some(shebang) = head.strip_prefix(b"#!") {
