@@ -10,6 +10,7 @@ use crate::games::scene::{Board, Card, Cell, Highlight, Panel, Scene, Shape, Spr
 use crate::text::printable;
 
 const GAP: usize = 3;
+const WIDEST_CELL: usize = 3;
 const PAGE_WIDTH: usize = 110;
 
 pub type Lines = Vec<Line<'static>>;
@@ -29,7 +30,7 @@ pub fn fit(boards: &[&Board], width: usize, height: usize, theme: Theme) -> Line
         let (wide, high) = sizes.fold((0, 0), |(wide, high), size| (wide + size.0 + GAP, size.1.max(high)));
         wide <= width + GAP && high <= height
     };
-    let largest = if boards.iter().all(|board| board.layout.shape == Shape::Inset) { 2 } else { 3 };
+    let largest = if boards.iter().all(|board| board.layout.shape == Shape::Inset) { 2 } else { WIDEST_CELL };
     let mut zooms = (1..=largest).rev().map(Zoom::Text).chain((1..=4096).map(Zoom::Dots));
     let Some(zoom) = zooms.find(fits) else { return Vec::new() };
     let mut lines = vec![Line::default(); boards.iter().map(|board| size(board, zoom).1).max().unwrap_or(0)];
@@ -72,8 +73,9 @@ fn size(board: &Board, zoom: Zoom) -> (usize, usize) {
         }
         Zoom::Dots(side) => (layout.columns.div_ceil(side), layout.rows.div_ceil(2 * side)),
     };
-    // A main board's title is cut to its width, so that it never costs the board its place.
-    let wide = if layout.shape == Shape::Inset { wide.max(layout.title.len()) } else { wide };
+    // Once a main board has had to shrink, its title is cut rather than cost it more room.
+    let keeps_title = layout.shape == Shape::Inset || zoom == Zoom::Text(WIDEST_CELL);
+    let wide = if keeps_title { wide.max(layout.title.len()) } else { wide };
     (wide, high + usize::from(!layout.title.is_empty()))
 }
 

@@ -133,3 +133,9 @@ fn play_prints_text_on_a_terminal() {
     Terminal::run(&lab, "referee play reversi --size 2")
         .expect("", &["Player 2 (capture-most) wins 8-4", "[icanon]"]);
 }
+
+#[test]
+fn a_small_board_keeps_its_whole_title() {
+    let text = Lab::new().run("referee play battleship --size 4x4 --fleet 2 | visualizer").ok();
+    assert_has(&text, &["Player 1's waters", "Player 2's waters"]);
+}
