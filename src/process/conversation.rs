@@ -2,15 +2,14 @@
 
 use std::convert::Infallible;
 use std::io;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::time::{Instant, Sleep, sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::last_words::{broken_limit, last_words, symptom};
-use super::os::{self, Activity, GroupId, Pipes, Receiver, Sender};
+use super::os::{self, Activity, Alarm, GroupId, Pipes, Receiver, Sender};
 use super::replies::{MAX_REPLY, Replies, Reply};
 use super::spawn::{Process, spawn};
 use super::stderr::{Capture, StderrPipe};
@@ -41,8 +40,7 @@ pub struct Conversation {
     /// A reply that came before the player had taken its whole prompt. It counts once that is done.
     early_reply: Option<Reply>,
     chunk: Box<[u8]>,
-    /// It is reset each turn, since moving a timer later costs far less than making one.
-    alarm: Pin<Box<Sleep>>,
+    alarm: Alarm,
     /// Bytes for the player. Those from `sent` on have not been taken by its pipe yet.
     outbox: Vec<u8>,
     sent: usize,
@@ -82,7 +80,7 @@ impl Conversation {
             replies: Replies::new(game.framing()),
             early_reply: None,
             chunk: vec![0; MAX_REPLY].into(),
-            alarm: Box::pin(sleep(Duration::ZERO)),
+            alarm: Alarm::new()?,
             outbox: Vec::new(),
             sent: 0,
             sent_in_all: 0,
@@ -146,9 +144,9 @@ impl Conversation {
     }
 
     /// Waits for the player to take its prompt and answer. `None` if it has done neither by `until`.
-    pub async fn listen(&mut self, until: Option<Instant>) -> Option<Answer> {
+    pub async fn listen(&mut self, until: Instant) -> Option<Answer> {
         loop {
-            let wake = [until, self.process.next_memory_check()].into_iter().flatten().min();
+            let wake = self.process.next_memory_check().map_or(until, |check| check.min(until));
             let answer = self.listen_until(wake).await;
             if let Some(limit) = self.process.check_memory() {
                 return Some(Err(Box::new(Cause::OverLimit { limit, exit: None, received: String::new() })));
@@ -159,10 +157,7 @@ impl Conversation {
         }
     }
 
-    async fn listen_until(&mut self, until: Option<Instant>) -> Option<Answer> {
-        if let Some(until) = until {
-            self.alarm.as_mut().reset(until);
-        }
+    async fn listen_until(&mut self, until: Instant) -> Option<Answer> {
         loop {
             if let Some(answer) = self.take_answer() {
                 return Some(answer);
@@ -178,7 +173,7 @@ impl Conversation {
                 },
                 Some(written) = async { Some(stdin?.write(unsent).await) } => self.note_written(written),
                 _ = self.process.child.exited() => return Some(Box::pin(self.last_answer()).await),
-                () = &mut self.alarm, if until.is_some() => return self.read_once_more(),
+                () = self.alarm.wait_until(until) => return self.read_once_more(),
                 never = self.stderr.pump(|bytes| self.capture.push(bytes)) => match never {},
             }
         }

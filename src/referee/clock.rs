@@ -58,7 +58,7 @@ impl Turn {
             Box::pin(player.send_in_parts()).await;
         }
         let (began, first_step) = (Instant::now(), self.step(Duration::ZERO));
-        let answer = player.listen(Some(began + first_step)).await;
+        let answer = player.listen(began + first_step).await;
         let wall = began.elapsed();
         let timed = match answer {
             Some(answer) if wall <= first_step => (answer, TurnTime { charged: wall, wall }),
@@ -103,7 +103,7 @@ impl Turn {
                 paused_opponent = self.opponent.and_then(Paused::if_computing);
             }
             let step = self.step(charged);
-            answer = player.listen(Some(looked + step)).await;
+            answer = player.listen(looked + step).await;
             let passed = looked.elapsed();
             looked += passed;
             // Once it has replied it sleeps, and our own lateness is no part of its turn.

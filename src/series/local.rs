@@ -15,8 +15,8 @@ use crate::process::runtime;
 use crate::referee::{CannotJudge, GameResult, GameSpec, Referee, Surroundings};
 use crate::text::{lock, warn_once};
 
-/// Pipes, watches and the runtime, with room for those held briefly while a player starts.
-const DESCRIPTORS_PER_GAME: u64 = 28;
+/// Pipes, watches, alarms and the runtime, with room for those held briefly while a player starts.
+const DESCRIPTORS_PER_GAME: u64 = 30;
 const DESCRIPTORS_SPARE: u64 = 8;
 const TRIES_WHEN_BUSY: u32 = 3;
 /// A game is played again so often for a reply that came during a suspension. After that, one is taken on trust.

@@ -6,10 +6,11 @@ use std::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionbio};
+use rustix::io::Errno;
 use rustix::process::Pid;
 
 use super::child::Group;
+use super::pipes::unblocked;
 use super::system::KillOnOurDeath;
 use crate::games::cause::Exit;
 
@@ -27,8 +28,7 @@ pub struct BlockingChild {
 impl BlockingChild {
     pub fn spawn(command: Command, name: &OsStr) -> io::Result<BlockingChild> {
         let (group, mut started) = Group::start(command, name)?;
-        let stdin = started.stdin.take().ok_or_else(|| io::Error::other("the child has no pipe"))?;
-        ioctl_fionbio(&stdin, true)?;
+        let stdin = unblocked(started.stdin.take())?.into();
         Ok(BlockingChild {
             _kill_on_our_death: KillOnOurDeath::attach(Pid::from_child(&started))?,
             group,

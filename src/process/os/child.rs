@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, setpriority_pgrp, waitid};
 
+use super::pipes::unblocked;
 use super::system::{self, ExitWatch, KillOnOurDeath};
 use super::wait::{Reaped, kill_tree, reap};
 use super::{Activity, Pipes, Receiver, Sender, Times, shutdown};
@@ -38,11 +39,10 @@ impl Child {
             leader: pid,
             peak_memory_kib: None,
         };
-        let unpiped = || io::Error::other("the child has no pipe");
         let pipes = Pipes {
-            stdin: Sender::from_owned_fd(started.stdin.take().ok_or_else(unpiped)?.into())?,
-            stdout: Receiver::from_owned_fd(started.stdout.take().ok_or_else(unpiped)?.into())?,
-            stderr: Receiver::from_owned_fd(started.stderr.take().ok_or_else(unpiped)?.into())?,
+            stdin: Sender::from_owned_fd_unchecked(unblocked(started.stdin.take())?)?,
+            stdout: Receiver::from_owned_fd_unchecked(unblocked(started.stdout.take())?)?,
+            stderr: Receiver::from_owned_fd_unchecked(unblocked(started.stderr.take())?)?,
         };
         Ok((child, pipes))
     }

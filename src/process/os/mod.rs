@@ -29,5 +29,5 @@ pub use pipes::{Pipes, Receiver, Sender, read_now, unread_bytes, write_now};
 #[cfg(not(target_os = "linux"))]
 use portable as system;
 pub use scratch::Scratch;
-pub use system::{Confiner, CoreClaim};
+pub use system::{Alarm, Confiner, CoreClaim};
 pub use types::{Activity, Allowance, Protection, ThreadTimes, Times};

@@ -1,6 +1,7 @@
 //! The pipes to a child. None of these calls ever blocks.
 
 use std::io;
+use std::os::fd::OwnedFd;
 
 pub use tokio::net::unix::pipe::{Receiver, Sender};
 
@@ -8,6 +9,13 @@ pub struct Pipes {
     pub stdin: Sender,
     pub stdout: Receiver,
     pub stderr: Receiver,
+}
+
+/// Our end of one of a new child's pipes, set never to block.
+pub(super) fn unblocked(pipe: Option<impl Into<OwnedFd>>) -> io::Result<OwnedFd> {
+    let pipe = pipe.ok_or_else(|| io::Error::other("the child has no pipe"))?.into();
+    rustix::io::ioctl_fionbio(&pipe, true)?;
+    Ok(pipe)
 }
 
 /// Reads what the pipe holds, whether or not the runtime has heard of it yet.

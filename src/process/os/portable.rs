@@ -5,9 +5,22 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use rustix::process::Pid;
+use tokio::time::{Instant, sleep_until};
 
 use super::wait::on_each_sigchld;
 use super::{Activity, Allowance, Protection, Times};
+
+pub struct Alarm;
+
+impl Alarm {
+    pub fn new() -> io::Result<Alarm> {
+        Ok(Alarm)
+    }
+
+    pub async fn wait_until(&mut self, deadline: Instant) {
+        sleep_until(deadline).await;
+    }
+}
 
 pub struct ExitWatch;
 

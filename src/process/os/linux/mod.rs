@@ -1,5 +1,6 @@
 //! What only Linux can do.
 
+mod alarm;
 mod confine;
 mod cores;
 mod namespaces;
@@ -8,6 +9,7 @@ mod supervise;
 mod syscalls;
 mod times;
 
+pub use alarm::Alarm;
 pub use confine::Confiner;
 pub use cores::CoreClaim;
 pub use proc::{activity, family, holds_more_memory_than, is_within_our_peak_memory, peak_memory_kib};
