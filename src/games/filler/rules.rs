@@ -16,7 +16,8 @@ use crate::text::joined;
 pub struct Filler {
     /// Player 1's view. Nothing is hidden but the pieces to come, so it is all the state there is.
     pub(super) state: View,
-    pub(super) dealer: Dealer,
+    /// `None` if the game is being read from another referee's output, which gives the pieces.
+    pub(super) dealer: Option<Dealer>,
     solo: bool,
     scores: BySeat<u32>,
     /// The seat stopped on a move whose only flaw was to cross the edge.
@@ -34,7 +35,7 @@ impl Filler {
         let scores = if dialect == Dialect::ZeroOne { cells } else { BySeat::default() };
         Filler {
             state: View::first(dialect, patches, board, solo),
-            dealer: Dealer::Outside,
+            dealer: None,
             solo,
             scores,
             stopped_over_edge: BySeat::default(),
@@ -69,10 +70,11 @@ impl Filler {
     }
 
     fn deal(&mut self) {
-        let (rows, columns) = (self.state.board.rows, self.state.board.columns);
-        let Some(piece) = self.dealer.deal(rows, columns) else { return };
-        let trim = self.state.patches.trim_pieces;
-        self.hand(if trim { piece.trimmed(self.state.dialect.solid_symbol()) } else { piece });
+        let Some(piece) = self.dealer.as_mut().and_then(Dealer::next) else { return };
+        self.state.piece = match self.state.patches.trim_pieces {
+            true => Arc::new(piece.trimmed(self.state.dialect.solid_symbol())),
+            false => piece,
+        };
     }
 
     pub(super) fn check(&self, seat: Seat, solid: &[Point], at: Point) -> Result<(), MoveError> {
@@ -137,7 +139,7 @@ impl Game for Filler {
                 "a {rows}x{columns} map is too small to deal a piece; it needs 4 rows or 4 columns"
             ));
         }
-        let dealer = Dealer::new(settings.dialect, seed);
+        let dealer = Some(Dealer::new(settings.dialect, seed, rows, columns));
         let mut game = Filler { dealer, ..Filler::observed(settings) };
         game.deal();
         Ok(game)

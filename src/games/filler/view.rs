@@ -51,10 +51,8 @@ impl View {
     }
 
     /// Pieces such as this game deals. They come from `seed`, and say nothing of those that really will.
-    pub fn likely_pieces(&self, seed: Seed) -> impl Iterator<Item = Piece> + use<> {
-        let (rows, columns) = (self.board.rows, self.board.columns);
-        let mut dealer = Dealer::new(self.dialect, seed);
-        std::iter::from_fn(move || dealer.deal(rows, columns))
+    pub fn likely_pieces(&self, seed: Seed) -> impl Iterator<Item = Arc<Piece>> + use<> {
+        Dealer::new(self.dialect, seed, self.board.rows, self.board.columns)
     }
 
     /// Writes the board. With `latest`, the latest move is in lower case, as it always is for 01-edu.
