@@ -167,6 +167,9 @@ fn limits_a_deadline_and_a_pause_hold() {
     assert_eq!(site.post(&format!("{teacher}/pause"), json!({"paused": true})), 200);
     assert_eq!([2000, 200_000].map(|bytes| site.upload(ann, "big.sh", "#".repeat(bytes)).0), [413; 2]);
     assert_eq!(site.curl(&format!("{ann}/submit"), "-d file=x").0, 400);
+    let (status, refusal) = site.curl(&format!("{teacher}/pause"), &format!("-d {}", "x".repeat(5000)));
+    assert_eq!(status, 413);
+    assert_has(&refusal, &["\"error\"", "at most 4096 bytes of JSON"]);
     assert_has(&site.upload(ann, "torn.zip", "PK").1, &["\"failed\"", "torn.zip"]);
     assert_eq!(
         ["a", "b", "c", "d"].map(|word| site.upload(ann, "bot.sh", passer(word)).0),

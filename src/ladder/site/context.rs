@@ -6,7 +6,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
 use axum::extract::{Request, State};
+use axum::http::StatusCode;
 use axum::http::header::ACCEPT;
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
@@ -160,7 +163,17 @@ async fn with_visit(site: Arc<Site>, mut request: Request) -> Answer<Request> {
     Ok(request)
 }
 
+/// The most bytes in any request but an upload.
+pub const MAX_BODY: usize = 4096;
+
+/// A request's body, unless it was too long or cut off.
+pub type Body = Result<Bytes, BytesRejection>;
+
 /// Whatever its Content-Type says, so that `curl -d` will do. The link and the Origin keep other sites out.
-pub fn read_json<T: DeserializeOwned>(body: &[u8], example: &str) -> Result<T, Refusal> {
-    serde_json::from_slice(body).map_err(|_| Refusal::Wrong(format!("Send JSON such as {example}.")))
+pub fn read_json<T: DeserializeOwned>(body: Body, example: &str) -> Result<T, Refusal> {
+    if body.as_ref().is_err_and(|rejection| rejection.status() == StatusCode::PAYLOAD_TOO_LARGE) {
+        return Err(Refusal::TooLarge(format!("Send at most {MAX_BODY} bytes of JSON, such as {example}.")));
+    }
+    serde_json::from_slice(&body.unwrap_or_default())
+        .map_err(|_| Refusal::Wrong(format!("Send JSON such as {example}.")))
 }

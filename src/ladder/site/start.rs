@@ -7,7 +7,7 @@ use anyhow::Result;
 use axum::extract::DefaultBodyLimit;
 use axum::{Router, middleware};
 
-use super::context::{Site, SiteOptions, identify};
+use super::context::{MAX_BODY, Site, SiteOptions, identify};
 use super::error::SiteError;
 use super::{background, public, replays, student, teacher};
 use crate::ladder::{Extent, Games, Ladder, Refusal};
@@ -15,8 +15,6 @@ use crate::process::os;
 use crate::series::Machines;
 use crate::visualizer::web::Listener;
 
-/// For every request but an upload.
-const MAX_BODY: usize = 4096;
 /// Every open page holds a connection, and games must not go short of descriptors for that.
 const OPEN_FILES: u64 = 16_384;
 

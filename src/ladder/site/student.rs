@@ -6,7 +6,6 @@ use std::path::{Path as FilePath, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use axum::body::Bytes;
 use axum::extract::multipart::MultipartRejection;
 use axum::extract::{DefaultBodyLimit, Multipart, Path};
 use axum::http::HeaderMap;
@@ -18,7 +17,7 @@ use bytesize::ByteSize;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::context::{SiteOptions, Visit, read_json};
+use super::context::{Body, SiteOptions, Visit, read_json};
 use super::error::Answer;
 use crate::ladder::entries::{Delivery, Receipt};
 use crate::ladder::{Ladder, Refusal};
@@ -123,9 +122,9 @@ struct Challenge {
     opponent: String,
 }
 
-async fn challenge(visit: Extension<Visit>, body: Bytes) -> Answer<Json<Value>> {
+async fn challenge(visit: Extension<Visit>, body: Body) -> Answer<Json<Value>> {
     let id = visit.student()?;
-    let asked: Challenge = read_json(&body, r#"{"opponent": "builtin:random"}"#)?;
+    let asked: Challenge = read_json(body, r#"{"opponent": "builtin:random"}"#)?;
     let queued = visit.with_ladder(move |ladder, visit| {
         let playing =
             |id: &str| ladder.number("SELECT current FROM entries WHERE id = ? AND NOT is_retired", [id]);

@@ -1,13 +1,12 @@
 //! What only the teacher does.
 
-use axum::body::Bytes;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use serde::Deserialize;
 
-use super::context::{Visit, read_json};
+use super::context::{Body, Visit, read_json};
 use super::error::Answer;
 use crate::ladder::standings_csv;
 use crate::pages::ladder::{QueueReport, State};
@@ -30,9 +29,9 @@ struct Pause {
     paused: bool,
 }
 
-async fn pause(visit: Extension<Visit>, body: Bytes) -> Answer<Json<State>> {
+async fn pause(visit: Extension<Visit>, body: Body) -> Answer<Json<State>> {
     visit.require_teacher()?;
-    let sent: Pause = read_json(&body, r#"{"paused": true}"#)?;
+    let sent: Pause = read_json(body, r#"{"paused": true}"#)?;
     let changed = visit.with_ladder(move |ladder, _| {
         ladder.change("UPDATE ladder SET is_paused = ?", [sent.paused])?;
         ladder.state()
@@ -46,10 +45,10 @@ struct Deadline {
     deadline: Option<u32>,
 }
 
-async fn deadline(visit: Extension<Visit>, body: Bytes) -> Answer<Json<State>> {
+async fn deadline(visit: Extension<Visit>, body: Body) -> Answer<Json<State>> {
     visit.require_teacher()?;
     let sent: Deadline =
-        read_json(&body, r#"{"deadline": 1798761600}, in seconds since 1970, or null for none"#)?;
+        read_json(body, r#"{"deadline": 1798761600}, in seconds since 1970, or null for none"#)?;
     let changed = visit.with_ladder(move |ladder, _| {
         ladder.change("UPDATE ladder SET deadline = ?", [sent.deadline])?;
         ladder.state()
