@@ -131,21 +131,23 @@ fn shift_of_row(board: &Board, row: f64) -> f64 {
 struct Picture(Vec<u8>);
 
 impl Picture {
-    /// Only the band of rows that has changed is encoded.
+    /// Only the box around what has changed is encoded.
     fn changes_since(&self, before: &[u8]) -> gif::Frame<'static> {
         let rows = || self.0.chunks(WIDTH).zip(before.chunks(WIDTH));
         let top = rows().position(|(now, was)| now != was).unwrap_or(0);
         let bottom = rows().rposition(|(now, was)| now != was).unwrap_or(0) + 1;
-        let band = top * WIDTH..bottom * WIDTH;
+        let band = || rows().take(bottom).skip(top);
+        let has_changed = |&column: &usize| band().any(|(now, was)| now[column] != was[column]);
+        let left = (0..WIDTH).find(has_changed).unwrap_or(0);
+        let right = (left..WIDTH).rfind(has_changed).unwrap_or(0) + 1;
         let unless_same = |(&now, &was): (&u8, &u8)| if now == was { Ink::Unchanged as u8 } else { now };
-        let pixels: Vec<u8> = self.0[band.clone()].iter().zip(&before[band]).map(unless_same).collect();
-        let frame = gif::Frame::from_indexed_pixels(
-            WIDTH as u16,
-            (bottom - top) as u16,
-            pixels,
-            Some(Ink::Unchanged as u8),
-        );
-        gif::Frame { top: top as u16, ..frame }
+        let mut pixels = Vec::with_capacity((right - left) * (bottom - top));
+        for (now, was) in band() {
+            pixels.extend(now[left..right].iter().zip(&was[left..right]).map(unless_same));
+        }
+        let [width, height] = [right - left, bottom - top].map(|length| length as u16);
+        let frame = gif::Frame::from_indexed_pixels(width, height, pixels, Some(Ink::Unchanged as u8));
+        gif::Frame { top: top as u16, left: left as u16, ..frame }
     }
 
     fn plot(&mut self, x: usize, y: usize, ink: Ink) {
