@@ -41,6 +41,9 @@ mod workshop;
 
 use std::io::Read;
 
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use bots::filler::training::Training;
 pub use games::{BySeat, Outcome, Seat};
 
 /// Battleship's board, with the operations of the course that it comes from.

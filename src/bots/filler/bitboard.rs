@@ -2,7 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
-use crate::games::filler::{EMPTY, Point, View};
+use crate::games::Seat;
+use crate::games::filler::{Board, Dialect, EMPTY, Point};
 
 pub trait Row:
     Copy
@@ -15,6 +16,7 @@ pub trait Row:
     + Shr<u32, Output = Self>
 {
     const NONE: Self;
+    const WIDTH: usize;
     fn count(self) -> i32;
     fn lowest(self) -> u32;
 }
@@ -23,6 +25,7 @@ macro_rules! rows {
     ($($word:ty),*) => {$(
         impl Row for $word {
             const NONE: Self = 0;
+            const WIDTH: usize = <$word>::BITS as usize;
             fn count(self) -> i32 {
                 self.count_ones() as i32
             }
@@ -32,7 +35,7 @@ macro_rules! rows {
         }
     )*};
 }
-rows!(u32, u64, u128);
+rows!(u64, u128);
 
 /// A piece with no empty edges.
 pub struct Shape {
@@ -76,27 +79,19 @@ pub struct Position<R> {
 }
 
 impl<R: Row> Position<R> {
-    pub fn new(view: &View) -> Position<R> {
+    pub fn new(board: &Board, dialect: Dialect, seat: Seat) -> Position<R> {
         let set_of = |symbol: u8| {
             let word = |row| {
-                view.board
-                    .row(row)
-                    .iter()
-                    .rev()
-                    .fold(R::NONE, |word, &cell| word << 1 | R::from(cell == symbol))
+                board.row(row).iter().rev().fold(R::NONE, |word, &cell| word << 1 | R::from(cell == symbol))
             };
-            [R::NONE].into_iter().chain((0..view.board.rows).map(word)).chain([R::NONE]).collect()
+            [R::NONE].into_iter().chain((0..board.rows).map(word)).chain([R::NONE]).collect()
         };
-        Position {
-            held: [view.seat, view.seat.other()].map(|seat| set_of(view.dialect.symbol(seat))),
-            free: set_of(EMPTY),
-        }
+        Position { held: [seat, seat.other()].map(|seat| set_of(dialect.symbol(seat))), free: set_of(EMPTY) }
     }
 
     /// Every legal place, by the same rule as the referee's.
-    pub fn placements(&self, side: usize, shape: &Shape, found: &mut Vec<Corner>) {
-        found.clear();
-        for top in 1..self.free.len().saturating_sub(shape.height) {
+    pub fn placements(&self, side: usize, shape: &Shape) -> impl Iterator<Item = Corner> {
+        (1..self.free.len().saturating_sub(shape.height)).flat_map(move |top| {
             let (mut fits, mut once) = (!R::NONE, R::NONE);
             for &(row, column) in &shape.cells {
                 let (own, free) = (self.held[side][top + row] >> column, self.free[top + row] >> column);
@@ -106,36 +101,71 @@ impl<R: Row> Position<R> {
                     break;
                 }
             }
-            let mut corners = fits & once;
-            while corners != R::NONE {
-                found.push((top, corners.lowest()));
-                corners = corners & !(R::from(true) << corners.lowest());
-            }
-        }
+            columns(fits & once).map(move |column| (top, column))
+        })
     }
 
-    /// Around the free cells that a piece would cover. The fewer, the more snugly it lies.
-    pub fn free_neighbours(&self, shape: &Shape, corner: Corner) -> i32 {
-        let around = |(row, column): Corner| {
-            let (cell, free) = (R::from(true) << column & self.free[row], &self.free);
-            [free[row - 1], free[row + 1], free[row] << 1, free[row] >> 1]
-                .iter()
-                .filter(|&&near| near & cell != R::NONE)
-                .count() as i32
-        };
-        shape.cells_at(corner).map(around).sum()
-    }
-
-    /// Becomes `before` with one more piece.
-    pub fn follow(&mut self, before: &Position<R>, side: usize, shape: &Shape, corner: Corner) {
-        self.free.copy_from_slice(&before.free);
-        self.held.iter_mut().zip(&before.held).for_each(|(held, before)| held.copy_from_slice(before));
+    /// With one more piece for the seat that is choosing.
+    pub fn after(&self, shape: &Shape, corner: Corner) -> Position<R> {
+        let mut position = self.clone();
         for (row, column) in shape.cells_at(corner) {
             let cell = R::from(true) << column;
-            self.held[side][row] = self.held[side][row] | cell;
-            self.free[row] = self.free[row] & !cell;
+            position.held[0][row] = position.held[0][row] | cell;
+            position.free[row] = position.free[row] & !cell;
         }
+        position
     }
+
+    /// How far each free cell is from a side's territory, over free cells.
+    pub fn distances(&self, side: usize, diagonally: bool) -> Distances {
+        let mut distances = Distances { steps: vec![0; self.free.len() * R::WIDTH], width: R::WIDTH };
+        let (mut reached, mut next) = (self.held[side].clone(), self.held[side].clone());
+        for step in 1.. {
+            grow(&reached, &self.free, diagonally, &mut next);
+            if next == reached {
+                break;
+            }
+            for (row, (&now, &before)) in next.iter().zip(&reached).enumerate() {
+                for column in columns(now & !before) {
+                    distances.steps[row * R::WIDTH + column as usize] = step;
+                }
+            }
+            std::mem::swap(&mut reached, &mut next);
+        }
+        distances
+    }
+
+    /// Of the cells that are not walls.
+    pub fn percent_filled(&self) -> usize {
+        let count = |set: &Vec<R>| set.iter().map(|row| row.count() as usize).sum::<usize>();
+        let held: usize = self.held.iter().map(count).sum();
+        100 * held / (held + count(&self.free)).max(1)
+    }
+
+    pub fn free_cells(&self) -> impl Iterator<Item = Corner> {
+        self.free.iter().enumerate().flat_map(|(row, &word)| columns(word).map(move |column| (row, column)))
+    }
+}
+
+pub struct Distances {
+    steps: Vec<u32>,
+    width: usize,
+}
+
+impl Distances {
+    /// `None` if the cell is taken, or out of reach.
+    pub fn to(&self, (row, column): Corner) -> Option<u32> {
+        Some(self.steps[row * self.width + column as usize]).filter(|&steps| steps > 0)
+    }
+}
+
+/// The columns of a row's cells.
+fn columns<R: Row>(mut word: R) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let column = (word != R::NONE).then(|| word.lowest())?;
+        word = word & !(R::from(true) << column);
+        Some(column)
+    })
 }
 
 /// Writes into `grown` the cells of `set`, and those of their neighbours that are `open`.

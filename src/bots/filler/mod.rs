@@ -2,11 +2,15 @@
 
 mod bitboard;
 mod champion;
+mod features;
 mod field;
 mod heatmap;
 mod master;
+mod network;
 mod race;
 mod review;
 mod roster;
+#[cfg(feature = "training")]
+pub mod training;
 
 pub use roster::BUILTINS;

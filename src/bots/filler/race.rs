@@ -1,8 +1,10 @@
-//! Values a position by letting both sides spread over the free cells, and counting what each would get.
+//! Values a placement by letting both sides spread over the free cells, and counting what each would get.
 //!
 //! The weights were tuned by self-play.
 
-use super::bitboard::{Position, Row, grow};
+use std::cmp::Reverse;
+
+use super::bitboard::{Corner, Distances, Position, Row, Shape, grow};
 
 /// One way of spreading. Several together count a cell for more, the more safely it is held.
 struct Race {
@@ -27,46 +29,58 @@ const CELL: i32 = 5;
 const PAIR: i32 = 2;
 /// The value of one cell in open ground.
 pub const OPEN_CELL: i32 = ALL_WEIGHTS * (CELL + 2 * PAIR);
+/// Of placements that are otherwise alike, the one nearer to the opponent is better.
+const STEP_AWAY: i32 = 25;
+const OUT_OF_REACH: u32 = 60;
 
-pub struct Racetrack<R> {
-    /// Whether each side still spreads.
-    pub plays: [bool; 2],
+/// Values the placements of one turn.
+pub struct Racetrack<'a, R> {
+    position: &'a Position<R>,
+    /// Whether the opponent still plays, and both sides can reach some one cell.
+    pub is_contested: bool,
+    from_opponent: Distances,
     reached: [Vec<R>; 2],
     next: [Vec<R>; 2],
     open: Vec<R>,
 }
 
-impl<R: Row> Racetrack<R> {
-    pub fn new(position: &Position<R>, plays: [bool; 2]) -> Racetrack<R> {
+impl<'a, R: Row> Racetrack<'a, R> {
+    pub fn new(position: &'a Position<R>, opponent_plays: bool) -> Racetrack<'a, R> {
+        let [from_us, from_opponent] = [0, 1].map(|side| position.distances(side, false));
+        let both_reach = |cell| from_us.to(cell).and(from_opponent.to(cell)).is_some();
         Racetrack {
-            plays,
+            position,
+            is_contested: opponent_plays && position.free_cells().any(both_reach),
+            from_opponent,
             reached: position.held.clone(),
             next: position.held.clone(),
             open: position.free.clone(),
         }
     }
 
-    /// For `side`, which has just moved.
-    pub fn value(&mut self, position: &Position<R>, side: usize) -> i32 {
-        if self.plays != [true; 2] {
-            return ALL_WEIGHTS * self.rough_value(position, side);
+    /// Puts the best first.
+    pub fn sort<T>(&mut self, piece: &Shape, placements: &mut [T], corner_of: impl Fn(&T) -> Corner) {
+        placements.sort_by_cached_key(|placement| {
+            let corner = corner_of(placement);
+            let steps = |cell| self.from_opponent.to(cell).unwrap_or(OUT_OF_REACH).min(OUT_OF_REACH) as i32;
+            let steps_away: i32 = if self.is_contested { piece.cells_at(corner).map(steps).sum() } else { 0 };
+            Reverse(self.value(piece, corner) - STEP_AWAY * steps_away)
+        });
+    }
+
+    pub fn value(&mut self, piece: &Shape, corner: Corner) -> i32 {
+        let position = self.position.after(piece, corner);
+        match self.is_contested {
+            true => RACES.iter().map(|race| race.weight * self.lead(&position, race)).sum(),
+            false => ALL_WEIGHTS * self.lead(&position, &RACES[0]),
         }
-        RACES.iter().map(|race| race.weight * self.lead(position, side, race)).sum()
     }
 
-    /// By the first race alone, and on its own scale.
-    pub fn rough_value(&mut self, position: &Position<R>, side: usize) -> i32 {
-        self.lead(position, side, &RACES[0])
-    }
-
-    fn lead(&mut self, position: &Position<R>, side: usize, race: &Race) -> i32 {
-        let delays = [race.delays[side], race.delays[1 - side]];
-        for (side, reached) in self.reached.iter_mut().enumerate() {
-            if self.plays[side] {
-                reached.copy_from_slice(&position.held[side])
-            } else {
-                reached.fill(R::NONE)
-            }
+    fn lead(&mut self, position: &Position<R>, race: &Race) -> i32 {
+        let delays = race.delays;
+        self.reached.clone_from(&position.held);
+        if !self.is_contested {
+            self.reached[1].fill(R::NONE);
         }
         self.open.copy_from_slice(&position.free);
         for step in 0_u32.. {
@@ -88,7 +102,7 @@ impl<R: Row> Racetrack<R> {
                 break;
             }
         }
-        self.room(position, side) - self.room(position, 1 - side)
+        self.room(position, 0) - self.room(position, 1)
     }
 
     /// The worth of the free cells that only this side has reached.

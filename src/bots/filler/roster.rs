@@ -10,7 +10,7 @@ pub const BUILTINS: Builtins = Builtins {
     players: &[
         ("heatmap", "places each piece as near to the opponent as it can"),
         ("champion", "plays for the cells that it can reach first, and cuts the opponent off"),
-        ("master", "tries its best placements against the pieces that may come"),
+        ("master", "judges its best placements with a network that was trained by self-play"),
     ],
     default: "heatmap",
     strategy: |name| match name {

@@ -18,6 +18,7 @@ mod tests;
 mod view;
 
 pub use board::Board;
+pub use dealer::Dealer;
 pub use dialect::{Dialect, tokens_42};
 pub use map::{MAX_SIDE, Map, MapError};
 pub use piece::{EMPTY, Piece};

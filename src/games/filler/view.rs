@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::dealer::Dealer;
 use super::{Board, Dialect, Patches, Piece, Point};
-use crate::games::{BySeat, Seat, Seed};
+use crate::games::{BySeat, Seat};
 
 /// The large parts are shared with the game, so making a view copies almost nothing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,11 +47,6 @@ impl View {
     pub fn placements(&self) -> impl Iterator<Item = Point> {
         let allowed = |at: &Point| !self.patches.no_negative || at.row.min(at.column) >= 0;
         self.board.placements(&self.piece, self.dialect.symbol(self.seat)).filter(allowed)
-    }
-
-    /// Pieces such as this game deals. They come from `seed`, and say nothing of those that really will.
-    pub fn likely_pieces(&self, seed: Seed) -> impl Iterator<Item = Arc<Piece>> + use<> {
-        Dealer::new(self.dialect, seed, self.board.rows, self.board.columns)
     }
 
     /// Writes the board. With `latest`, the latest move is in lower case, as it always is for 01-edu.

@@ -1,0 +1,104 @@
+//! Trains the master's network by self-play. One thread plays, and another learns from its games.
+
+mod boards;
+mod leads;
+mod learner;
+mod self_play;
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Mutex, mpsc};
+
+use anyhow::Context;
+
+use super::network::{CELLS_PER_OUTPUT, Network, WEIGHT_STEP};
+use crate::games::Seed;
+use learner::Learner;
+
+const LESSONS_KEPT: usize = 40_000;
+const LESSONS_IN_A_STEP: usize = 24;
+const GAMES_BETWEEN_SAVES: usize = 500;
+
+/// Trains the network of Filler's master by self-play
+#[derive(clap::Parser)]
+pub struct Training {
+    /// The weights to improve. If there is no such file, it starts from random ones
+    weights: PathBuf,
+    /// How many games to play
+    #[arg(long)]
+    games: usize,
+    #[command(flatten)]
+    style: self_play::Style,
+    /// The learning rate of the first game and of the last
+    #[arg(long, num_args = 2, required = true)]
+    rates: Vec<f32>,
+    /// How many times each turn is learnt from, on average
+    #[arg(long, default_value_t = 1.0)]
+    reuse: f32,
+    /// Decides the boards and the pieces
+    #[arg(long)]
+    seed: Seed,
+}
+
+impl Training {
+    /// Saves the weights as it goes.
+    ///
+    /// # Errors
+    ///
+    /// If they cannot be read or saved.
+    pub fn run(&self) -> anyhow::Result<()> {
+        let mut rng = self.seed.derive("learner").rng();
+        let network = match self.weights.exists() {
+            true => Network::from_bytes(&std::fs::read(&self.weights)?),
+            false => Network::new(|rows| (rng.below(2001) as f32 / 1000.0 - 1.0) / (rows as f32).sqrt()),
+        };
+        let playing = &Mutex::new(network.clone());
+        let mut learner = Learner::new(network);
+        std::thread::scope(|scope| {
+            let (sender, games) = mpsc::sync_channel(8);
+            scope.spawn(move || {
+                let mut rng = self.seed.rng();
+                (0..self.games).try_for_each(|_| {
+                    let network = playing.lock().expect("the learner has not panicked").clone();
+                    sender.send(self_play::play(&network, self.style, boards::pick(&mut rng), &mut rng))
+                })
+            });
+            let (mut lessons, mut owed, mut squares, mut learnt) = (VecDeque::new(), 0, [0.0; 2], 0);
+            for (game, new_lessons) in (1..).zip(games) {
+                let rate = self.rates[0] + (self.rates[1] - self.rates[0]) * game as f32 / self.games as f32;
+                owed += (new_lessons.len() as f32 * self.reuse) as usize;
+                lessons.extend(new_lessons);
+                // Until there are many games to draw on, it would learn the first few by heart.
+                if lessons.len() < LESSONS_KEPT / 10 {
+                    owed = 0;
+                }
+                lessons.drain(..lessons.len().saturating_sub(LESSONS_KEPT));
+                while owed >= LESSONS_IN_A_STEP {
+                    let drawn = (0..LESSONS_IN_A_STEP).map(|_| &lessons[rng.below(lessons.len())]);
+                    let more = learner.learn(drawn, rate);
+                    squares = [squares[0] + more[0], squares[1] + more[1]];
+                    (owed, learnt) = (owed - LESSONS_IN_A_STEP, learnt + LESSONS_IN_A_STEP);
+                }
+                playing.lock().expect("the player has not panicked").clone_from(&learner.average);
+                if game % GAMES_BETWEEN_SAVES == 0 || game == self.games {
+                    self.save(&learner.average)?;
+                    let [shared, difference] =
+                        squares.map(|sum| CELLS_PER_OUTPUT * (sum / learnt as f32).sqrt());
+                    println!(
+                        "{game} games: off by {shared:.2} cells, and {difference:.2} between lines, over {learnt} lessons"
+                    );
+                    (squares, learnt) = ([0.0; 2], 0);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn save(&self, network: &Network) -> anyhow::Result<()> {
+        let weights = network.0.iter().flat_map(|layer| &layer.weights);
+        let bytes: Vec<u8> =
+            weights.flat_map(|weight| ((weight / WEIGHT_STEP).round() as i16).to_le_bytes()).collect();
+        std::fs::write(&self.weights, bytes)
+            .with_context(|| format!("cannot write {}", self.weights.display()))
+    }
+}
