@@ -1,4 +1,4 @@
-//! Trains the network of Filler's `builtin:master`. docs/players.md has the commands that made its weights.
+//! Trains the network of Filler's `builtin:master`. docs/players.md says how to run it.
 
 use clap::Parser;
 

@@ -41,7 +41,7 @@ mod workshop;
 
 use std::io::Read;
 
-#[cfg(feature = "training")]
+#[cfg(any(test, feature = "training"))]
 #[doc(hidden)]
 pub use bots::filler::training::Training;
 pub use games::{BySeat, Outcome, Seat};

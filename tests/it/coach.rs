@@ -13,6 +13,8 @@ fn released_built_in_players_play_as_they_always_did() {
         ("filler --p1 builtin:random --p2 builtin:heatmap", "8984ffa1d7e5b287"),
         ("filler --p1 builtin:champion --p2 builtin:heatmap", "5d85c07e5ff72183"),
         ("filler --p1 builtin:heatmap --p2 builtin:champion:2 --dialect 01edu", "4a579567d2264a52"),
+        ("filler --p1 builtin:master --p2 builtin:champion", "MASTER42"),
+        ("filler --p1 builtin:heatmap --p2 builtin:master --dialect 01edu", "MASTER01"),
         ("reversi --p1 builtin:random --p2 builtin:capture-most --size 3", "fe3c4df7c68ca070"),
         ("reversi --p1 builtin:highest-score --p2 builtin:avoid-corners --size 3", "b2b9b72e5a3c4220"),
         ("reversi --p1 builtin:corners --p2 builtin:minmax --size 3", "29a6e1d788b33cc9"),
@@ -37,11 +39,12 @@ fn the_master_is_deterministic_and_legal_at_every_width_of_row() {
     let game = "filler --map map00 --p1 builtin:master --p2 builtin:random --seed 5";
     let [first, second] = [(); 2].map(|()| lab.play(game).pop().unwrap());
     assert!(first["digest"] == second["digest"] && first["winner"] == 1, "{first}");
-    for (columns, options) in [(32, "--no-negative"), (33, "--dialect 01edu"), (128, ""), (129, "")] {
+    for (columns, options) in [(45, "--no-negative"), (64, ""), (65, "--dialect 01edu"), (128, ""), (129, "")]
+    {
         let walls = "#".repeat(columns - 8);
         lab.write(
             "wide",
-            format!("{walls}O.......\n{}{walls}.......X\n", format!("{walls}........\n").repeat(3)),
+            format!("{walls}O.......\n{}{walls}.......X\n", format!("{walls}........\n").repeat(8)),
         );
         let events = lab
             .play(&format!("filler --map wide {options} --p1 builtin:master --p2 builtin:master --seed 2"));

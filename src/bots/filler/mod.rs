@@ -10,7 +10,7 @@ mod network;
 mod race;
 mod review;
 mod roster;
-#[cfg(feature = "training")]
+#[cfg(any(test, feature = "training"))]
 pub mod training;
 
 pub use roster::BUILTINS;

@@ -6,6 +6,7 @@ use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use super::leads;
 use super::self_play::Lesson;
 use crate::bots::filler::network::{Links, Network, Reads, SITES_AT_ONCE};
+use crate::games::Rng;
 
 /// The error of the whole board's sum counts this much, beside that of each block.
 const WHOLE_BOARD: f32 = 0.15;
@@ -20,6 +21,10 @@ pub struct Learner {
     network: Network,
     pub average: Network,
     momentum: Network,
+}
+
+pub fn untrained(rng: &mut Rng) -> Network {
+    Network::new(|rows| (rng.below(2001) as f32 / 1000.0 - 1.0) / (rows as f32).sqrt())
 }
 
 impl Learner {
@@ -110,4 +115,32 @@ fn orthogonalized(mut matrix: Array2<f32>) -> Array2<f32> {
         matrix = &matrix * 3.4445 + matrix.dot(&(square.dot(&square) * 2.0315 - &square * 4.775));
     }
     matrix
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::super::{Training, self_play};
+    use super::*;
+    use crate::games::Seed;
+    use crate::games::filler::{Board, Dialect, Map};
+
+    /// The last layer is put back after each step, so only a true gradient through the others can do it.
+    #[test]
+    fn the_inner_layers_learn_a_few_lessons_by_heart() {
+        let options = "train weights --games 1 --candidates 2 --turns 2 --rates 0 0 --seed 1";
+        let (style, mut rng) = (Training::parse_from(options.split(' ')).style, Seed::from(1_u64).rng());
+        let map = format!("O..........\n{}..........X", "...........\n".repeat(9));
+        let board = Board::new(&Map::parse(&map).unwrap(), Dialect::FortyTwo);
+        let network = untrained(&mut rng);
+        let lessons = self_play::play(&network, style, (board, Dialect::FortyTwo), &mut rng);
+        let (last, mut learner) = (network.0.last().cloned(), Learner::new(network));
+        let errors = [(); 30].map(|()| {
+            learner.network.0.pop();
+            learner.network.0.extend(last.clone());
+            learner.learn(lessons[..3].iter(), 0.003).iter().sum::<f32>()
+        });
+        assert!(errors[25..].iter().all(|&error| error < errors[0] / 4.0), "{errors:?}");
+    }
 }

@@ -50,7 +50,7 @@ impl Training {
         let mut rng = self.seed.derive("learner").rng();
         let network = match self.weights.exists() {
             true => Network::from_bytes(&std::fs::read(&self.weights)?),
-            false => Network::new(|rows| (rng.below(2001) as f32 / 1000.0 - 1.0) / (rows as f32).sqrt()),
+            false => learner::untrained(&mut rng),
         };
         let playing = &Mutex::new(network.clone());
         let mut learner = Learner::new(network);
