@@ -115,19 +115,23 @@ impl Board {
 
     /// The cells of `own` that touch an empty one, diagonals included.
     fn frontier(&self, own: u8) -> impl Iterator<Item = Point> {
+        // Whether each column has an empty cell in three rows, with a margin on either side.
+        let mut open = vec![false; self.columns + 2];
+        let mut is_frontier = vec![0; self.columns];
         (0..self.rows).flat_map(move |row| {
             let [above, here, below] =
                 [row.saturating_sub(1), row, (row + 1).min(self.rows - 1)].map(|row| self.row(row));
-            // Whether each column has an empty cell in these three rows, with a margin on either side.
-            let mut open = vec![false; self.columns + 2];
+            // These loops have no branch, so each is compiled to test many cells at once.
             for (open, ((&above, &here), &below)) in
                 open[1..].iter_mut().zip(above.iter().zip(here).zip(below))
             {
                 *open = (above == EMPTY) | (here == EMPTY) | (below == EMPTY);
             }
-            let columns = (0..self.columns)
-                .filter(move |&at| (here[at] == own) & (open[at] | open[at + 1] | open[at + 2]));
-            columns.map(move |column| Point { row: row as i64, column: column as i64 })
+            for (is_frontier, (&here, open)) in is_frontier.iter_mut().zip(here.iter().zip(open.windows(3))) {
+                *is_frontier = u8::from((here == own) & (open[0] | open[1] | open[2]));
+            }
+            let columns = memchr::memchr_iter(1, &is_frontier);
+            columns.map(|column| Point { row: row as i64, column: column as i64 }).collect::<Vec<_>>()
         })
     }
 }

@@ -68,15 +68,15 @@ impl Dealer {
                 let bound = if giant { (side - 1) * self.below(100) / 100 } else { (side - 1) / 5 };
                 1 + self.below(bound)
             });
-            if let Some(piece) = self.grow(Piece::blank(height, width)) {
+            if let Some(piece) = self.grow(height, width) {
                 return piece;
             }
         }
     }
 
     /// `None` if nothing grew from the first cell.
-    fn grow(&mut self, mut piece: Piece) -> Option<Piece> {
-        let (height, width, solid) = (piece.rows, piece.columns, Dialect::FortyTwo.solid_symbol());
+    fn grow(&mut self, height: usize, width: usize) -> Option<Piece> {
+        let mut growth = Growth::new(height, width);
         // The original never steps back onto row 0 or column 0.
         let step = |from: usize, by: isize, size: usize| match by {
             -1 => (from >= 2).then(|| from - 1),
@@ -84,20 +84,54 @@ impl Dealer {
             _ => Some(from),
         };
         let (row, column) = (self.below(height), self.below(width));
-        piece.fill(row, column, solid);
+        growth.fill(row, column);
         let mut grew = false;
         for (down, right) in STEPS {
             if let Some((row, column)) = step(row, down, height).zip(step(column, right, width))
                 && self.below(4) == 1
             {
-                piece.fill(row, column, solid);
+                growth.fill(row, column);
                 grew = true;
             }
         }
         for cell in self.cells(height * width / 2 + 1, [height, width]).chunks_exact(2) {
-            grew |= piece.spread_to(cell[0].into(), cell[1].into(), solid);
+            let (row, column) = (cell[0].into(), cell[1].into());
+            if growth.is_within_reach[growth.index(row, column)] {
+                growth.fill(row, column);
+                grew = true;
+            }
         }
-        grew.then_some(piece)
+        grew.then_some(growth.piece)
+    }
+}
+
+/// A piece, and the cells that it may spread to. Few of the cells drawn are among them.
+struct Growth {
+    piece: Piece,
+    /// It has a margin of one all round.
+    is_within_reach: Vec<bool>,
+}
+
+impl Growth {
+    fn new(height: usize, width: usize) -> Growth {
+        Growth {
+            piece: Piece::blank(height, width),
+            is_within_reach: vec![false; (height + 2) * (width + 2)],
+        }
+    }
+
+    fn index(&self, row: usize, column: usize) -> usize {
+        (row + 1) * (self.piece.columns + 2) + column + 1
+    }
+
+    /// Nothing spreads down from row 0, or right from column 0.
+    fn fill(&mut self, row: usize, column: usize) {
+        self.piece.fill(row, column, Dialect::FortyTwo.solid_symbol());
+        let (at, stride) = (self.index(row, column), self.piece.columns + 2);
+        self.is_within_reach[at - stride] = true;
+        self.is_within_reach[at - 1] = true;
+        self.is_within_reach[at + stride] |= row > 0;
+        self.is_within_reach[at + 1] |= column > 0;
     }
 }
 

@@ -31,21 +31,6 @@ impl Piece {
         self.text[row * (self.columns + 1) + column] = symbol;
     }
 
-    /// Fills a cell that has a solid one below or to its right, or above or to its left but not in
-    /// row or column 0. It has no branch, since none could be predicted.
-    #[inline]
-    pub(super) fn spread_to(&mut self, row: usize, column: usize, symbol: u8) -> bool {
-        let (stride, text) = (self.columns + 1, &mut self.text);
-        let at = row * stride + column;
-        let (down, up, left) = (row + 1 < self.rows, row >= 2, column >= 2);
-        let reaches = (down & (text[at + stride * usize::from(down)] == symbol))
-            | (text[at + 1] == symbol)
-            | (up & (text[at - stride * usize::from(up)] == symbol))
-            | (left & (text[at - usize::from(left)] == symbol));
-        text[at] = std::hint::select_unpredictable(reaches, symbol, text[at]);
-        reaches
-    }
-
     /// The solid cells, row by row.
     pub fn solid(&self) -> Vec<Point> {
         let mut cells = Vec::with_capacity(16);
