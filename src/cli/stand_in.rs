@@ -61,9 +61,12 @@ impl StandIn {
         sinks.push(Box::new(output));
         sinks.push(Box::new(Narrator::faults_only(Stderr, false)));
         let people = People::AtConsole(Console::new(Box::new(io::sink()), None));
+        let surroundings = Surroundings {
+            reports_usage: log.is_some(),
+            ..Surroundings::of_one_game(people, StderrMode::PassedOn)
+        };
         runtime()?.block_on(async {
-            let started =
-                self.referee.start(&self.spec, Surroundings::of_one_game(people, StderrMode::PassedOn))?;
+            let started = self.referee.start(&self.spec, surroundings)?;
             Ok(started.play(&mut sinks).await?.outcome)
         })
     }

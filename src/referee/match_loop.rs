@@ -39,7 +39,7 @@ pub struct Match {
     clock: Clock,
     grace: Duration,
     can_be_repeated: bool,
-    is_in_series: bool,
+    notes_peak_memory: bool,
     variation: Option<(Seat, Variation)>,
     /// After `seated`, so that they outlast the players.
     _files: GameFiles,
@@ -74,7 +74,8 @@ impl Match {
             clock: spec.clock,
             grace: surroundings.grace,
             can_be_repeated: surroundings.can_be_repeated,
-            is_in_series: spec.in_series,
+            // In a series of small games, the exact figure would cost a tenth of the time.
+            notes_peak_memory: surroundings.reports_usage && !spec.in_series,
             variation: spec.variation,
             _files: files,
         }
@@ -264,8 +265,7 @@ impl Match {
     /// The player leaves in the background, so that the game need not wait for it.
     fn dismiss(&mut self, seat: Seat, grace: Duration) {
         if let Some(Seated::Program(mut program)) = self.seated[seat].take() {
-            // In a series of small games, the exact figure would cost a tenth of the time.
-            if !self.is_in_series {
+            if self.notes_peak_memory {
                 program.note_peak_memory();
             }
             self.leaving[seat] = Some(tokio::spawn(program.dismiss(grace)));

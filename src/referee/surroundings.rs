@@ -14,6 +14,8 @@ pub struct Surroundings {
     pub grace: Duration,
     /// The caller will play the game again if we [`super::CannotJudge`] it.
     pub can_be_repeated: bool,
+    /// Something will read the end event's `usage`, so it is worth measuring well.
+    pub reports_usage: bool,
 }
 
 /// Where `human` seats play.
@@ -25,7 +27,13 @@ pub enum People {
 
 impl Surroundings {
     pub fn of_one_game(people: People, stderr: StderrMode) -> Surroundings {
-        Surroundings { people, stderr, grace: Duration::from_millis(250), can_be_repeated: false }
+        Surroundings {
+            people,
+            stderr,
+            grace: Duration::from_millis(250),
+            can_be_repeated: false,
+            reports_usage: true,
+        }
     }
 
     /// The grace is shorter, since a player that never exits costs it in every game.
@@ -35,6 +43,7 @@ impl Surroundings {
             stderr: StderrMode::Hidden,
             grace: Duration::from_millis(100),
             can_be_repeated,
+            reports_usage: true,
         }
     }
 }
