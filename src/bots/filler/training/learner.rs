@@ -119,9 +119,7 @@ fn orthogonalized(mut matrix: Array2<f32>) -> Array2<f32> {
 
 #[cfg(test)]
 mod tests {
-    use clap::Parser;
-
-    use super::super::{Training, self_play};
+    use super::super::self_play::{self, Style};
     use super::*;
     use crate::games::Seed;
     use crate::games::filler::{Board, Dialect, Map};
@@ -129,8 +127,7 @@ mod tests {
     /// The last layer is put back after each step, so only a true gradient through the others can do it.
     #[test]
     fn the_inner_layers_learn_a_few_lessons_by_heart() {
-        let options = "train weights --games 1 --candidates 2 --turns 2 --rates 0 0 --seed 1";
-        let (style, mut rng) = (Training::parse_from(options.split(' ')).style, Seed::from(1_u64).rng());
+        let (style, mut rng) = (Style { candidates: 2, turns: 2 }, Seed::from(1_u64).rng());
         let map = format!("O..........\n{}..........X", "...........\n".repeat(9));
         let board = Board::new(&Map::parse(&map).unwrap(), Dialect::FortyTwo);
         let network = untrained(&mut rng);

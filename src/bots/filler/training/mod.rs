@@ -14,30 +14,22 @@ use anyhow::Context;
 use super::network::{CELLS_PER_OUTPUT, Network, WEIGHT_STEP};
 use crate::games::Seed;
 use learner::Learner;
+use self_play::Style;
 
 const LESSONS_KEPT: usize = 40_000;
 const LESSONS_IN_A_STEP: usize = 24;
 const GAMES_BETWEEN_SAVES: usize = 500;
 
-/// Trains the network of Filler's master by self-play
-#[derive(clap::Parser)]
+/// One run of training. The options of `examples/train_master.rs` say what each field means.
+#[expect(missing_docs)]
 pub struct Training {
-    /// The weights to improve. If there is no such file, it starts from random ones
-    weights: PathBuf,
-    /// How many games to play
-    #[arg(long)]
-    games: usize,
-    #[command(flatten)]
-    style: self_play::Style,
-    /// The learning rate of the first game and of the last
-    #[arg(long, num_args = 2, required = true)]
-    rates: Vec<f32>,
-    /// How many times each turn is learnt from, on average
-    #[arg(long, default_value_t = 1.0)]
-    reuse: f32,
-    /// Decides the boards and the pieces
-    #[arg(long)]
-    seed: Seed,
+    pub weights: PathBuf,
+    pub games: usize,
+    pub candidates: usize,
+    pub turns: usize,
+    pub rates: [f32; 2],
+    pub reuse: f32,
+    pub seed: u64,
 }
 
 impl Training {
@@ -47,7 +39,8 @@ impl Training {
     ///
     /// If they cannot be read or saved.
     pub fn run(&self) -> anyhow::Result<()> {
-        let mut rng = self.seed.derive("learner").rng();
+        let (seed, style) = (Seed::from(self.seed), Style { candidates: self.candidates, turns: self.turns });
+        let mut rng = seed.derive("learner").rng();
         let network = match self.weights.exists() {
             true => Network::from_bytes(&std::fs::read(&self.weights)?),
             false => learner::untrained(&mut rng),
@@ -57,10 +50,10 @@ impl Training {
         std::thread::scope(|scope| {
             let (sender, games) = mpsc::sync_channel(8);
             scope.spawn(move || {
-                let mut rng = self.seed.rng();
+                let mut rng = seed.rng();
                 (0..self.games).try_for_each(|_| {
                     let network = playing.lock().expect("the learner has not panicked").clone();
-                    sender.send(self_play::play(&network, self.style, boards::pick(&mut rng), &mut rng))
+                    sender.send(self_play::play(&network, style, boards::pick(&mut rng), &mut rng))
                 })
             });
             let (mut lessons, mut owed, mut squares, mut learnt) = (VecDeque::new(), 0, [0.0; 2], 0);

@@ -17,14 +17,12 @@ const FORKS_AMONG: [usize; 2] = [4, 20];
 const FINISHED_EVERY: usize = 8;
 
 /// How the games are played.
-#[derive(clap::Args, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Style {
-    /// How many placements the network chooses among
-    #[arg(long)]
-    candidates: usize,
-    /// How many turns each fork is played for, which is as far as a lesson looks ahead
-    #[arg(long)]
-    turns: usize,
+    /// How many placements the network chooses among.
+    pub candidates: usize,
+    /// How many turns each fork is played for, which is as far as a lesson looks ahead.
+    pub turns: usize,
 }
 
 /// The same turn in both lines of a fork, each with the leads that it should have been given.
