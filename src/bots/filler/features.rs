@@ -31,7 +31,7 @@ pub struct Situation {
 
 impl Setting {
     pub fn pieces(self, seed: Seed) -> impl Iterator<Item = Shape> {
-        Dealer::new(self.dialect, seed, self.rows, self.columns).map(|piece| Shape::new(&piece.solid()))
+        Dealer::new(self.dialect, seed, self.rows, self.columns).map(|piece| Shape::new(piece.solid()))
     }
 
     pub fn sample(self, seed: Seed) -> Sample {

@@ -41,7 +41,7 @@ pub fn choose(view: &View, placements: Vec<Point>, rng: &mut Rng) -> Option<Poin
 pub fn leads_after(view: &View, placements: [Point; 2]) -> Option<([f64; 2], bool)> {
     let position = (view.board.columns <= u128::WIDTH).then(|| position::<u128>(view))?;
     let (piece, mut track) =
-        (Shape::new(&view.piece.solid()), Racetrack::new(&position, opponent_plays(view)));
+        (Shape::new(view.piece.solid()), Racetrack::new(&position, opponent_plays(view)));
     let leads = placements.map(|at| f64::from(track.value(&piece, piece.corner(at))) / f64::from(OPEN_CELL));
     Some((leads, track.is_contested))
 }
@@ -62,7 +62,7 @@ fn ranked<R: Row>(view: &View, mut placements: Vec<Point>) -> Vec<Point> {
         placements = champion::shortlist(view, placements, CHAMPIONS_EFFORT);
         placements.truncate(affordable);
     }
-    let piece = Shape::new(&view.piece.solid());
+    let piece = Shape::new(view.piece.solid());
     Racetrack::new(&position::<R>(view), opponent_plays(view))
         .sort(&piece, &mut placements, |&at| piece.corner(at));
     placements
@@ -71,7 +71,7 @@ fn ranked<R: Row>(view: &View, mut placements: Vec<Point>) -> Vec<Point> {
 fn networks_choice(view: &View, placements: Vec<Point>, rng: &mut Rng) -> Option<Point> {
     let setting = Setting { rows: view.board.rows, columns: view.board.columns, dialect: view.dialect };
     let sample = setting.sample(Seed::from(rng.next_u64()));
-    let (position, piece) = (position(view), Shape::new(&view.piece.solid()));
+    let (position, piece) = (position(view), Shape::new(view.piece.solid()));
     let judged = ranked::<u64>(view, placements).into_iter().take(CANDIDATES).map(|at| {
         let after = position.after(&piece, piece.corner(at));
         (NETWORK.lead(&Situation::new(setting, after, true, &sample)), at)

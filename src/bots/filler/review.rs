@@ -23,7 +23,7 @@ fn rate(view: &str, reply: &str, rng: &mut Rng) -> Option<Rating> {
     let held = |seat| f64::from(view.board.count(view.dialect.symbol(seat)));
     let cells = |at: Point| {
         let spot = |cell: Point| Spot { board: 0, row: cell.row, column: cell.column };
-        view.piece.solid().into_iter().map(|offset| spot(at + offset)).collect()
+        view.piece.solid().iter().map(|&offset| spot(at + offset)).collect()
     };
     Some(Rating {
         better: view.dialect.reply(better),

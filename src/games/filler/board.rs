@@ -109,7 +109,7 @@ impl Board {
         // Pieces are connected, so the one cell that a piece overlaps has an empty neighbour.
         self.frontier(own).flat_map(move |cell| {
             let corners = solid.iter().map(|&offset| cell - offset);
-            corners.filter(|&at| self.check(&solid, at, own).is_ok()).collect::<Vec<_>>()
+            corners.filter(|&at| self.check(solid, at, own).is_ok()).collect::<Vec<_>>()
         })
     }
 

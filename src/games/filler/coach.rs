@@ -58,7 +58,7 @@ impl Coach for Filler {
             return reply.trim_start().starts_with(char::is_alphabetic).then_some(Mistake::DebugOutput);
         }
         let solid = self.state.piece.solid();
-        let is_legal = |seat, at| self.check(seat, &solid, at).is_ok();
+        let is_legal = |seat, at| self.check(seat, solid, at).is_ok();
         let is_first_move = self.state.fresh[seat].is_empty();
         let gave_up = at.row == at.column && matches!(at.row, 0 | -1);
         let other = dialect.other().name();

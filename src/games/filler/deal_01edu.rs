@@ -24,8 +24,8 @@ impl Word {
     }
 
     fn value(&self, seed: u64) -> u64 {
-        let [high, middle, low] = self.multipliers.map(|multiplier| seed * multiplier % MODULUS);
-        (high << 40) ^ (middle << 20) ^ low ^ self.mask
+        self.multipliers.iter().fold(0, |word, multiplier| word << 20 ^ (seed * multiplier % MODULUS))
+            ^ self.mask
     }
 }
 
@@ -70,14 +70,14 @@ impl Dealer {
         (value % bound) as usize
     }
 
-    pub fn deal(&mut self, rows: usize, columns: usize) -> Piece {
+    pub fn deal(&mut self, rows: usize, columns: usize, piece: &mut Piece) {
         let (mut height, width) = (1 + self.draw(rows / 5), 1 + self.draw(columns / 5));
         if height * width == 1 {
             height = 2;
             self.draw(1);
         }
         let mut left = 2 + self.draw((height * width - 1).min(12) - 1);
-        let mut piece = Piece::blank(height, width);
+        piece.reset(height, width);
         let mut path = Vec::with_capacity(left + 1);
         path.push((self.draw(height - 1), self.draw(width - 1)));
         while let (1.., Some(&(row, column))) = (left, path.last()) {
@@ -97,7 +97,6 @@ impl Dealer {
                 path.pop();
             }
         }
-        piece
     }
 }
 
@@ -114,7 +113,11 @@ mod tests {
     #[test]
     fn seed_1_deals_the_originals_pieces() {
         let mut dealer = Dealer::new(Seed::from(1_u64));
-        let pieces = [(); 3].map(|()| Vec::from(dealer.deal(15, 20)).join("/"));
+        let mut piece = Piece::default();
+        let pieces = [(); 3].map(|()| {
+            dealer.deal(15, 20, &mut piece);
+            Vec::from(piece.clone()).join("/")
+        });
         assert_eq!(pieces, ["..O/.OO/.OO", "OO", "OO"]);
     }
 }

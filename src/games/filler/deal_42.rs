@@ -2,21 +2,27 @@
 
 use std::hint::select_unpredictable;
 
-use rand_mt::Mt;
-
+use super::twister::Twister;
 use super::{Dialect, Piece};
 use crate::games::Seed;
 
 const STEPS: [(isize, isize); 8] = [(1, 0), (0, 1), (0, -1), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)];
 
-/// MT19937, seeded and reduced as Ruby's `srand` and `rand` do.
 #[derive(Clone)]
-pub struct Dealer(Box<Mt>);
+pub struct Dealer {
+    twister: Box<Twister>,
+    /// See [`Self::draw_cells`].
+    drawn: Vec<u32>,
+    /// The cells that the growing piece may spread to, with a margin of one all round. Few of those drawn are among them.
+    is_within_reach: Vec<bool>,
+}
 
 impl Dealer {
+    /// Seeded as Ruby's `srand` does.
     pub fn new(seed: Seed) -> Dealer {
         let (low, high) = (seed.bits() as u32, (seed.bits() >> 32) as u32);
-        Dealer(Box::new(if high == 0 { Mt::new(low) } else { Mt::new_with_key([low, high]) }))
+        let twister = Box::new(if high == 0 { Twister::new(low) } else { Twister::with_key([low, high]) });
+        Dealer { twister, drawn: Vec::new(), is_within_reach: Vec::new() }
     }
 
     /// On a smaller board every box is 1 x 1, and such a box is always dealt again.
@@ -24,16 +30,19 @@ impl Dealer {
         rows.max(columns) >= 4
     }
 
+    /// Ruby's `rand`.
+    #[inline]
     fn below(&mut self, bound: usize) -> usize {
         match bound {
             0 => {
                 // Ruby draws a float, which takes two outputs and is then cut to 0.
-                self.0.next_u64();
+                self.twister.draw();
+                self.twister.draw();
                 0
             }
             1 => 0,
             _ => loop {
-                let drawn = self.0.next_u32() as usize & (bound.next_power_of_two() - 1);
+                let drawn = self.twister.draw() as usize & (bound.next_power_of_two() - 1);
                 if drawn < bound {
                     break drawn;
                 }
@@ -41,42 +50,53 @@ impl Dealer {
         }
     }
 
-    /// The rows and columns of `count` cells, exactly as `below` would draw them in turn.
+    /// Fills `drawn` with the rows and columns of `count` cells, exactly as `below` would draw them in turn.
     ///
-    /// Dealing is a large part of a turn's cost, and most of that was guessing wrongly at which
-    /// outputs are rejected. So a rejected one is written too, and then overwritten.
-    fn cells(&mut self, count: usize, bounds: [usize; 2]) -> Vec<u16> {
+    /// Dealing is a large part of a turn's cost, and a branch on whether an output is rejected is a coin toss. So
+    /// a rejected one is written too, and then overwritten.
+    fn draw_cells(&mut self, count: usize, bounds: [usize; 2]) {
+        self.drawn.resize(2 * count, 0);
         if bounds.contains(&1) {
-            return (0..2 * count).map(|next| self.below(bounds[next % 2]) as u16).collect();
+            return (0..2 * count).for_each(|next| self.drawn[next] = self.below(bounds[next % 2]) as u32);
         }
-        let (mut drawn, mut next) = (vec![0; 2 * count], 0);
-        let masks = bounds.map(|bound| bound.next_power_of_two() - 1);
+        let with_mask = |bound: usize| (bound as u32, bound.next_power_of_two() as u32 - 1);
+        let (mut wanted, mut other) = (with_mask(bounds[0]), with_mask(bounds[1]));
+        let (drawn, mut next) = (&mut self.drawn[..], 0);
         while next < drawn.len() {
-            // It is tried as a row and as a column before it is known which is wanted.
-            let output = self.0.next_u32() as usize;
-            let (row, column, wants_row) = (output & masks[0], output & masks[1], next % 2 == 0);
-            drawn[next] = select_unpredictable(wants_row, row, column) as u16;
-            next += (usize::from(row < bounds[0]) | usize::from(column < bounds[1]) << 1) >> (next % 2) & 1;
+            let mut used = 0;
+            for &output in self.twister.coming() {
+                let Some(place) = drawn.get_mut(next) else { break };
+                *place = output & wanted.1;
+                let is_kept = *place < wanted.0;
+                (wanted, other) = (
+                    select_unpredictable(is_kept, other, wanted),
+                    select_unpredictable(is_kept, wanted, other),
+                );
+                (next, used) = (next + usize::from(is_kept), used + 1);
+            }
+            self.twister.skip(used);
         }
-        drawn
     }
 
-    pub fn deal(&mut self, rows: usize, columns: usize) -> Piece {
+    pub fn deal(&mut self, rows: usize, columns: usize, piece: &mut Piece) {
         loop {
             let giant = self.below(100) == 0;
-            let [height, width] = [rows, columns].map(|side| {
+            let mut length = |side: usize| {
                 let bound = if giant { (side - 1) * self.below(100) / 100 } else { (side - 1) / 5 };
                 1 + self.below(bound)
-            });
-            if let Some(piece) = self.grow(height, width) {
-                return piece;
+            };
+            piece.reset(length(rows), length(columns));
+            if self.grow(piece) {
+                return;
             }
         }
     }
 
-    /// `None` if nothing grew from the first cell.
-    fn grow(&mut self, height: usize, width: usize) -> Option<Piece> {
-        let mut growth = Growth::new(height, width);
+    /// Returns whether anything grew from the first cell.
+    fn grow(&mut self, piece: &mut Piece) -> bool {
+        let (height, width) = (piece.rows, piece.columns);
+        self.is_within_reach.clear();
+        self.is_within_reach.resize((height + 2) * (width + 2), false);
         // The original never steps back onto row 0 or column 0.
         let step = |from: usize, by: isize, size: usize| match by {
             -1 => (from >= 2).then(|| from - 1),
@@ -84,55 +104,40 @@ impl Dealer {
             _ => Some(from),
         };
         let (row, column) = (self.below(height), self.below(width));
-        growth.fill(row, column);
+        fill(piece, &mut self.is_within_reach, row, column);
         let mut grew = false;
         for (down, right) in STEPS {
             if let Some((row, column)) = step(row, down, height).zip(step(column, right, width))
                 && self.below(4) == 1
             {
-                growth.fill(row, column);
+                fill(piece, &mut self.is_within_reach, row, column);
                 grew = true;
             }
         }
-        for cell in self.cells(height * width / 2 + 1, [height, width]).chunks_exact(2) {
-            let (row, column) = (cell[0].into(), cell[1].into());
-            if growth.is_within_reach[growth.index(row, column)] {
-                growth.fill(row, column);
+        self.draw_cells(height * width / 2 + 1, [height, width]);
+        for &[row, column] in self.drawn.as_chunks().0 {
+            let (row, column) = (row as usize, column as usize);
+            if self.is_within_reach[with_margin(width, row, column)] {
+                fill(piece, &mut self.is_within_reach, row, column);
                 grew = true;
             }
         }
-        grew.then_some(growth.piece)
+        grew
     }
 }
 
-/// A piece, and the cells that it may spread to. Few of the cells drawn are among them.
-struct Growth {
-    piece: Piece,
-    /// It has a margin of one all round.
-    is_within_reach: Vec<bool>,
+fn with_margin(width: usize, row: usize, column: usize) -> usize {
+    (row + 1) * (width + 2) + column + 1
 }
 
-impl Growth {
-    fn new(height: usize, width: usize) -> Growth {
-        Growth {
-            piece: Piece::blank(height, width),
-            is_within_reach: vec![false; (height + 2) * (width + 2)],
-        }
-    }
-
-    fn index(&self, row: usize, column: usize) -> usize {
-        (row + 1) * (self.piece.columns + 2) + column + 1
-    }
-
-    /// Nothing spreads down from row 0, or right from column 0.
-    fn fill(&mut self, row: usize, column: usize) {
-        self.piece.fill(row, column, Dialect::FortyTwo.solid_symbol());
-        let (at, stride) = (self.index(row, column), self.piece.columns + 2);
-        self.is_within_reach[at - stride] = true;
-        self.is_within_reach[at - 1] = true;
-        self.is_within_reach[at + stride] |= row > 0;
-        self.is_within_reach[at + 1] |= column > 0;
-    }
+/// Nothing spreads down from row 0, or right from column 0.
+fn fill(piece: &mut Piece, is_within_reach: &mut [bool], row: usize, column: usize) {
+    piece.fill(row, column, Dialect::FortyTwo.solid_symbol());
+    let (at, stride) = (with_margin(piece.columns, row, column), piece.columns + 2);
+    is_within_reach[at - stride] = true;
+    is_within_reach[at - 1] = true;
+    is_within_reach[at + stride] |= row > 0;
+    is_within_reach[at + 1] |= column > 0;
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! Where a game's pieces come from.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Dialect, Piece, deal_01edu, deal_42};
@@ -15,7 +14,9 @@ pub struct Dealer {
     generator: Generator,
     rows: usize,
     columns: usize,
-    ready: VecDeque<Arc<Piece>>,
+    /// Each run is written over the last, which spares it the allocations.
+    run: [Arc<Piece>; RUN],
+    dealt: usize,
 }
 
 #[derive(Clone)]
@@ -30,7 +31,7 @@ impl Dealer {
             Dialect::FortyTwo => Generator::FortyTwo(deal_42::Dealer::new(seed)),
             Dialect::ZeroOne => Generator::ZeroOne(deal_01edu::Dealer::new(seed)),
         };
-        Dealer { generator, rows, columns, ready: VecDeque::new() }
+        Dealer { generator, rows, columns, run: Default::default(), dealt: RUN }
     }
 }
 
@@ -38,14 +39,16 @@ impl Iterator for Dealer {
     type Item = Arc<Piece>;
 
     fn next(&mut self) -> Option<Arc<Piece>> {
-        if self.ready.is_empty() {
-            self.ready.extend((0..RUN).map(|_| {
-                Arc::new(match &mut self.generator {
-                    Generator::FortyTwo(dealer) => dealer.deal(self.rows, self.columns),
-                    Generator::ZeroOne(dealer) => dealer.deal(self.rows, self.columns),
-                })
-            }));
+        if self.dealt == RUN {
+            for piece in self.run.iter_mut().map(Arc::make_mut) {
+                match &mut self.generator {
+                    Generator::FortyTwo(dealer) => dealer.deal(self.rows, self.columns, piece),
+                    Generator::ZeroOne(dealer) => dealer.deal(self.rows, self.columns, piece),
+                }
+            }
+            self.dealt = 0;
         }
-        self.ready.pop_front()
+        self.dealt += 1;
+        Some(Arc::clone(&self.run[self.dealt - 1]))
     }
 }

@@ -15,6 +15,7 @@ mod scene;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod twister;
 mod view;
 
 pub use board::Board;

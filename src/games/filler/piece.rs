@@ -7,20 +7,30 @@ use super::{Dialect, Point};
 /// An empty cell, of a piece or of the board.
 pub const EMPTY: u8 = b'.';
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Vec<String>", from = "Vec<String>")]
 pub struct Piece {
     pub rows: usize,
     pub columns: usize,
     /// The rows as players are sent them, each with its line feed.
     text: Vec<u8>,
+    solid: Vec<Point>,
 }
 
 impl Piece {
     pub fn blank(rows: usize, columns: usize) -> Piece {
-        let mut text = vec![EMPTY; rows * (columns + 1)];
-        text.iter_mut().skip(columns).step_by(columns + 1).for_each(|end| *end = b'\n');
-        Piece { rows, columns, text }
+        let mut piece = Piece::default();
+        piece.reset(rows, columns);
+        piece
+    }
+
+    /// Makes it blank, and of this size.
+    pub fn reset(&mut self, rows: usize, columns: usize) {
+        (self.rows, self.columns) = (rows, columns);
+        self.solid.clear();
+        self.text.clear();
+        self.text.resize(rows * (columns + 1), EMPTY);
+        self.text.chunks_exact_mut(columns + 1).for_each(|line| line[columns] = b'\n');
     }
 
     pub fn is_solid(&self, row: usize, column: usize) -> bool {
@@ -28,17 +38,16 @@ impl Piece {
     }
 
     pub fn fill(&mut self, row: usize, column: usize, symbol: u8) {
-        self.text[row * (self.columns + 1) + column] = symbol;
+        if std::mem::replace(&mut self.text[row * (self.columns + 1) + column], symbol) == EMPTY {
+            let cell = Point { row: row as i64, column: column as i64 };
+            let place = self.solid.partition_point(|other| *other < cell);
+            self.solid.insert(place, cell);
+        }
     }
 
     /// The solid cells, row by row.
-    pub fn solid(&self) -> Vec<Point> {
-        let mut cells = Vec::with_capacity(16);
-        let stride = self.columns as u32 + 1;
-        for at in memchr::memchr2_iter(b'*', b'O', &self.text) {
-            cells.push(Point { row: (at as u32 / stride).into(), column: (at as u32 % stride).into() });
-        }
-        cells
+    pub fn solid(&self) -> &[Point] {
+        &self.solid
     }
 
     /// The same shape with no empty edges.
@@ -74,7 +83,9 @@ impl From<Vec<String>> for Piece {
         let mut piece = Piece::blank(rows.len(), rows.first().map_or(0, String::len));
         for (row, line) in rows.iter().enumerate() {
             for (column, symbol) in line.bytes().take(piece.columns).enumerate() {
-                piece.fill(row, column, if matches!(symbol, b'*' | b'O') { symbol } else { EMPTY });
+                if matches!(symbol, b'*' | b'O') {
+                    piece.fill(row, column, symbol);
+                }
             }
         }
         piece

@@ -176,15 +176,13 @@ impl Game for Filler {
 
     fn play(&mut self, at: Point) -> Result<String, MoveError> {
         let seat = self.state.to_move.ok_or_else(|| MoveError::illegal("the game is over"))?;
-        let mut cells = self.state.piece.solid();
-        self.check(seat, &cells, at)?;
-        let (board, dialect) = (Arc::make_mut(&mut self.state.board), self.state.dialect);
-        for cell in &mut cells {
-            *cell = *cell + at;
-            board.set(*cell, dialect.symbol(seat));
-        }
-        self.scores[seat] += if dialect == Dialect::ZeroOne { cells.len() as u32 - 1 } else { 1 };
-        self.state.fresh[seat] = Arc::new(cells);
+        self.check(seat, self.state.piece.solid(), at)?;
+        let View { board, fresh, piece, dialect, .. } = &mut self.state;
+        let (board, cells) = (Arc::make_mut(board), Arc::make_mut(&mut fresh[seat]));
+        cells.clear();
+        cells.extend(piece.solid().iter().map(|&offset| at + offset));
+        cells.iter().for_each(|&cell| board.set(cell, dialect.symbol(seat)));
+        self.scores[seat] += if *dialect == Dialect::ZeroOne { cells.len() as u32 - 1 } else { 1 };
         self.state.last_move = Some((seat, at));
         self.pass_turn(seat);
         Ok("placed".to_owned())
@@ -221,7 +219,7 @@ impl Game for Filler {
         let penalty = if by_choice && self.is_stuck(seat) { Penalty::Excused } else { Penalty::Retire };
         if let (Dialect::FortyTwo, Some(Ok(at))) = (self.state.dialect, reply.map(|reply| self.parse(reply)))
         {
-            let (board, mut on_board) = (&self.state.board, self.state.piece.solid());
+            let (board, mut on_board) = (&self.state.board, self.state.piece.solid().to_vec());
             let whole = on_board.len();
             on_board.retain(|&cell| board.get(at + cell).is_some());
             self.stopped_over_edge[seat] =

@@ -34,7 +34,7 @@ impl View {
             dialect,
             score: [0, 0],
             board: Arc::new(board),
-            piece: Arc::new(Piece::blank(0, 0)),
+            piece: Arc::default(),
             fresh: BySeat::default(),
             retired: BySeat([false, solo]),
             patches,
