@@ -11,6 +11,9 @@ use crate::games::Seat;
 use crate::games::scene::{Board, Cell, Figure, Highlight, HullPart, Scene, Shape, Sprite};
 
 const MOST_FRAMES: usize = 100;
+/// With more cells than this, changes lie all over the picture, and every frame costs as much as a whole one.
+const LARGE_BOARD: usize = 5000;
+const MOST_FRAMES_IF_LARGE: usize = 50;
 const WIDTH: usize = 640;
 const TALLEST_BOARD: f64 = 400.0;
 const MARGIN: usize = 16;
@@ -62,7 +65,8 @@ pub fn write_gif(timeline: &Timeline, out: impl Write) -> Result<()> {
     encoder.set_repeat(gif::Repeat::Infinite)?;
     let (last, mut cursor, mut before) =
         (timeline.frames.len() - 1, Cursor::default(), vec![Ink::Unchanged as u8; WIDTH * height]);
-    let steps = last.min(MOST_FRAMES - 1);
+    let is_large = main_boards(track.latest()).any(|board| board.cells.len() > LARGE_BOARD);
+    let steps = last.min(if is_large { MOST_FRAMES_IF_LARGE } else { MOST_FRAMES } - 1);
     let (mut picture, mut shown) = (Picture(vec![Ink::Paper as u8; WIDTH * height]), Vec::<Board>::new());
     for index in (0..=steps).map(|step| step * last / steps.max(1)) {
         let scene = track.seek(&mut cursor, index);
@@ -246,8 +250,8 @@ fn locate(board: &Board, x: f64, y: f64) -> (Option<&Cell>, [f64; 2]) {
         return in_row(y.floor(), 0.0, y.floor() + 0.5);
     }
     let above = (y / HEX_ROW - 0.7).floor();
-    let [first, second] =
-        [above, above + 1.0].map(|row| in_row(row, shift_of_row(board, row), (row + 0.7) * HEX_ROW));
+    let candidate = |row| in_row(row, shift_of_row(board, row), (row + 0.7) * HEX_ROW);
+    let (first, second) = (candidate(above), candidate(above + 1.0));
     if length(first.1[0], first.1[1]) < length(second.1[0], second.1[1]) { first } else { second }
 }
 

@@ -46,6 +46,17 @@ fn colours_of_each_frame(lab: &Lab, name: &str) -> Vec<BTreeSet<[u8; 3]>> {
 }
 
 #[test]
+fn a_long_game_has_a_hundred_frames_and_fifty_on_a_large_board() {
+    let lab = Lab::new();
+    for (size, frames) in [("20x20", 100), ("71x71", 50)] {
+        let game =
+            format!("battleship --size {size} --shots 120 --p1 builtin:random --p2 builtin:random --seed 1");
+        lab.run(&format!("referee play {game} | visualizer --gif film")).ok();
+        assert_eq!(colours_of_each_frame(&lab, "film").len(), frames, "{size}");
+    }
+}
+
+#[test]
 fn version_1_logs_open_in_every_reader() {
     let lab = Lab::new();
     for game in GAMES {
