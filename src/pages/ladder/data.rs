@@ -97,15 +97,20 @@ pub struct QueueReport {
     pub waiting: Vec<VersionLine>,
     /// Of entries whose latest version failed.
     pub failures: Vec<VersionLine>,
+    /// Sorted.
     pub not_submitted: Vec<String>,
     /// Those, and the entries whose every version failed.
     pub not_playing: Vec<String>,
 }
 
 impl Standing {
+    fn is_anchor(&self) -> bool {
+        self.elo_low.is_some() && self.elo_low == self.elo_high
+    }
+
     /// An anchor's rating is fixed, however few its games.
     pub fn is_firm(&self) -> bool {
-        self.settled || self.elo.is_some() && self.elo_low == self.elo_high
+        self.settled || self.is_anchor()
     }
 
     pub fn elo_text(&self) -> String {
@@ -114,7 +119,7 @@ impl Standing {
 
     pub fn interval_text(&self) -> String {
         match self.elo_low.zip(self.elo_high) {
-            Some((low, high)) if low == high => "anchor".to_owned(),
+            _ if self.is_anchor() => "anchor".to_owned(),
             Some((low, high)) => format!("{} to {}", low.round() as i64, high.round() as i64),
             None => String::new(),
         }

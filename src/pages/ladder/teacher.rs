@@ -36,7 +36,7 @@ pub fn teacher_page(frame: &Frame, queue: &QueueReport) -> String {
         div #silent data-live { @if !queue.not_playing.is_empty() {
             h2 { "No version in play" }
             p.pages { @for id in &queue.not_playing { span {
-                bdi { (id) } @if queue.not_submitted.contains(id) { " " small { "nothing handed in" } }
+                bdi { (id) } @if queue.not_submitted.binary_search(id).is_ok() { " " small { "nothing handed in" } }
             } } }
         } }
     };
