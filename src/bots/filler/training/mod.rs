@@ -77,9 +77,12 @@ impl Training {
                     self.save(&learner.average)?;
                     let [shared, difference] =
                         squares.map(|sum| CELLS_PER_OUTPUT * (sum / learnt as f32).sqrt());
-                    println!(
-                        "{game} games: off by {shared:.2} cells, and {difference:.2} between lines, over {learnt} lessons"
-                    );
+                    match learnt {
+                        0 => println!("{game} games: too few to learn from yet"),
+                        _ => println!(
+                            "{game} games: off by {shared:.2} cells, and {difference:.2} between lines, over {learnt} lessons"
+                        ),
+                    }
                     (squares, learnt) = ([0.0; 2], 0);
                 }
             }
