@@ -14,7 +14,7 @@ use super::logs::{open, seat_parser};
 use crate::games::{AnyGame, BySeat, Seat};
 use crate::intake::PlayerSpec;
 use crate::log::{Event, Opening, Reader};
-use crate::process::{StderrMode, runtime};
+use crate::process::StderrMode;
 use crate::referee::{Console, GameSpec, People, Referee, Surroundings};
 use crate::text::{OsText, Output, counted, indented, printable, shell_command};
 use crate::visualizer::web::page;
@@ -117,20 +117,18 @@ impl Ask {
         referee.check_secrets(&spec, Some(&self.log))?;
         referee.fix_players(|program| program.is_copy)?;
         let (mut answer, mut later_stderr) = (None, String::new());
-        runtime()?.block_on(async {
-            let people = People::AtConsole(Console::new(Box::new(io::sink()), None));
-            let started =
-                referee.start_at(&spec, position, Surroundings::of_one_game(people, StderrMode::Hidden))?;
-            let mut listen = |event: &Event, _: &dyn AnyGame| {
-                match event {
-                    Event::Stderr { text, .. } => later_stderr += text,
-                    event if event.turn().is_some() => answer = Some(event.clone()),
-                    _ => {}
-                }
-                Ok(())
-            };
-            started.play_one_turn(seat, &mut listen).await
-        })?;
+        let people = People::AtConsole(Console::new(Box::new(io::sink()), None));
+        let started =
+            referee.start_at(&spec, position, Surroundings::of_one_game(people, StderrMode::Hidden))?;
+        let mut listen = |event: &Event, _: &dyn AnyGame| {
+            match event {
+                Event::Stderr { text, .. } => later_stderr += text,
+                event if event.turn().is_some() => answer = Some(event.clone()),
+                _ => {}
+            }
+            Ok(())
+        };
+        started.play_one_turn(seat, &mut listen)?;
         let answer = answer.context("the player was not asked")?;
         let (is_legal, is_fault) = (matches!(answer, Event::Move(_)), matches!(answer, Event::Fault(_)));
         let recorded = next.as_ref().and_then(Event::reply);

@@ -15,7 +15,7 @@ use super::web::WebArgs;
 use crate::games::{AnyGame, BySeat, Options, Seat};
 use crate::intake::{PlayerSpec, Source};
 use crate::log::{Event, JsonLines, Opening, Reader, Replay, Sink};
-use crate::process::{StderrMode, runtime};
+use crate::process::StderrMode;
 use crate::referee::{Console, GameSpec, People, Referee, RemoteInput, RemoteSeat, Surroundings};
 use crate::text::{OsText, shell_command};
 use crate::visualizer::web::{Guest, Rematch};
@@ -113,12 +113,12 @@ impl Play {
         if self.web.web {
             self.play_in_browser(spec, referee)?;
         } else {
-            runtime()?.block_on(self.play(&referee, &spec, People::AtConsole(self.console()), None))?;
+            self.play(&referee, &spec, People::AtConsole(self.console()), None)?;
         }
         Ok(ExitCode::SUCCESS)
     }
 
-    async fn play(
+    fn play(
         &self,
         referee: &Referee,
         spec: &GameSpec,
@@ -130,7 +130,7 @@ impl Play {
         // The log is opened last: a game that cannot start must not replace an older one's.
         let mut outputs = self.outputs()?;
         outputs.extend(page);
-        started.play(&mut outputs).await.map(drop)
+        started.play(&mut outputs).map(drop)
     }
 
     /// Each person gets an address, which lasts through any rematches. With no person playing, one is for watching.
@@ -146,13 +146,11 @@ impl Play {
         let first_log = self.log.clone();
         loop {
             let is_solo = !referee.first_position(&spec)?.game.is_seated(Seat::Two);
-            let agreed = runtime()?.block_on(async {
-                self.play(&referee, &spec, People::Remote(remotes), Some(Box::new(server.sink(inputs))))
-                    .await?;
-                tracing::info!("The game is over. Close its page, or press Ctrl-C.");
-                anyhow::Ok(server.wait_for_rematch(rematch::offers(&spec, is_solo)?).await)
-            })?;
-            let Some(agreed) = agreed else { return Ok(()) };
+            self.play(&referee, &spec, People::Remote(remotes), Some(Box::new(server.sink(inputs))))?;
+            tracing::info!("The game is over. Close its page, or press Ctrl-C.");
+            let Some(agreed) = server.wait_for_rematch(rematch::offers(&spec, is_solo)?)? else {
+                return Ok(());
+            };
             spec = rematch::spec_of(agreed, spec)?;
             for seat in Seat::BOTH {
                 referee.admit(&spec.players[seat], &spec)?;

@@ -12,8 +12,8 @@ use crate::games::terms::{Clock, ClockKind, TimeLimit};
 use crate::games::{Game, Outcome, Seat, Seed, registry};
 use crate::intake::PlayerSpec;
 use crate::log::{JsonLines, Sink};
+use crate::process::StderrMode;
 use crate::process::os::shutdown;
-use crate::process::{StderrMode, runtime};
 use crate::referee::{Console, GameSpec, People, Referee, Surroundings};
 use crate::text;
 use crate::visualizer::Narrator;
@@ -65,9 +65,6 @@ impl StandIn {
             reports_usage: log.is_some(),
             ..Surroundings::of_one_game(people, StderrMode::PassedOn)
         };
-        runtime()?.block_on(async {
-            let started = self.referee.start(&self.spec, surroundings)?;
-            Ok(started.play(&mut sinks).await?.outcome)
-        })
+        Ok(self.referee.start(&self.spec, surroundings)?.play(&mut sinks)?.outcome)
     }
 }

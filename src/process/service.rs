@@ -3,9 +3,9 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::Launch;
-use super::os::BlockingChild;
+use super::os::{Child, Events};
 use super::stderr::Excerpt;
+use super::{Launch, bystander};
 use crate::text::format_duration;
 
 const LONGEST_ANSWER: usize = 1 << 20;
@@ -13,14 +13,14 @@ const LONGEST_ANSWER: usize = 1 << 20;
 const STEP: Duration = Duration::from_millis(50);
 
 pub struct Service {
-    child: BlockingChild,
+    child: Child,
     output: Vec<u8>,
     stderr: Excerpt,
 }
 
 impl Service {
     pub fn start(launch: &Launch) -> io::Result<Service> {
-        let child = BlockingChild::spawn(launch.command(), launch.words[0].as_os_str())?;
+        let child = Child::spawn(launch.command(), launch.words[0].as_os_str())?;
         Ok(Service { child, output: Vec::new(), stderr: Excerpt::new(0, 4 << 10) })
     }
 
@@ -30,8 +30,7 @@ impl Service {
         let (mut waited, mut searched) = (Duration::ZERO, 0);
         loop {
             let began = Instant::now();
-            let has_come =
-                self.transfer(&mut line, STEP).map_err(|error| format!("cannot be read: {error}"))?;
+            let events = self.transfer(&mut line, STEP);
             waited += began.elapsed().min(STEP);
             match memchr::memchr(b'\n', &self.output[searched..]) {
                 Some(at) if searched + at + 1 == self.output.len() => return Ok(&self.output),
@@ -41,7 +40,9 @@ impl Service {
             if searched > LONGEST_ANSWER {
                 return Err("wrote more than 1 MiB without ending the line".to_owned());
             }
-            if !has_come && let Some(exit) = self.child.exit() {
+            if events.exit
+                && let Some(exit) = self.child.exit()
+            {
                 return Err(exit.to_string());
             }
             if waited > limit {
@@ -53,13 +54,26 @@ impl Service {
         }
     }
 
-    fn transfer(&mut self, unsent: &mut &[u8], wait: Duration) -> io::Result<bool> {
-        self.child.transfer(unsent, wait, |bytes| self.output.extend(bytes), |bytes| self.stderr.push(bytes))
+    /// Writes what the pipe will take of `unsent`, and reads what comes within `time`.
+    fn transfer(&mut self, unsent: &mut &[u8], time: Duration) -> Events {
+        if !unsent.is_empty() {
+            // If it has closed its input, what it does next will tell more than that.
+            *unsent = &unsent[self.child.stdin.write(unsent).unwrap_or(unsent.len())..];
+        }
+        let wanted = Events { room: !unsent.is_empty(), stdout: true, stderr: true, exit: true };
+        let events = bystander::wait(&self.child, wanted, time, None);
+        if events.stdout {
+            self.child.stdout.drain(|bytes| self.output.extend(bytes));
+        }
+        if events.stderr {
+            self.child.stderr.drain(|bytes| self.stderr.push(bytes));
+        }
+        events
     }
 
     /// Ends it, and returns what it wrote for the last question, and the end of its stderr.
     pub fn stop(mut self) -> (String, String) {
-        self.transfer(&mut &[][..], Duration::ZERO).ok();
+        self.transfer(&mut &[][..], Duration::ZERO);
         (String::from_utf8_lossy(&self.output).into_owned(), self.stderr.take())
     }
 }

@@ -1,11 +1,9 @@
 //! Starting a program, confined or not.
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use tokio::time::Instant;
-
-use super::os::{Child, Pipes, Scratch};
+use super::os::{Child, Scratch};
 use super::{Launch, Sandbox};
 use crate::games::cause::Limit;
 
@@ -39,11 +37,11 @@ impl Process {
     }
 }
 
-pub fn spawn(launch: &Launch, sandbox: Option<&Sandbox>) -> io::Result<(Process, Pipes)> {
+pub fn spawn(launch: &Launch, sandbox: Option<&Sandbox>) -> io::Result<Process> {
     let mut command = launch.command();
     let scratch = sandbox.map(|sandbox| sandbox.confine(&mut command, launch)).transpose()?;
     command.envs(launch.environment.iter().map(|(name, value)| (name, value)));
-    let (child, pipes) = Child::spawn(command, launch.words[0].as_os_str())?;
+    let child = Child::spawn(command, launch.words[0].as_os_str())?;
     let memory_limit = sandbox.map(|sandbox| sandbox.limits_of(launch).memory);
-    Ok((Process { child, memory_limit, memory_checked: Instant::now(), _scratch: scratch }, pipes))
+    Ok(Process { child, memory_limit, memory_checked: Instant::now(), _scratch: scratch })
 }

@@ -1,18 +1,13 @@
-//! A player's stderr: always drained, kept within a cap, and shown live on request.
-
-use std::convert::Infallible;
-use std::future::poll_fn;
+//! A player's stderr: kept within a cap, and shown live on request.
 
 use super::echo::echo;
-use super::os::{self, Receiver};
 use super::sketch::Sketch;
 use crate::games::Seat;
 use crate::games::drawing::{Canvas, Drawing};
 use crate::text::indented;
 
-const CHUNK: usize = 16 << 10;
-/// More than a pipe holds, so that one drain empties it but a flood cannot hold us.
-const CHUNKS_PER_DRAIN: usize = 8;
+/// A longer line is shown in parts.
+const LONGEST_LABELLED_LINE: usize = 16 << 10;
 const TURN_HEAD: usize = 1 << 10;
 const TURN_TAIL: usize = 3 << 10;
 const GAME_CAP: usize = 256 << 10;
@@ -26,54 +21,6 @@ pub enum StderrMode {
     Labelled,
     /// Passed on byte for byte, as the original Filler referees do.
     PassedOn,
-}
-
-pub struct StderrPipe {
-    /// `None` after the end of output.
-    pipe: Option<Receiver>,
-    chunk: Box<[u8]>,
-}
-
-impl StderrPipe {
-    pub fn new(pipe: Receiver) -> StderrPipe {
-        StderrPipe { pipe: Some(pipe), chunk: vec![0; CHUNK].into() }
-    }
-
-    /// Reads for as long as it is polled.
-    pub async fn pump(&mut self, mut sink: impl FnMut(&[u8])) -> Infallible {
-        while let Some(pipe) = &self.pipe
-            && poll_fn(|context| pipe.poll_read_ready(context)).await.is_ok()
-        {
-            self.read_announced(&mut sink);
-            // A flood must not keep the clock and the other pipes from being looked at.
-            tokio::task::yield_now().await;
-        }
-        std::future::pending().await
-    }
-
-    /// Reads what the runtime knows to be waiting. It makes no system call if nothing is.
-    pub fn read_announced(&mut self, sink: impl FnMut(&[u8])) {
-        self.read_with(|pipe, chunk| pipe.try_read(chunk), sink);
-    }
-
-    /// Reads all that has been written so far.
-    pub fn drain(&mut self, sink: impl FnMut(&[u8])) {
-        self.read_with(os::read_now, sink);
-    }
-
-    fn read_with(
-        &mut self,
-        read: impl Fn(&Receiver, &mut [u8]) -> std::io::Result<usize>,
-        mut sink: impl FnMut(&[u8]),
-    ) {
-        for _ in 0..CHUNKS_PER_DRAIN {
-            match self.pipe.as_ref().map(|pipe| read(pipe, &mut self.chunk)) {
-                Some(Ok(0)) => self.pipe = None,
-                Some(Ok(count)) => sink(&self.chunk[..count]),
-                Some(Err(_)) | None => return,
-            }
-        }
-    }
 }
 
 /// The start and the end of a stream, in bounded memory.
@@ -174,7 +121,11 @@ impl Capture {
             StderrMode::Labelled => {
                 self.unfinished.extend_from_slice(bytes);
                 let whole = self.unfinished.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-                self.label(if self.unfinished.len() - whole > CHUNK { self.unfinished.len() } else { whole });
+                self.label(if self.unfinished.len() - whole > LONGEST_LABELLED_LINE {
+                    self.unfinished.len()
+                } else {
+                    whole
+                });
             }
         }
     }
@@ -189,6 +140,9 @@ impl Capture {
 
     /// The text since the last call, while the game's cap allows.
     pub fn take_turn(&mut self) -> String {
+        if self.bytes_this_turn() == 0 {
+            return String::new();
+        }
         let text = self.take_regardless();
         match self.room {
             None => String::new(),

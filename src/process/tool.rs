@@ -1,24 +1,18 @@
 //! Running a helper program, such as a build, under the same supervision as a player.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::time::{Instant, MissedTickBehavior, interval};
 use walkdir::WalkDir;
 
+use super::os::Events;
 use super::spawn::spawn;
-use super::stderr::{Excerpt, StderrPipe};
-use super::{Launch, Sandbox};
+use super::stderr::Excerpt;
+use super::{Launch, Sandbox, bystander};
 use crate::text::{format_duration, indented};
 
 /// How often its time, its memory and its folders are looked at.
 const CHECK_EVERY: Duration = Duration::from_millis(250);
-
-/// One thread runs one game at a time: handing a turn to another would cost more than the turn.
-pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
-}
 
 /// Runs `launch` to its end, passing each line of its stdout to `on_line`.
 ///
@@ -29,45 +23,43 @@ pub fn run_tool(
     limit: Duration,
     mut on_line: impl FnMut(&str) -> Result<()>,
 ) -> Result<Result<(), String>> {
-    runtime()?.block_on(async {
-        let (mut process, pipes) =
-            spawn(launch, sandbox).with_context(|| format!("cannot start `{}`", launch.words[0]))?;
-        drop(pipes.stdin);
-        let mut stderr = StderrPipe::new(pipes.stderr);
-        let mut lines = BufReader::new(pipes.stdout).lines();
-        // A compiler's first error matters most, so more of the start is kept than of the end.
-        let mut output = Excerpt::new(6 << 10, 2 << 10);
-        let began = Instant::now();
-        let mut checks = interval(CHECK_EVERY);
-        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let mut has_output = true;
-        let most_growth =
-            sandbox.map(|sandbox| size_of_folders(launch) + sandbox.limits_of(launch).file_size);
-        let problem = loop {
-            tokio::select! {
-                line = lines.next_line(), if has_output => match line? {
-                    Some(line) => on_line(&line)?,
-                    None => has_output = false,
-                },
-                exit = process.child.exited(), if !has_output => match exit.is_success() {
-                    true => return Ok(Ok(())),
-                    false => break exit.to_string(),
-                },
-                _ = checks.tick() => {
-                    if began.elapsed() > limit {
-                        break format!("took more than {}", format_duration(limit));
-                    } else if process.check_memory().is_some() {
-                        break "used more memory than a build may".to_owned();
-                    } else if most_growth.is_some_and(|most| size_of_folders(launch) > most) {
-                        break "wrote more than a build may".to_owned();
-                    }
-                }
-                never = stderr.pump(|bytes| output.push(bytes)) => match never {},
-            }
+    let mut process =
+        spawn(launch, sandbox).with_context(|| format!("cannot start `{}`", launch.words[0]))?;
+    process.child.stdin.end();
+    // A compiler's first error matters most, so more of the start is kept than of the end.
+    let (mut stdout, mut stderr) = (Vec::new(), Excerpt::new(6 << 10, 2 << 10));
+    let most_growth = sandbox.map(|sandbox| size_of_folders(launch) + sandbox.limits_of(launch).file_size);
+    let began = Instant::now();
+    let mut checked = began;
+    let problem = loop {
+        let child = &mut process.child;
+        let wanted = Events { room: false, stdout: true, stderr: true, exit: child.stdout.has_ended() };
+        bystander::wait(child, wanted, CHECK_EVERY.saturating_sub(checked.elapsed()), None);
+        child.stderr.drain(|bytes| stderr.push(bytes));
+        let searched = stdout.len();
+        child.stdout.drain(|bytes| stdout.extend_from_slice(bytes));
+        let whole = match child.stdout.has_ended() {
+            true => stdout.len(),
+            false => memchr::memrchr(b'\n', &stdout[searched..]).map_or(0, |at| searched + at + 1),
         };
-        stderr.drain(|bytes| output.push(bytes));
-        Ok(Err(format!("{problem}\n{}", indented(&output.take(), "  ")).trim_end().to_owned()))
-    })
+        String::from_utf8_lossy(stdout.drain(..whole).as_slice()).lines().try_for_each(&mut on_line)?;
+        match child.exit().filter(|_| child.stdout.has_ended()) {
+            Some(exit) if exit.is_success() => return Ok(Ok(())),
+            Some(exit) => break exit.to_string(),
+            None if checked.elapsed() < CHECK_EVERY => continue,
+            None => {}
+        }
+        if began.elapsed() > limit {
+            break format!("took more than {}", format_duration(limit));
+        } else if process.check_memory().is_some() {
+            break "used more memory than a build may".to_owned();
+        } else if most_growth.is_some_and(|most| size_of_folders(launch) > most) {
+            break "wrote more than a build may".to_owned();
+        }
+        checked = Instant::now();
+    };
+    process.child.stderr.drain(|bytes| stderr.push(bytes));
+    Ok(Err(format!("{problem}\n{}", indented(&stderr.take(), "  ")).trim_end().to_owned()))
 }
 
 fn size_of_folders(launch: &Launch) -> u64 {

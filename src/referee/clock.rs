@@ -2,11 +2,10 @@
 //!
 //! We wait for the reply in short steps, and look at the player only after a whole one. A fast turn costs nothing.
 
-use std::time::Duration;
-
-use tokio::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::meter::Meter;
+use super::sidelines::Sidelines;
 use crate::games::terms::ClockKind;
 use crate::process::os::{Activity, GroupId};
 use crate::process::{Answer, Conversation};
@@ -42,27 +41,27 @@ pub enum CannotJudge {
     Suspended,
 }
 
-pub struct Turn {
+pub struct Turn<'a> {
     pub kind: ClockKind,
     pub limit: Option<Duration>,
-    pub opponent: Option<GroupId>,
     /// The game can be played again, so a reply that may have been late need not be taken on trust.
     pub can_be_repeated: bool,
+    pub sidelines: Sidelines<'a>,
 }
 
-impl Turn {
-    /// Waits for the reply to the prompt that has just been sent.
-    pub async fn time(&self, player: &mut Conversation) -> Result<(Answer, TurnTime), CannotJudge> {
+impl Turn<'_> {
+    /// Waits for the reply to the prompt that has just been sent. `None` if the turn is called off.
+    pub fn time(mut self, player: &mut Conversation) -> Result<Option<(Answer, TurnTime)>, CannotJudge> {
         player.set_paused(false);
         if player.splits_prompts {
-            Box::pin(player.send_in_parts()).await;
+            player.send_in_parts();
         }
         let (began, first_step) = (Instant::now(), self.step(Duration::ZERO));
-        let answer = player.listen(began + first_step).await;
+        let answer = player.listen(began, began + first_step, self.sidelines.program.as_deref_mut());
         let wall = began.elapsed();
         let timed = match answer {
-            Some(answer) if wall <= first_step => (answer, TurnTime { charged: wall, wall }),
-            _ => Box::pin(self.time_long_turn(player, began, answer)).await?,
+            Some(answer) if wall <= first_step => Some((answer, TurnTime { charged: wall, wall })),
+            _ => self.time_long_turn(player, began, answer)?,
         };
         player.set_paused(true);
         Ok(timed)
@@ -74,12 +73,12 @@ impl Turn {
     }
 
     /// The first step is over, and has brought `answer`.
-    async fn time_long_turn(
-        &self,
+    fn time_long_turn(
+        mut self,
         player: &mut Conversation,
         began: Instant,
         mut answer: Option<Answer>,
-    ) -> Result<(Answer, TurnTime), CannotJudge> {
+    ) -> Result<Option<(Answer, TurnTime)>, CannotJudge> {
         let limit = self.limit.unwrap_or(Duration::MAX);
         let is_fair = self.kind == ClockKind::Fair;
         let first_step = self.step(Duration::ZERO);
@@ -93,6 +92,9 @@ impl Turn {
         let mut is_overdue = false;
         let mut paused_opponent = None;
         while answer.is_none() && charged < limit {
+            if self.sidelines.call_turn_off() {
+                return Ok(None);
+            }
             if elapsed > limit.saturating_mul(HARD_BOUND_FACTOR).saturating_add(HARD_BOUND_ALLOWANCE) {
                 return Err(CannotJudge::TooBusy(TurnTime { charged, wall: elapsed }));
             }
@@ -100,10 +102,10 @@ impl Turn {
                 // Something keeps the player from its core. That may be its own orphans, or its opponent.
                 is_overdue = true;
                 orphans = player.group().orphans();
-                paused_opponent = self.opponent.and_then(Paused::if_computing);
+                paused_opponent = self.sidelines.group.and_then(Paused::if_computing);
             }
             let step = self.step(charged);
-            answer = player.listen(looked + step).await;
+            answer = player.listen(Instant::now(), looked + step, self.sidelines.program.as_deref_mut());
             let passed = looked.elapsed();
             looked += passed;
             // Once it has replied it sleeps, and our own lateness is no part of its turn.
@@ -120,11 +122,11 @@ impl Turn {
         let wall = began.elapsed();
         let unseen = wall.saturating_sub(elapsed);
         let may_be_late = unseen > SUSPENSION && charged + unseen > limit;
-        Ok(match answer.or_else(|| player.read_once_more()) {
+        Ok(Some(match answer.or_else(|| player.read_once_more()) {
             Some(_) if may_be_late && self.can_be_repeated => return Err(CannotJudge::Suspended),
             Some(answer) => (answer, TurnTime { charged: charged.min(limit), wall }),
-            None => (Err(Box::new(player.cause_of_timeout(limit).await)), TurnTime { charged, wall }),
-        })
+            None => (Err(Box::new(player.cause_of_timeout(limit))), TurnTime { charged, wall }),
+        }))
     }
 }
 

@@ -154,7 +154,7 @@ impl Referee {
         sandbox.check_hidden(&secrets, programs.map(|program| &program.launch))
     }
 
-    /// Starts the players, who must have been admitted. It must be called within a runtime.
+    /// Starts the players, who must have been admitted.
     pub fn start(&self, spec: &GameSpec, surroundings: Surroundings) -> Result<Match> {
         let opening = spec.from.as_ref().map(|(log, moves)| Opening::read(log, *moves)).transpose()?;
         let started = self.seat_players(spec, self.first_position(spec)?, surroundings)?;

@@ -1,13 +1,15 @@
 //! The match loop. Every game, in every one of our programs, is played here.
 
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use tokio::task::JoinHandle;
 
 use super::clock::{CannotJudge, Turn, TurnTime};
 use super::seated::Seated;
+use super::sidelines::Sidelines;
 use super::{Fault, GameResult, GameSpec, SeatResult, Surroundings, Variation};
 use crate::games::drawing::Drawing;
 use crate::games::protocol::SeatProtocol;
@@ -15,12 +17,13 @@ use crate::games::terms::Clock;
 use crate::games::{AnyGame, BySeat, FaultKind, Outcome, Remark, Seat, Status};
 use crate::intake::WorkingCopy;
 use crate::log::{End, Event, Note, Response, Sink, Start, judge};
-use crate::process::Ended;
 use crate::process::os::{Scratch, shutdown};
+use crate::process::{Ended, Leaving, pause};
 use crate::text::milliseconds;
 
 /// How long a player has to exit, when it is being tested for that.
 pub const TIME_TO_EXIT: Duration = Duration::from_secs(2);
+const GESTURE_CHECK_EVERY: Duration = Duration::from_millis(10);
 const FIRST_TURNS_SAMPLED: u32 = 8;
 const SAMPLE_EVERY: u32 = 40;
 
@@ -31,7 +34,7 @@ pub struct Match {
     opening: Vec<Event>,
     /// `None` for an empty seat, and for one whose player has left.
     seated: BySeat<Option<Seated>>,
-    leaving: BySeat<Option<JoinHandle<Ended>>>,
+    leaving: BySeat<Option<Leaving>>,
     protocols: BySeat<SeatProtocol>,
     results: BySeat<SeatResult>,
     /// The seat has sent a line early. That is allowed, but explains a later mistake.
@@ -39,6 +42,7 @@ pub struct Match {
     clock: Clock,
     grace: Duration,
     can_be_repeated: bool,
+    stop: Arc<AtomicBool>,
     notes_peak_memory: bool,
     variation: Option<(Seat, Variation)>,
     /// After `seated`, so that they outlast the players.
@@ -74,6 +78,7 @@ impl Match {
             clock: spec.clock,
             grace: surroundings.grace,
             can_be_repeated: surroundings.can_be_repeated,
+            stop: Arc::clone(&surroundings.stop),
             // In a series of small games, the exact figure would cost a tenth of the time.
             notes_peak_memory: surroundings.reports_usage && !spec.in_series,
             variation: spec.variation,
@@ -86,19 +91,20 @@ impl Match {
     }
 
     /// Plays only the turn of `seat`, which must be the one to move, and then sends the players away.
-    pub async fn play_one_turn(mut self, seat: Seat, sink: &mut dyn Sink) -> Result<()> {
+    pub fn play_one_turn(mut self, seat: Seat, sink: &mut dyn Sink) -> Result<()> {
         self.greet();
-        self.take_turn(seat, sink).await?;
+        self.take_turn(seat, sink)?;
         self.dismiss(seat, self.grace);
+        Leaving::see_off(&mut self.leaving.0);
         if let Some(leaving) = self.leaving[seat].take() {
-            sink.record(&Event::Stderr { seat, text: leaving.await?.stderr }, &*self.game)?;
+            sink.record(&Event::Stderr { seat, text: leaving.into_ended().stderr }, &*self.game)?;
         }
         Ok(())
     }
 
     /// Plays to the end, unless `sink` fails or we [`CannotJudge`] a turn. No clock runs while `sink` is called.
-    pub async fn play(self, sink: &mut dyn Sink) -> Result<GameResult> {
-        self.play_turns(sink).await.map_err(|error| match error.is::<io::Error>() {
+    pub fn play(self, sink: &mut dyn Sink) -> Result<GameResult> {
+        self.play_turns(sink).map_err(|error| match error.is::<io::Error>() {
             true => error.context("cannot write the game's output"),
             false => error,
         })
@@ -113,7 +119,7 @@ impl Match {
         }
     }
 
-    async fn play_turns(mut self, sink: &mut dyn Sink) -> Result<GameResult> {
+    fn play_turns(mut self, sink: &mut dyn Sink) -> Result<GameResult> {
         self.greet();
         sink.record(&Event::Start(self.start.clone().into()), &*self.game)?;
         for event in std::mem::take(&mut self.opening) {
@@ -128,19 +134,20 @@ impl Match {
         }
         loop {
             match self.game.status() {
-                Status::ToMove(seat) => self.take_turn(seat, sink).await?,
-                Status::Over(outcome) => return Ok(self.finish(outcome, sink).await?),
+                Status::ToMove(seat) => self.take_turn(seat, sink)?,
+                Status::Over(outcome) => return Ok(self.finish(outcome, sink)?),
             }
         }
     }
 
-    async fn take_turn(&mut self, seat: Seat, sink: &mut dyn Sink) -> Result<()> {
+    fn take_turn(&mut self, seat: Seat, sink: &mut dyn Sink) -> Result<()> {
         if let Some(reply) = self.reply_on_behalf_of(seat) {
             self.results[seat].turns_played_for_it += 1;
             let (event, _) = judge(&mut *self.game, seat, reply.into())?;
             return Ok(sink.record(&event, &*self.game)?);
         }
-        let Some((response, remark, time)) = self.ask(seat).await? else {
+        let Some((response, remark, time)) = self.ask(seat)? else {
+            ensure!(!self.stop.load(Ordering::Relaxed), "the game was stopped");
             let (event, _) = judge(&mut *self.game, seat.other(), Response::Resigned)?;
             return Ok(sink.record(&event, &*self.game)?);
         };
@@ -197,46 +204,35 @@ impl Match {
         self.game.view(seat).any_legal_move()
     }
 
-    /// `None` if the opponent resigns meanwhile.
-    async fn ask(&mut self, seat: Seat) -> Result<Option<(Response, Option<Remark>, TurnTime)>, CannotJudge> {
-        let game = &*self.game;
+    /// `None` if the turn is called off.
+    fn ask(&mut self, seat: Seat) -> Result<Option<(Response, Option<Remark>, TurnTime)>, CannotJudge> {
+        if matches!(self.seated[seat], Some(Seated::AtConsole(_))) {
+            // Nothing can be looked after while the console is read.
+            Leaving::see_off(&mut self.leaving.0);
+        }
         let (mover, opponent) = self.seated.split_mut(seat);
+        let mut sidelines = Sidelines::new(opponent, &mut self.leaving[seat.other()], &self.stop);
+        if sidelines.call_turn_off() {
+            return Ok(None);
+        }
+        let Some(Seated::Program(program)) = mover else {
+            return Ok(ask_without_clock(mover, &*self.game, seat, sidelines));
+        };
         let turn = Turn {
             kind: self.clock.kind,
             // The start-up allowance goes with the first turn that it is asked, even in mid-game.
             limit: self.clock.limit(self.results[seat].conduct.turns + 1, self.protocols[seat].bank_ms),
-            opponent: if let Some(Seated::Program(program)) = opponent {
-                Some(program.group())
-            } else {
-                None
-            },
             can_be_repeated: self.can_be_repeated,
+            sidelines,
         };
-        let thinking = async {
-            let Some(Seated::Program(program)) = mover else {
-                return Ok(ask_without_clock(mover, game, seat).await);
-            };
-            program.send(|out| self.protocols[seat].write_turn(game, out));
-            Ok(match turn.time(program).await? {
-                (Ok(reply), time) => {
-                    let after_extra_lines = self.sent_extra_lines[seat];
-                    (Response::Reply { line: reply.line, after_extra_lines }, reply.remark, time)
-                }
-                (Err(cause), time) => (Response::Failed(cause), None, time),
-            })
-        };
-        let resignation = async {
-            match opponent {
-                Some(Seated::Program(program)) => match program.idle().await {},
-                Some(Seated::Remote(remote)) => remote.until_resignation().await,
-                _ => std::future::pending().await,
+        program.send(|out| self.protocols[seat].write_turn(&*self.game, out));
+        Ok(turn.time(program)?.map(|(answer, time)| match answer {
+            Ok(reply) => {
+                let after_extra_lines = self.sent_extra_lines[seat];
+                (Response::Reply { line: reply.line, after_extra_lines }, reply.remark, time)
             }
-        };
-        tokio::select! {
-            biased;
-            response = thinking => response.map(Some),
-            () = resignation => Ok(None),
-        }
+            Err(cause) => (Response::Failed(cause), None, time),
+        }))
     }
 
     /// Each remark on a seat is made once.
@@ -262,17 +258,17 @@ impl Match {
         said
     }
 
-    /// The player leaves in the background, so that the game need not wait for it.
+    /// The game goes on while the player leaves.
     fn dismiss(&mut self, seat: Seat, grace: Duration) {
         if let Some(Seated::Program(mut program)) = self.seated[seat].take() {
             if self.notes_peak_memory {
                 program.note_peak_memory();
             }
-            self.leaving[seat] = Some(tokio::spawn(program.dismiss(grace)));
+            self.leaving[seat] = Some(program.dismiss(grace));
         }
     }
 
-    async fn finish(mut self, outcome: Outcome, sink: &mut dyn Sink) -> io::Result<GameResult> {
+    fn finish(mut self, outcome: Outcome, sink: &mut dyn Sink) -> io::Result<GameResult> {
         for seat in Seat::BOTH {
             if let Some(Seated::Program(program)) = &mut self.seated[seat] {
                 program.send(|out| self.protocols[seat].write_farewell(&*self.game, &outcome, out));
@@ -280,14 +276,10 @@ impl Match {
             self.dismiss(seat, self.grace);
         }
         // Both are gone before `sink` is called, since that may block for any length of time.
-        let mut ended = BySeat::<Option<Ended>>::default();
-        for seat in Seat::BOTH {
-            if let Some(leaving) = self.leaving[seat].take() {
-                ended[seat] = Some(leaving.await?);
-            }
-        }
+        Leaving::see_off(&mut self.leaving.0);
+        let ended = std::mem::take(&mut self.leaving).0.map(|leaving| leaving.map(Leaving::into_ended));
         let mut usage = Vec::new();
-        for (seat, ended) in Seat::BOTH.into_iter().zip(ended.0).take(self.start.players.len()) {
+        for (seat, ended) in Seat::BOTH.into_iter().zip(ended).take(self.start.players.len()) {
             usage.push(ended.as_ref().map(|ended| ended.usage));
             let Some(Ended { stderr: text, exit, .. }) = ended else { continue };
             self.results[seat].exit = exit;
@@ -311,16 +303,23 @@ impl Match {
     }
 }
 
-/// Asks whoever is not a program.
-async fn ask_without_clock(
+/// Asks whoever is not a program. `None` if the turn is called off.
+fn ask_without_clock(
     mover: &mut Option<Seated>,
     game: &dyn AnyGame,
     seat: Seat,
-) -> (Response, Option<Remark>, TurnTime) {
+    mut sidelines: Sidelines,
+) -> Option<(Response, Option<Remark>, TurnTime)> {
     let asked = Instant::now();
     let (response, remark) = match mover {
         Some(Seated::AtConsole(console)) => (console.ask(game, seat), None),
-        Some(Seated::Remote(remote)) => (Box::pin(remote.ask(game, seat)).await, None),
+        Some(Seated::Remote(remote)) => {
+            let keeps_waiting = || {
+                pause(GESTURE_CHECK_EVERY, sidelines.program.as_deref_mut());
+                !sidelines.call_turn_off()
+            };
+            (remote.ask(game, seat, keeps_waiting)?, None)
+        }
         Some(Seated::Script(responses)) => match responses.pop_front() {
             Some(response) => (response, None),
             None => (Response::Resigned, Some(Remark::RecordingRanOut)),
@@ -329,5 +328,5 @@ async fn ask_without_clock(
         Some(Seated::Program(_)) | None => (Response::Resigned, None),
     };
     let wall = asked.elapsed();
-    (response, remark, TurnTime { charged: wall, wall })
+    Some((response, remark, TurnTime { charged: wall, wall }))
 }

@@ -11,6 +11,7 @@ mod recording;
 mod remote;
 mod result;
 mod seated;
+mod sidelines;
 mod spec;
 mod surroundings;
 

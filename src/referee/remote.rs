@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::sync::mpsc::error::TryRecvError;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::draft::Draft;
@@ -73,16 +74,22 @@ impl RemoteSeat {
         (seat, RemoteInput { prompt: watched, attempts: sender })
     }
 
-    /// Waits until the person makes a legal move or resigns.
-    pub(super) async fn ask(&mut self, game: &dyn AnyGame, seat: Seat) -> Response {
+    /// Waits until the person makes a legal move or resigns. `keeps_waiting` passes the time until a gesture comes,
+    /// and if it says no, there is no response.
+    pub(super) fn ask(
+        &mut self,
+        game: &dyn AnyGame,
+        seat: Seat,
+        mut keeps_waiting: impl FnMut() -> bool,
+    ) -> Option<Response> {
         let mut draft = Draft::new(game, seat);
         loop {
             if let Some(reply) = self.decided.pop_front().or_else(|| self.reply_without_asking(game, seat)) {
                 self.prompt.send_replace(Value::Null);
-                return reply.into();
+                return Some(reply.into());
             }
-            if let Next::Resignation = self.converse(&mut draft).await {
-                return Response::Resigned;
+            if let Next::Resignation = self.converse(&mut draft, &mut keeps_waiting)? {
+                return Some(Response::Resigned);
             }
         }
     }
@@ -95,14 +102,20 @@ impl RemoteSeat {
     }
 
     /// Shows one prompt, and waits for a gesture that is accepted.
-    async fn converse(&mut self, draft: &mut Draft<'_>) -> Next {
+    fn converse(&mut self, draft: &mut Draft, mut keeps_waiting: impl FnMut() -> bool) -> Option<Next> {
         self.prompts += 1;
         let tools = draft.tools();
         self.prompt.send_replace(json!({
             "turn": self.prompts, "request": draft.request(), "tools": tools, "drafted": draft.changed_cells(),
             "can_take_back": !draft.is_empty(), "is_complete": draft.is_complete(), "can_finish": draft.is_sure_to_win(),
         }));
-        while let Some(Attempt { turn, gesture, verdict }) = self.attempts.recv().await {
+        loop {
+            let Attempt { turn, gesture, verdict } = match self.attempts.try_recv() {
+                Ok(attempt) => attempt,
+                Err(TryRecvError::Empty) if keeps_waiting() => continue,
+                Err(TryRecvError::Empty) => return None,
+                Err(TryRecvError::Disconnected) => return Some(Next::Resignation),
+            };
             let next = match gesture {
                 Gesture::Resign => Ok(Next::Resignation),
                 _ if turn != self.prompts => Err("that turn is over".to_owned()),
@@ -112,12 +125,11 @@ impl RemoteSeat {
                 Ok(next) => {
                     self.prompt.send_replace(Value::Null);
                     verdict.send(Ok(())).ok();
-                    return next;
+                    return Some(next);
                 }
                 Err(reason) => drop(verdict.send(Err(reason))),
             }
         }
-        Next::Resignation
     }
 
     fn follow(&mut self, gesture: Gesture, draft: &mut Draft, tools: &[Tool]) -> Result<Next, String> {
@@ -141,16 +153,16 @@ impl RemoteSeat {
         Ok(Next::Reply)
     }
 
-    /// Answers gestures while the opponent thinks, and returns only if the person resigns.
-    pub(super) async fn until_resignation(&mut self) {
-        while let Some(Attempt { gesture, verdict, .. }) = self.attempts.recv().await {
+    /// Answers the gestures made while the opponent thinks. Only resigning is accepted then.
+    pub(super) fn has_resigned(&mut self) -> bool {
+        while let Ok(Attempt { gesture, verdict, .. }) = self.attempts.try_recv() {
             if let Gesture::Resign = gesture {
                 verdict.send(Ok(())).ok();
-                return;
+                return true;
             }
             verdict.send(Err(NOT_YOUR_TURN.to_owned())).ok();
         }
-        std::future::pending().await
+        false
     }
 }
 

@@ -1,5 +1,7 @@
 //! What differs between a single game and one of a series, apart from the game itself.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::{Console, RemoteSeat};
@@ -16,6 +18,8 @@ pub struct Surroundings {
     pub can_be_repeated: bool,
     /// Something will read the end event's `usage`, so it is worth measuring well.
     pub reports_usage: bool,
+    /// Setting this ends the game at once, with an error.
+    pub stop: Arc<AtomicBool>,
 }
 
 /// Where `human` seats play.
@@ -32,17 +36,19 @@ impl Surroundings {
             stderr,
             grace: Duration::from_millis(250),
             can_be_repeated: false,
+            stop: Arc::default(),
             reports_usage: true,
         }
     }
 
     /// The grace is shorter, since a player that never exits costs it in every game.
-    pub fn of_a_series(can_be_repeated: bool) -> Surroundings {
+    pub fn of_a_series(can_be_repeated: bool, stop: Arc<AtomicBool>) -> Surroundings {
         Surroundings {
             people: People::Absent,
             stderr: StderrMode::Hidden,
             grace: Duration::from_millis(100),
             can_be_repeated,
+            stop,
             reports_usage: true,
         }
     }

@@ -2,21 +2,20 @@
 
 use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
-use tokio::sync::watch;
 
 use super::{KeepLogs, Machines};
 use crate::games::AnyGame;
 use crate::log::{Event, JsonLines, Sink};
 use crate::process::os::{self, CoreClaim};
-use crate::process::runtime;
 use crate::referee::{CannotJudge, GameResult, GameSpec, Referee, Surroundings};
 use crate::text::{lock, warn_once};
 
-/// Pipes, watches, alarms and the runtime, with room for those held briefly while a player starts.
-const DESCRIPTORS_PER_GAME: u64 = 30;
+/// Pipes and watches for an exit, with room for those held briefly while a player starts.
+const DESCRIPTORS_PER_GAME: u64 = 20;
 const DESCRIPTORS_SPARE: u64 = 8;
 const TRIES_WHEN_BUSY: u32 = 3;
 /// A game is played again so often for a reply that came during a suspension. After that, one is taken on trust.
@@ -33,32 +32,23 @@ pub fn play<K: Send>(
     let jobs = possible_jobs(machines);
     let games = Mutex::new(games);
     let report = Mutex::new(report);
-    let stop = watch::Sender::new(false);
-    let play_games = async || -> Result<()> {
-        while let Some((key, spec)) = { lock(&games).next() } {
-            let result = play_until_judged(referee, &spec, keep).await?;
+    let stop = Arc::new(AtomicBool::new(false));
+    let is_stopped = || stop.load(Ordering::Relaxed);
+    let play_games = || -> Result<()> {
+        while !is_stopped()
+            && let Some((key, spec)) = { lock(&games).next() }
+        {
+            let result = play_until_judged(referee, &spec, keep, &stop);
             let mut report = lock(&report);
-            if *stop.borrow() || report(key, &spec, result)?.is_break() {
-                stop.send_replace(true);
-                break;
+            if !is_stopped() && report(key, &spec, result?)?.is_break() {
+                stop.store(true, Ordering::Relaxed);
             }
         }
         Ok(())
     };
     let work = || -> Result<()> {
         let _core = (!machines.no_pin && jobs <= os::cores()).then(CoreClaim::take);
-        let mut stopped = stop.subscribe();
-        // Stopping drops a game in progress, which kills its players and scores nothing.
-        let done = runtime()?.block_on(async {
-            tokio::select! {
-                done = play_games() => done,
-                _ = stopped.wait_for(|&stopped| stopped) => Ok(()),
-            }
-        });
-        if done.is_err() {
-            stop.send_replace(true);
-        }
-        done
+        play_games().inspect_err(|_| stop.store(true, Ordering::Relaxed))
     };
     std::thread::scope(|scope| {
         let workers: Vec<_> =
@@ -71,10 +61,16 @@ pub fn play<K: Send>(
     })
 }
 
-async fn play_until_judged(referee: &Referee, spec: &GameSpec, keep: KeepLogs) -> Result<GameResult> {
+fn play_until_judged(
+    referee: &Referee,
+    spec: &GameSpec,
+    keep: KeepLogs,
+    stop: &Arc<AtomicBool>,
+) -> Result<GameResult> {
     let (mut times_busy, mut times_suspended) = (0, 0);
     loop {
-        let error = match play_one(referee, spec, keep, times_suspended < MOST_SUSPENSIONS).await {
+        let surroundings = Surroundings::of_a_series(times_suspended < MOST_SUSPENSIONS, Arc::clone(stop));
+        let error = match play_one(referee, spec, keep, surroundings) {
             Ok(result) => return Ok(result),
             Err(error) => error,
         };
@@ -93,11 +89,11 @@ async fn play_until_judged(referee: &Referee, spec: &GameSpec, keep: KeepLogs) -
     }
 }
 
-async fn play_one(
+fn play_one(
     referee: &Referee,
     spec: &GameSpec,
     keep: KeepLogs,
-    can_be_repeated: bool,
+    surroundings: Surroundings,
 ) -> Result<GameResult> {
     let mut bytes = Vec::new();
     let mut log = JsonLines::new(&mut bytes);
@@ -105,7 +101,7 @@ async fn play_one(
         KeepLogs::None => Ok(()),
         KeepLogs::All | KeepLogs::Faults => log.record(event, game),
     };
-    let mut result = referee.start(spec, Surroundings::of_a_series(can_be_repeated))?.play(&mut sink).await?;
+    let mut result = referee.start(spec, surroundings)?.play(&mut sink)?;
     if keep.keeps(&result) {
         result.log = Some(String::from_utf8(bytes)?);
     }

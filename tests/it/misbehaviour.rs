@@ -2,7 +2,7 @@
 
 use std::os::unix::process::ExitStatusExt;
 
-use crate::support::{Lab, assert_has, event, is_running, wait_until};
+use crate::support::{Lab, assert_has, event, is_running, json_lines, wait_until};
 
 #[test]
 fn each_fault_is_named_and_forfeits() {
@@ -55,6 +55,35 @@ fn harmless_habits_are_no_fault() {
         assert!(event(&events, "fault").is_none() && event(&events, "end").is_some(), "{mode}: {events:?}");
     }
     assert!(event(&lab.play("battleship --p1 './rogue slow-start' --time 1 --startup 0"), "fault").is_some());
+}
+
+/// The child keeps the pipes open, so only the exit itself can tell.
+#[test]
+fn an_exit_is_noticed_on_an_old_kernel_and_with_sigchld_ignored() {
+    let lab = Lab::with("without_pidfd");
+    lab.script("bot", "sleep 1000 &\nread -r greeting\nexit 3");
+    for before in ["./without_pidfd", r#"bash -c 'trap "" CHLD; exec "$@"' bash"#] {
+        let log = lab.run(&format!("{before} referee play battleship --p1 ./bot --time 30")).ok();
+        assert_has(&event(&json_lines(&log), "fault").unwrap().to_string(), &["crash", "status 3"]);
+    }
+}
+
+#[test]
+fn the_opponent_is_looked_after_while_a_player_thinks() {
+    let lab = Lab::new();
+    lab.script(
+        "talker",
+        "echo random; sleep 0.2; head -c 1000000 /dev/zero >&2; touch said; echo 1 1; cat > /dev/null",
+    );
+    lab.script("listener", "until [ -e said ]; do sleep 0.05; done; echo random; echo 1 1; cat > /dev/null");
+    let events = lab.play("battleship --p1 ./talker --p2 ./listener --shots 1 --time 30");
+    assert_eq!(event(&events, "fault"), None, "its stderr is read");
+
+    lab.script("stayer", "echo $$ > pid; echo -9 -9; exec sleep 1000");
+    lab.script("waiter", "while [ ! -s pid ] || kill -0 $(cat pid); do sleep 0.05; done; echo -9 -9");
+    let events = lab.play("filler --p1 ./stayer --p2 ./waiter --time 30");
+    let kinds: Vec<&str> = events.iter().filter_map(|event| event["kind"].as_str()).collect();
+    assert_eq!(kinds, ["illegal", "illegal"], "one that has stopped playing is killed");
 }
 
 #[test]

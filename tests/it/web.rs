@@ -84,6 +84,14 @@ fn only_our_own_pages_at_the_secret_address_are_served() {
 }
 
 #[test]
+fn a_bots_stderr_is_shown_while_a_person_thinks() {
+    let lab = Lab::new();
+    lab.script("bot", "echo pondering >&2; cat > /dev/null");
+    let _site = Site::start(&lab, "referee play reversi --p1 human --p2 ./bot --web --show-stderr", 1);
+    wait_until("it is shown", || lab.read("stderr").contains("[p2] pondering"));
+}
+
+#[test]
 fn a_seats_traffic_does_not_depend_on_the_opponents_secrets_until_the_end() {
     let lab = Lab::new();
     lab.write("own", "V1 D4 V3 V2 D3 V4 D2 D1")

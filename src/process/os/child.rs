@@ -2,15 +2,15 @@
 
 use std::ffi::OsStr;
 use std::io;
+use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, setpriority_pgrp, waitid};
 
-use super::pipes::unblocked;
-use super::system::{self, ExitWatch, KillOnOurDeath};
-use super::wait::{Reaped, kill_tree, reap};
-use super::{Activity, Pipes, Receiver, Sender, Times, shutdown};
+use super::ending::{Reaped, kill_tree, reap};
+use super::system::{self, KillOnOurDeath};
+use super::{Activity, Input, Output, Times, shutdown};
 use crate::games::cause::Exit;
 use crate::games::terms::Usage;
 
@@ -20,36 +20,45 @@ pub struct Child {
     group: Group,
     leader: Pid,
     peak_memory_kib: Option<u64>,
-    watch: ExitWatch,
+    pub stdin: Input,
+    pub stdout: Output,
+    pub stderr: Output,
+    /// It becomes readable when the child exits. Not every system has such a thing.
+    pub(super) exit_descriptor: Option<OwnedFd>,
     _kill_on_our_death: KillOnOurDeath,
 }
 
 /// The group's leader, until it has been reaped.
-pub(super) struct Group(Option<Pid>);
+struct Group(Option<Pid>);
 
 impl Child {
     /// Starts `command` in a process group of its own, with `name` as its `argv[0]`.
-    pub fn spawn(command: Command, name: &OsStr) -> io::Result<(Child, Pipes)> {
-        let (group, mut started) = Group::start(command, name)?;
-        let pid = Pid::from_child(&started);
-        let child = Child {
-            _kill_on_our_death: KillOnOurDeath::attach(pid)?,
-            watch: ExitWatch::new(pid)?,
-            group,
-            leader: pid,
+    pub fn spawn(mut command: Command, name: &OsStr) -> io::Result<Child> {
+        command.arg0(name).process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let started = shutdown::track(|| command.spawn())?;
+        let leader = Pid::from_child(&started);
+        Ok(Child {
+            group: Group(Some(leader)),
+            _kill_on_our_death: KillOnOurDeath::attach(leader)?,
+            exit_descriptor: system::exit_descriptor(leader)?,
+            leader,
             peak_memory_kib: None,
-        };
-        let pipes = Pipes {
-            stdin: Sender::from_owned_fd_unchecked(unblocked(started.stdin.take())?)?,
-            stdout: Receiver::from_owned_fd_unchecked(unblocked(started.stdout.take())?)?,
-            stderr: Receiver::from_owned_fd_unchecked(unblocked(started.stderr.take())?)?,
-        };
-        Ok((child, pipes))
+            stdin: Input::new(started.stdin)?,
+            stdout: Output::new(started.stdout)?,
+            stderr: Output::new(started.stderr)?,
+        })
     }
 
-    /// Waits for the child to exit, without reaping it.
-    pub async fn exited(&self) -> Exit {
-        self.watch.until(|| self.group.exit()).await
+    /// How it exited, if it has. This does not reap it.
+    pub fn exit(&self) -> Option<Exit> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = waitid(WaitId::Pid(self.group.0?), options).ok()??;
+        // A player that died because we are shutting down has not crashed.
+        shutdown::wait_if_underway();
+        let Some(number) = status.terminating_signal() else { return status.exit_status().map(Exit::Status) };
+        let name = signal_hook::low_level::signal_name(number);
+        Some(Exit::Signal(name.map_or_else(|| format!("signal {number}"), str::to_owned)))
     }
 
     pub fn group(&self) -> GroupId {
@@ -108,23 +117,6 @@ impl GroupId {
 }
 
 impl Group {
-    pub(super) fn start(mut command: Command, name: &OsStr) -> io::Result<(Group, std::process::Child)> {
-        command.arg0(name).process_group(0);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let started = shutdown::track(|| command.spawn())?;
-        Ok((Group(Some(Pid::from_child(&started))), started))
-    }
-
-    pub(super) fn exit(&self) -> Option<Exit> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let status = waitid(WaitId::Pid(self.0?), options).ok()??;
-        // A player that died because we are shutting down has not crashed.
-        shutdown::wait_if_underway();
-        let Some(number) = status.terminating_signal() else { return status.exit_status().map(Exit::Status) };
-        let name = signal_hook::low_level::signal_name(number);
-        Some(Exit::Signal(name.map_or_else(|| format!("signal {number}"), str::to_owned)))
-    }
-
     fn end(&mut self) -> Reaped {
         let Some(leader) = self.0.take() else { return Reaped::default() };
         kill_tree(leader);

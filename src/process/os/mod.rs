@@ -2,8 +2,9 @@
 //!
 //! `linux` and `portable` offer the same items. The other files hold what every Unix has.
 
-mod blocking;
 mod child;
+mod ending;
+mod events;
 mod files;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -14,10 +15,9 @@ mod portable;
 mod scratch;
 pub mod shutdown;
 mod types;
-mod wait;
 
-pub use blocking::BlockingChild;
 pub use child::{Child, GroupId};
+pub use events::{Events, wait};
 pub use files::{
     can_execute, create_private_folder, inode, make_private, open_unlinked, raw_stdout, remove_folder,
     split_words, strip_prefix, symlink, text_from_bytes, write_new,
@@ -25,9 +25,9 @@ pub use files::{
 #[cfg(target_os = "linux")]
 use linux as system;
 pub use machine::{allow_open_files, cores, give_back_freed_memory, host_name, open_files};
-pub use pipes::{Pipes, Receiver, Sender, read_now, unread_bytes, write_now};
+pub use pipes::{Input, Output};
 #[cfg(not(target_os = "linux"))]
 use portable as system;
 pub use scratch::Scratch;
-pub use system::{Alarm, Confiner, CoreClaim};
+pub use system::{Confiner, CoreClaim};
 pub use types::{Activity, Allowance, Protection, ThreadTimes, Times};

@@ -1,33 +1,89 @@
-//! The pipes to a child. None of these calls ever blocks.
+//! Our ends of the pipes to a child. None of these calls ever blocks.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
-pub use tokio::net::unix::pipe::{Receiver, Sender};
+use rustix::io::Errno;
 
-pub struct Pipes {
-    pub stdin: Sender,
-    pub stdout: Receiver,
-    pub stderr: Receiver,
-}
+const CHUNK: usize = 16 << 10;
+/// More than a pipe holds, so that one drain empties it but a flood cannot hold us.
+const CHUNKS_PER_DRAIN: usize = 8;
 
-/// Our end of one of a new child's pipes, set never to block.
-pub(super) fn unblocked(pipe: Option<impl Into<OwnedFd>>) -> io::Result<OwnedFd> {
+/// A child's stdin. It holds `None` once we have ended it.
+pub struct Input(Option<OwnedFd>);
+
+/// A child's stdout or stderr. It holds `None` once its end has been read.
+pub struct Output(Option<OwnedFd>);
+
+fn unblocked(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Option<OwnedFd>> {
     let pipe = pipe.ok_or_else(|| io::Error::other("the child has no pipe"))?.into();
     rustix::io::ioctl_fionbio(&pipe, true)?;
-    Ok(pipe)
+    Ok(Some(pipe))
 }
 
-/// Reads what the pipe holds, whether or not the runtime has heard of it yet.
-pub fn read_now(pipe: &Receiver, buffer: &mut [u8]) -> io::Result<usize> {
-    Ok(rustix::io::read(pipe, buffer)?)
+impl Input {
+    pub(super) fn new(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Input> {
+        unblocked(pipe).map(Input)
+    }
+
+    pub(super) fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.0.as_ref().map(AsFd::as_fd)
+    }
+
+    /// How many of `bytes` the pipe took. `None` if either side has closed it.
+    pub fn write(&self, bytes: &[u8]) -> Option<usize> {
+        match rustix::io::write(self.0.as_ref()?, bytes) {
+            Err(Errno::AGAIN | Errno::INTR) => Some(0),
+            written => written.ok(),
+        }
+    }
+
+    pub fn end(&mut self) {
+        self.0 = None;
+    }
+
+    /// What has been written and not read, even if the reader has gone. `None` once we have ended it.
+    pub fn unread_bytes(&self) -> Option<usize> {
+        Some(rustix::io::ioctl_fionread(self.0.as_ref()?).unwrap_or(0) as usize)
+    }
 }
 
-pub fn write_now(pipe: &Sender, bytes: &[u8]) -> io::Result<usize> {
-    Ok(rustix::io::write(pipe, bytes)?)
-}
+impl Output {
+    pub(super) fn new(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Output> {
+        unblocked(pipe).map(Output)
+    }
 
-/// What has been written to the pipe and not read, even if its reader has gone.
-pub fn unread_bytes(pipe: &Sender) -> usize {
-    rustix::io::ioctl_fionread(pipe).unwrap_or(0) as usize
+    pub(super) fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.0.as_ref().map(AsFd::as_fd)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Passes up to `MOST` bytes to `sink`, if any are waiting, and returns their number.
+    pub fn read<const MOST: usize>(&mut self, sink: impl FnOnce(&[u8])) -> usize {
+        let Some(pipe) = &self.0 else { return 0 };
+        match rustix::io::read(pipe, &mut [MaybeUninit::uninit(); MOST]) {
+            Err(Errno::AGAIN | Errno::INTR) => 0,
+            Ok(([], _)) | Err(_) => {
+                self.0 = None;
+                0
+            }
+            Ok((bytes, _)) => {
+                sink(bytes);
+                bytes.len()
+            }
+        }
+    }
+
+    /// Reads all that has been written so far.
+    pub fn drain(&mut self, mut sink: impl FnMut(&[u8])) {
+        for _ in 0..CHUNKS_PER_DRAIN {
+            if self.read::<CHUNK>(&mut sink) < CHUNK {
+                return;
+            }
+        }
+    }
 }

@@ -1,37 +1,16 @@
 //! Process supervision on macOS, and on any other Unix.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::process::Command;
 
 use rustix::process::Pid;
-use tokio::time::{Instant, sleep_until};
 
-use super::wait::on_each_sigchld;
 use super::{Activity, Allowance, Protection, Times};
 
-pub struct Alarm;
-
-impl Alarm {
-    pub fn new() -> io::Result<Alarm> {
-        Ok(Alarm)
-    }
-
-    pub async fn wait_until(&mut self, deadline: Instant) {
-        sleep_until(deadline).await;
-    }
-}
-
-pub struct ExitWatch;
-
-impl ExitWatch {
-    pub fn new(_pid: Pid) -> io::Result<ExitWatch> {
-        Ok(ExitWatch)
-    }
-
-    pub async fn until<T>(&self, exit: impl Fn() -> Option<T>) -> T {
-        on_each_sigchld(exit).await
-    }
+pub fn exit_descriptor(_pid: Pid) -> io::Result<Option<OwnedFd>> {
+    Ok(None)
 }
 
 /// Nothing here outlives our own SIGKILL: players only see their input end.

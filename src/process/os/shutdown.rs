@@ -9,15 +9,15 @@ use std::mem::MaybeUninit;
 use std::path::PathBuf;
 use std::process::Child;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, Once, PoisonError, RwLock};
 
 use rustix::process::Pid;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+use super::ending::{kill_tree, reap};
 use super::files::{STARTING, remove_folder};
 use super::system::family;
-use super::wait::{kill_tree, reap};
 use crate::text::lock;
 
 /// Read while spawning or judging. The signal thread writes it, and never lets go.
@@ -82,6 +82,14 @@ pub fn wait_if_underway() {
 }
 
 pub(super) fn track(spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Child> {
+    // If we were started with SIGCHLD ignored, the kernel would reap each child before we could see how it ended.
+    // Any handler stops that.
+    static HEEDS_CHILDREN: Once = Once::new();
+    HEEDS_CHILDREN.call_once(|| {
+        if is_ignored(SIGCHLD) {
+            signal_hook::flag::register(SIGCHLD, Arc::default()).ok();
+        }
+    });
     let _running = hold_off_signals();
     // Without `pipe2`, a pipe is made and then marked as not to be inherited. A child that another thread started
     // in between would hold it open, so there, children start one at a time.

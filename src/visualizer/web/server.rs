@@ -92,18 +92,20 @@ impl Server {
     }
 
     /// Offers these rematches, and waits until one is agreed on, or until everyone has left.
-    pub async fn wait_for_rematch(&self, offers: Vec<(Rematch, String)>) -> Option<Rematch> {
+    pub fn wait_for_rematch(&self, offers: Vec<(Rematch, String)>) -> Result<Option<Rematch>> {
         self.table().offer(offers);
         self.timeline.announce();
         let mut changes = self.timeline.changes();
-        tokio::select! {
-            _ = changes.wait_for(|()| self.table().agreed().is_some()) => {}
-            () = self.wait_until_left() => {}
-        }
+        tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
+            tokio::select! {
+                _ = changes.wait_for(|()| self.table().agreed().is_some()) => {}
+                () = self.wait_until_left() => {}
+            }
+        });
         let mut table = self.table();
         let agreed = table.agreed();
         table.offer(Vec::new());
-        agreed
+        Ok(agreed)
     }
 
     /// Waits until a page has been opened, and all have been closed again.

@@ -1,6 +1,5 @@
 //! What only Linux can do.
 
-mod alarm;
 mod confine;
 mod cores;
 mod namespaces;
@@ -9,9 +8,8 @@ mod supervise;
 mod syscalls;
 mod times;
 
-pub use alarm::Alarm;
 pub use confine::Confiner;
 pub use cores::CoreClaim;
 pub use proc::{activity, family, holds_more_memory_than, is_within_our_peak_memory, peak_memory_kib};
-pub use supervise::{ExitWatch, KillOnOurDeath};
+pub use supervise::{KillOnOurDeath, exit_descriptor};
 pub use times::{orphans, times};

@@ -7,33 +7,14 @@ use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{Pid, PidfdFlags, pidfd_open};
 
-use crate::process::os::Receiver;
-use crate::process::os::wait::on_each_sigchld;
-
 pub const F_SETSIG: libc::c_int = 10;
 
-/// Wakes when one child exits. Kernels before 5.3 have no pidfd, and wake for every child.
-pub struct ExitWatch(Option<Receiver>);
-
-impl ExitWatch {
-    pub fn new(pid: Pid) -> io::Result<ExitWatch> {
-        match pidfd_open(pid, PidfdFlags::empty()) {
-            // It is never read, only waited on, so it need not be a real pipe.
-            Ok(pidfd) => Ok(ExitWatch(Some(Receiver::from_owned_fd_unchecked(pidfd)?))),
-            Err(Errno::NOSYS | Errno::PERM) => Ok(ExitWatch(None)),
-            Err(error) => Err(error.into()),
-        }
-    }
-
-    pub async fn until<T>(&self, exit: impl Fn() -> Option<T>) -> T {
-        if let Some(pidfd) = &self.0
-            && std::future::poll_fn(|context| pidfd.poll_read_ready(context)).await.is_ok()
-            && let Some(exit) = exit()
-        {
-            return exit;
-        }
-        // Boxed, so that the rare path does not enlarge every turn's future.
-        Box::pin(on_each_sigchld(exit)).await
+/// `None` on kernels before 5.3, and in containers that forbid the call.
+pub fn exit_descriptor(pid: Pid) -> io::Result<Option<OwnedFd>> {
+    match pidfd_open(pid, PidfdFlags::empty()) {
+        Ok(pidfd) => Ok(Some(pidfd)),
+        Err(Errno::NOSYS | Errno::PERM) => Ok(None),
+        Err(error) => Err(error.into()),
     }
 }
 

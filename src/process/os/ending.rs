@@ -1,11 +1,10 @@
-//! The end of a child: waiting for it, killing it and reaping it.
+//! The end of a child: killing it and reaping it.
 
 use std::io;
 use std::mem::MaybeUninit;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-use tokio::signal::unix::{SignalKind, signal};
 
 use crate::games::terms::Usage;
 use crate::text::milliseconds;
@@ -44,18 +43,4 @@ pub fn reap(pid: Pid) -> Reaped {
         peak_memory_kib: usage.ru_maxrss as u64 / MAXRSS_PER_KIB,
     };
     Reaped { usage, touched_kib }
-}
-
-/// Tries `check` now, and again whenever any child changes state.
-pub async fn on_each_sigchld<T>(check: impl Fn() -> Option<T>) -> T {
-    let mut changes = signal(SignalKind::child()).ok();
-    loop {
-        if let Some(found) = check() {
-            return found;
-        }
-        match &mut changes {
-            Some(changes) => drop(changes.recv().await),
-            None => tokio::time::sleep(Duration::from_millis(5)).await,
-        }
-    }
 }

@@ -1,0 +1,88 @@
+//! A player whose part is over. It has a while to exit, and is then killed.
+
+use std::time::{Duration, Instant};
+
+use super::bystander::Bystander;
+use super::os::{self, Child, Events};
+use super::spawn::Process;
+use super::stderr::Capture;
+use crate::games::cause::Exit;
+use crate::games::terms::Usage;
+
+pub struct Leaving {
+    /// `None` once it has gone.
+    process: Option<Process>,
+    deadline: Instant,
+    capture: Capture,
+    usage: Usage,
+    exit: Option<Exit>,
+}
+
+/// What is left of a program after its game.
+pub struct Ended {
+    pub stderr: String,
+    pub usage: Usage,
+    /// `None` if it had to be killed.
+    pub exit: Option<Exit>,
+}
+
+impl Leaving {
+    pub(super) fn new(mut process: Process, capture: Capture, grace: Duration) -> Leaving {
+        process.child.stdin.end();
+        let deadline = Instant::now() + grace;
+        let mut leaving =
+            Leaving { process: Some(process), deadline, capture, usage: Usage::default(), exit: None };
+        if grace.is_zero() {
+            leaving.tend(Events { exit: true, ..Events::NONE });
+        }
+        leaving
+    }
+
+    /// Waits until all have gone.
+    pub fn see_off(players: &mut [Option<Leaving>; 2]) {
+        let is_running = |player: &&Leaving| player.process.is_some();
+        while let Some(deadline) =
+            players.iter().flatten().filter(is_running).map(|player| player.deadline).min()
+        {
+            let watched = players.each_ref().map(|player| player.as_ref()?.watched());
+            let events = os::wait(watched, deadline.saturating_duration_since(Instant::now()));
+            for (player, events) in players.iter_mut().zip(events) {
+                if let Some(player) = player {
+                    player.tend(events);
+                }
+            }
+        }
+    }
+
+    /// It must have been seen off.
+    pub fn into_ended(mut self) -> Ended {
+        self.capture.end_drawing();
+        Ended { stderr: self.capture.take_turn(), usage: self.usage, exit: self.exit }
+    }
+}
+
+impl Bystander for Leaving {
+    /// Its output is still read, so that a player with last things to say can finish and exit.
+    fn watched(&self) -> Option<(&Child, Events)> {
+        Some((&self.process.as_ref()?.child, Events { room: false, stdout: true, stderr: true, exit: true }))
+    }
+
+    fn tend(&mut self, events: Events) {
+        let Some(Process { child, .. }) = &mut self.process else { return };
+        if events.exit {
+            self.exit = child.exit();
+        }
+        if self.exit.is_some() || Instant::now() >= self.deadline {
+            self.usage = child.finish();
+            child.stderr.drain(|bytes| self.capture.push(bytes));
+            self.process = None;
+            return;
+        }
+        if events.stdout {
+            child.stdout.drain(|_| {});
+        }
+        if events.stderr {
+            child.stderr.drain(|bytes| self.capture.push(bytes));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Waiting until a child has something for us.
+
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::Child;
+
+/// Where the system cannot announce an exit, it is looked for this often.
+const EXIT_CHECK_EVERY: Duration = Duration::from_millis(10);
+/// A child whose stdout has ended is most likely about to exit.
+const LIKELY_EXIT_CHECK_EVERY: Duration = Duration::from_millis(1);
+
+/// What is waited for, or what has happened.
+#[derive(Clone, Copy, Default)]
+pub struct Events {
+    /// Its stdin can take more.
+    pub room: bool,
+    pub stdout: bool,
+    pub stderr: bool,
+    /// It may have exited. [`Child::exit`] tells.
+    pub exit: bool,
+}
+
+impl Events {
+    pub const NONE: Events = Events { room: false, stdout: false, stderr: false, exit: false };
+}
+
+/// Waits for any of the events of either child, for no longer than `time`. It may return early with none.
+pub fn wait(watched: [Option<(&Child, Events)>; 2], mut time: Duration) -> [Events; 2] {
+    let mut found = [Events::NONE; 2];
+    // Those past `count` only fill the array, which spares each turn an allocation.
+    let mut descriptors = std::array::from_fn::<_, 8, _>(|_| {
+        PollFd::from_borrowed_fd(rustix::stdio::stdin(), PollFlags::empty())
+    });
+    let (mut answers, mut count) = ([const { None }; 8], 0);
+    for (watched, found) in watched.into_iter().zip(&mut found) {
+        let Some((child, wanted)) = watched else { continue };
+        if wanted.exit && child.exit_descriptor.is_none() {
+            time =
+                time.min(if child.stdout.has_ended() { LIKELY_EXIT_CHECK_EVERY } else { EXIT_CHECK_EVERY });
+            found.exit = true;
+        }
+        let mut watch = |descriptor, is_wanted, flags, answer| {
+            if let (Some(descriptor), true) = (descriptor, is_wanted) {
+                (descriptors[count], answers[count]) =
+                    (PollFd::from_borrowed_fd(descriptor, flags), Some(answer));
+                count += 1;
+            }
+        };
+        // The kernel looks in this order. So what was written before an exit, or to stderr before a reply, is
+        // found along with it.
+        let exit = child.exit_descriptor.as_ref().map(std::os::fd::AsFd::as_fd);
+        watch(exit, wanted.exit, PollFlags::IN, &mut found.exit);
+        watch(child.stdout.descriptor(), wanted.stdout, PollFlags::IN, &mut found.stdout);
+        watch(child.stderr.descriptor(), wanted.stderr, PollFlags::IN, &mut found.stderr);
+        watch(child.stdin.descriptor(), wanted.room, PollFlags::OUT, &mut found.room);
+    }
+    // It fails only if a signal comes, or for want of memory. Either way, the caller waits again.
+    poll(&mut descriptors[..count], Timespec::try_from(time).ok().as_ref()).ok();
+    for (answer, descriptor) in answers.into_iter().map_while(|answer| answer).zip(&descriptors) {
+        *answer = !descriptor.revents().is_empty();
+    }
+    found
+}

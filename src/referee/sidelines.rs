@@ -1,0 +1,40 @@
+//! All that goes on apart from the seat to move, and must be looked after while we wait for that.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::RemoteSeat;
+use super::seated::Seated;
+use crate::process::os::GroupId;
+use crate::process::{Bystander, Leaving};
+
+pub struct Sidelines<'a> {
+    /// The opponent's processes, if it is a program that still plays.
+    pub group: Option<GroupId>,
+    /// The opponent's program, even if it is leaving.
+    pub program: Option<&'a mut (dyn Bystander + 'static)>,
+    person: Option<&'a mut RemoteSeat>,
+    stop: &'a AtomicBool,
+}
+
+impl<'a> Sidelines<'a> {
+    pub fn new(
+        opponent: &'a mut Option<Seated>,
+        leaving: &'a mut Option<Leaving>,
+        stop: &'a AtomicBool,
+    ) -> Sidelines<'a> {
+        let nobody = Sidelines { group: None, program: None, person: None, stop };
+        match (opponent, leaving) {
+            (Some(Seated::Program(program)), _) => {
+                Sidelines { group: Some(program.group()), program: Some(&mut **program), ..nobody }
+            }
+            (Some(Seated::Remote(person)), _) => Sidelines { person: Some(person), ..nobody },
+            (_, Some(leaving)) => Sidelines { program: Some(leaving), ..nobody },
+            _ => nobody,
+        }
+    }
+
+    /// Whether the game has been told to stop, or the opponent has just resigned.
+    pub fn call_turn_off(&mut self) -> bool {
+        self.stop.load(Ordering::Relaxed) || self.person.as_mut().is_some_and(|person| person.has_resigned())
+    }
+}
