@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Dialect, EMPTY, Map, Piece, Point};
 
+/// A cell's neighbours, as (down, right). A set of them is a byte, with a bit for each in this order.
+const AROUND: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+
 /// Why a piece cannot go somewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Misfit {
@@ -106,34 +109,48 @@ impl Board {
     /// Every legal place for the piece's top left corner, each once.
     pub fn placements(&self, piece: &Piece, own: u8) -> impl Iterator<Item = Point> {
         let solid = piece.solid();
+        let solid_around: Vec<u8> = solid.iter().map(|&cell| neighbours_among(solid, cell)).collect();
         // Pieces are connected, so the one cell that a piece overlaps has an empty neighbour.
-        self.frontier(own).flat_map(move |cell| {
-            let corners = solid.iter().map(|&offset| cell - offset);
+        (0..self.rows).flat_map(move |row| self.frontier(row, own)).flat_map(move |(cell, empty_around)| {
+            let may_overlap =
+                solid.iter().zip(&solid_around).filter(|(_, around)| **around & !empty_around == 0);
+            let corners = may_overlap.map(|(&offset, _)| cell - offset);
             corners.filter(|&at| self.check(solid, at, own).is_ok()).collect::<Vec<_>>()
         })
     }
 
-    /// The cells of `own` that touch an empty one, diagonals included.
-    fn frontier(&self, own: u8) -> impl Iterator<Item = Point> {
-        // Whether each column has an empty cell in three rows, with a margin on either side.
-        let mut open = vec![false; self.columns + 2];
-        let mut is_frontier = vec![0; self.columns];
-        (0..self.rows).flat_map(move |row| {
-            let [above, here, below] =
-                [row.saturating_sub(1), row, (row + 1).min(self.rows - 1)].map(|row| self.row(row));
-            // These loops have no branch, so each is compiled to test many cells at once.
-            for (open, ((&above, &here), &below)) in
-                open[1..].iter_mut().zip(above.iter().zip(here).zip(below))
-            {
-                *open = (above == EMPTY) | (here == EMPTY) | (below == EMPTY);
+    /// The cells of `own` in a row that have empty neighbours, each with the set of those.
+    fn frontier(&self, row: usize, own: u8) -> Vec<(Point, u8)> {
+        let cells = self.row(row);
+        if memchr::memchr(own, cells).is_none() {
+            return Vec::new();
+        }
+        // These loops have no branch, so each is compiled to test many cells at once.
+        let mut empty_around = vec![0; self.columns];
+        for (bit, (down, right)) in AROUND.into_iter().enumerate() {
+            let Some(near) = row.checked_add_signed(down as isize).filter(|&near| near < self.rows) else {
+                continue;
+            };
+            let neighbours = &self.row(near)[usize::from(right > 0)..];
+            for (set, &neighbour) in empty_around[usize::from(right < 0)..].iter_mut().zip(neighbours) {
+                *set |= if neighbour == EMPTY { 1 << bit } else { 0 };
             }
-            for (is_frontier, (&here, open)) in is_frontier.iter_mut().zip(here.iter().zip(open.windows(3))) {
-                *is_frontier = u8::from((here == own) & (open[0] | open[1] | open[2]));
-            }
-            let columns = memchr::memchr_iter(1, &is_frontier);
-            columns.map(|column| Point { row: row as i64, column: column as i64 }).collect::<Vec<_>>()
-        })
+        }
+        let is_frontier: Vec<u8> = cells
+            .iter()
+            .zip(&empty_around)
+            .map(|(&cell, &set)| u8::from((cell == own) & (set != 0)))
+            .collect();
+        let with_set = |column| (Point { row: row as i64, column: column as i64 }, empty_around[column]);
+        memchr::memchr_iter(1, &is_frontier).map(with_set).collect()
     }
+}
+
+/// The set of the neighbours of `cell` that are in `sorted`.
+fn neighbours_among(sorted: &[Point], cell: Point) -> u8 {
+    let is_among =
+        |&(row, column): &(i64, i64)| sorted.binary_search(&(cell + Point { row, column })).is_ok();
+    AROUND.iter().rev().fold(0, |set, step| set << 1 | u8::from(is_among(step)))
 }
 
 impl Serialize for Board {
