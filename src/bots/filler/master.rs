@@ -1,36 +1,32 @@
-//! Ranks its placements by races for the free cells, and lets a trained network choose among the best.
-
-use std::sync::LazyLock;
+//! Ranks its placements by races for the free cells, and then takes a closer look at the best.
 
 use super::bitboard::{Position, Row, Shape};
-use super::champion;
-use super::features::{Setting, Situation};
-use super::network::{Network, OPENING_PERCENT, SIDES};
+use super::features::Setting;
+use super::network::{OPENING_PERCENT, SIDES};
 use super::race::{OPEN_CELL, Racetrack};
+use super::{champion, opening, packing};
 use crate::games::filler::{Point, View};
 use crate::games::{Rng, Seed};
 
 const CHAMPIONS_EFFORT: usize = 10;
 /// Counted in words of the board, times the steps that a race across it may take.
 const WORK_ON_RACES: usize = 800_000;
-/// How many placements the network is shown.
+/// How many placements get the closer look.
 const CANDIDATES: usize = 8;
-
-/// Made by the `training` module.
-static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::from_bytes(include_bytes!("weights.bin")));
 
 pub fn choose(view: &View, placements: Vec<Point>, rng: &mut Rng) -> Option<Point> {
     let (rows, columns) = (view.board.rows, view.board.columns);
+    let (setting, seed) = (Setting { rows, columns, dialect: view.dialect }, Seed::from(rng.next_u64()));
     if SIDES.contains(&rows)
         && SIDES.contains(&columns)
         && opponent_plays(view)
         && position::<u64>(view).percent_filled() < OPENING_PERCENT
     {
-        networks_choice(view, placements, rng)
+        opening_choice(view, placements, setting, seed)
     } else if columns <= u64::WIDTH {
-        ranked::<u64>(view, placements).first().copied()
+        later_choice::<u64>(view, placements, setting, seed)
     } else if columns <= u128::WIDTH {
-        ranked::<u128>(view, placements).first().copied()
+        later_choice::<u128>(view, placements, setting, seed)
     } else {
         champion::choose(view, placements, CHAMPIONS_EFFORT)
     }
@@ -54,27 +50,43 @@ fn opponent_plays(view: &View) -> bool {
     !view.retired[view.seat.other()]
 }
 
-/// The best first. On a large board, only those that the champion likes at a glance are raced.
-fn ranked<R: Row>(view: &View, mut placements: Vec<Point>) -> Vec<Point> {
+/// The best few, best first. On a large board, only those that the champion likes at a glance are raced.
+fn candidates<R: Row>(
+    view: &View,
+    mut placements: Vec<Point>,
+    track: &mut Racetrack<R>,
+    piece: &Shape,
+) -> Vec<Point> {
     let (rows, columns) = (view.board.rows, view.board.columns);
     let affordable = (WORK_ON_RACES / (rows * size_of::<R>().div_ceil(8) * (rows + columns))).max(1);
     if placements.len() > affordable {
         placements = champion::shortlist(view, placements, CHAMPIONS_EFFORT);
         placements.truncate(affordable);
     }
-    let piece = Shape::new(view.piece.solid());
-    Racetrack::new(&position::<R>(view), opponent_plays(view))
-        .sort(&piece, &mut placements, |&at| piece.corner(at));
+    track.sort(piece, &mut placements, |&at| piece.corner(at));
+    placements.truncate(CANDIDATES);
     placements
 }
 
-fn networks_choice(view: &View, placements: Vec<Point>, rng: &mut Rng) -> Option<Point> {
-    let setting = Setting { rows: view.board.rows, columns: view.board.columns, dialect: view.dialect };
-    let sample = setting.sample(Seed::from(rng.next_u64()));
+fn opening_choice(view: &View, placements: Vec<Point>, setting: Setting, seed: Seed) -> Option<Point> {
     let (position, piece) = (position(view), Shape::new(view.piece.solid()));
-    let judged = ranked::<u64>(view, placements).into_iter().take(CANDIDATES).map(|at| {
-        let after = position.after(&piece, piece.corner(at));
-        (NETWORK.lead(&Situation::new(setting, after, true, &sample)), at)
+    let candidates = candidates(view, placements, &mut Racetrack::new(&position, true), &piece);
+    let positions = candidates.iter().map(|&at| position.after(&piece, piece.corner(at))).collect();
+    Some(candidates[opening::choose(setting, positions, &setting.sample(seed))?])
+}
+
+fn later_choice<R: Row>(view: &View, placements: Vec<Point>, setting: Setting, seed: Seed) -> Option<Point> {
+    let (position, piece) = (position::<R>(view), Shape::new(view.piece.solid()));
+    let mut track = Racetrack::new(&position, opponent_plays(view));
+    let candidates = candidates(view, placements, &mut track, &piece);
+    if position.percent_filled() < packing::FROM_PERCENT || !packing::ROWS.contains(&setting.rows) {
+        return candidates.first().copied();
+    }
+    let sample = setting.sample(seed);
+    let judged = candidates.into_iter().map(|at| {
+        let corner = piece.corner(at);
+        let cells = track.value(&piece, corner) as f32 / OPEN_CELL as f32;
+        (cells - packing::cost_of_crowding(&position.after(&piece, corner), &sample), at)
     });
     judged.min_by(|(one, _), (other, _)| other.total_cmp(one)).map(|(_, at)| at)
 }

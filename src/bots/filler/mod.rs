@@ -7,6 +7,8 @@ mod field;
 mod heatmap;
 mod master;
 mod network;
+mod opening;
+mod packing;
 mod race;
 mod review;
 mod roster;

@@ -10,7 +10,7 @@ pub const BUILTINS: Builtins = Builtins {
     players: &[
         ("heatmap", "places each piece as near to the opponent as it can"),
         ("champion", "plays for the cells that it can reach first, and cuts the opponent off"),
-        ("master", "judges its best placements with a network that was trained by self-play"),
+        ("master", "looks ahead with a network that was trained by self-play, and keeps room for its pieces"),
     ],
     default: "heatmap",
     strategy: |name| match name {

@@ -1,0 +1,77 @@
+//! The master's opening. The network judges the races' best placements, and close calls are played a move further.
+
+use std::sync::LazyLock;
+
+use super::bitboard::{Corner, Position, Shape};
+use super::features::{Sample, Setting, Situation};
+use super::network::Network;
+use super::race::Racetrack;
+
+/// The network's first judgment of a placement counts as much as the replies to this many pieces.
+const FIRST_JUDGMENT: f32 = 8.0;
+/// A placement is dropped once the sum of its judgments is this many cells behind the best.
+const HOPELESS: f32 = 20.0;
+const MOST_PIECES: usize = 32;
+/// How many placements of each piece the opponent is taken to choose among.
+const REPLIES: usize = 2;
+/// Counted in pieces replied to, times the free cells, on which the network's time depends.
+const WORK: usize = 30_000;
+/// On a board with more cells, so few pieces could be afforded that they would only add noise.
+const LARGEST_BOARD_TO_LOOK_AHEAD: usize = 500;
+
+/// Made by the `training` module.
+static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::from_bytes(include_bytes!("weights.bin")));
+
+/// A placement that is still in the running.
+struct Line {
+    index: usize,
+    after: Situation,
+    sum: f32,
+}
+
+/// Which of the `candidates` is best, where each is the position that a placement leads to.
+pub fn choose(setting: Setting, candidates: Vec<Position<u64>>, sample: &Sample) -> Option<usize> {
+    let line = |(index, position)| {
+        let after = Situation::new(setting, position, true, sample);
+        Line { index, sum: FIRST_JUDGMENT * NETWORK.lead(&after), after }
+    };
+    let mut lines: Vec<Line> = candidates.into_iter().enumerate().map(line).collect();
+    let free_cells = lines.first()?.after.position.free_cells().count();
+    let mut replies_left = match setting.rows * setting.columns {
+        ..=LARGEST_BOARD_TO_LOOK_AHEAD => WORK / free_cells.max(1),
+        _ => 0,
+    };
+    keep_the_hopeful(&mut lines);
+    for piece in sample.0.iter().take(MOST_PIECES) {
+        if lines.len() == 1 || lines.len() > replies_left {
+            break;
+        }
+        replies_left -= lines.len();
+        // A piece with no place is too rare to sample fairly. The first judgment has weighed its chance.
+        let leads: Option<Vec<f32>> =
+            lines.iter().map(|line| best_reply(&line.after, piece, sample)).collect();
+        for (line, opponents_lead) in lines.iter_mut().zip(leads.unwrap_or_default()) {
+            line.sum -= opponents_lead;
+        }
+        keep_the_hopeful(&mut lines);
+    }
+    Some(lines[0].index)
+}
+
+/// Also puts the best first.
+fn keep_the_hopeful(lines: &mut Vec<Line>) {
+    lines.sort_by(|one, other| other.sum.total_cmp(&one.sum));
+    let least = lines[0].sum - HOPELESS;
+    lines.retain(|line| line.sum > least);
+}
+
+/// The opponent's lead once it has placed `piece`.
+fn best_reply(now: &Situation, piece: &Shape, sample: &Sample) -> Option<f32> {
+    let mut position = now.position.clone();
+    position.held.swap(0, 1);
+    let mut corners: Vec<Corner> = position.placements(0, piece).collect();
+    Racetrack::new(&position, true).sort(piece, &mut corners, |&corner| corner);
+    let lead =
+        |corner| NETWORK.lead(&Situation::new(now.setting, position.after(piece, corner), true, sample));
+    corners.into_iter().take(REPLIES).map(lead).max_by(f32::total_cmp)
+}
