@@ -16,7 +16,7 @@ const MOST_PIECES: usize = 32;
 const REPLIES: usize = 2;
 /// Counted in pieces replied to, times the free cells, on which the network's time depends.
 const WORK: usize = 30_000;
-/// On a board with more cells, so few pieces could be afforded that they would only add noise.
+/// On a board with more cells each reply costs more, and `WORK` would allow only a few pieces.
 const LARGEST_BOARD_TO_LOOK_AHEAD: usize = 500;
 
 /// Made by the `training` module.

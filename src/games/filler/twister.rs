@@ -1,6 +1,6 @@
 //! The Mersenne Twister MT19937, by Matsumoto and Nishimura.
 //!
-//! A piece takes over a hundred outputs. Made a block at a time, they cost a third of what a library's single ones do.
+//! A piece on a large board takes over a hundred outputs, so they are made a block at a time and read as a slice.
 
 const WORDS: usize = 624;
 /// How far ahead the word lies that each is mixed with.
