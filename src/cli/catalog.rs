@@ -22,6 +22,19 @@ pub fn register_games() {
     });
 }
 
+/// For a stand-in, which starts sooner for having no other game's code to load.
+pub fn register_filler_alone() {
+    registry::add(filler()).expect("it is the first game to be added");
+}
+
+fn filler() -> GameEntry {
+    GameEntry {
+        builtins: bots::filler::BUILTINS,
+        starters: embedded_starters!("filler": "python"/"bot.py", "c"/"bot.c", "rust"/"bot.rs", "javascript"/"bot.mjs", "java"/"Bot.java", "go"/"bot.go"),
+        ..GameEntry::bare(CompiledRules::<Filler>::boxed())
+    }
+}
+
 fn games() -> [GameEntry; 4] {
     [
         GameEntry {
@@ -30,11 +43,7 @@ fn games() -> [GameEntry; 4] {
             players_from_words: shorthand::battleship,
             ..GameEntry::bare(CompiledRules::<Battleship>::boxed())
         },
-        GameEntry {
-            builtins: bots::filler::BUILTINS,
-            starters: embedded_starters!("filler": "python"/"bot.py", "c"/"bot.c", "rust"/"bot.rs", "javascript"/"bot.mjs", "java"/"Bot.java", "go"/"bot.go"),
-            ..GameEntry::bare(CompiledRules::<Filler>::boxed())
-        },
+        filler(),
         GameEntry {
             builtins: bots::reversi::BUILTINS,
             starters: embedded_starters!("reversi": "python"/"bot.py", "c"/"bot.c", "rust"/"bot.rs", "javascript"/"bot.mjs", "java"/"Bot.java", "go"/"bot.go"),

@@ -17,6 +17,8 @@ use crate::process::os::raw_stdout;
 use crate::referee;
 use crate::text::{OsText, parse_duration};
 
+const TRACE: &str = "filler.trace";
+
 const USAGE: u8 = 42;
 const MAP_TOO_SMALL: u8 = 21;
 const MAP_RAGGED: u8 = 251;
@@ -114,6 +116,13 @@ fn failure(code: u8, summary: &str, cause: impl std::fmt::Display) -> anyhow::Er
     with_code(code, cause)
 }
 
+/// When a file that was emptied is first closed, ext4 writes it to the disk, which takes as long as fifty turns.
+/// So that close comes while there is nothing to write.
+fn create_trace() -> io::Result<File> {
+    let _emptied = File::create(TRACE)?;
+    File::options().write(true).open(TRACE)
+}
+
 fn play(flags: Flags) -> Result<ExitCode> {
     let BySeat([first, second]) = &flags.players;
     let Some(map_name) = &flags.map else { return Err(failure(USAGE, HELP, "give the map with -f")) };
@@ -122,8 +131,8 @@ fn play(flags: Flags) -> Result<ExitCode> {
     }
     let seed = flags.seed()?;
     let time = flags.time()?;
-    let trace = File::create("filler.trace").map_err(|error| {
-        failure(TRACE_UNWRITABLE, "error:\ncan not write in filler.trace", format!("filler.trace: {error}"))
+    let trace = create_trace().map_err(|error| {
+        failure(TRACE_UNWRITABLE, "error:\ncan not write in filler.trace", format!("{TRACE}: {error}"))
     })?;
     let too_small = |cause: &dyn std::fmt::Display| {
         failure(MAP_TOO_SMALL, "filler_vm: the map is too small", format!("{map_name}: {cause}"))

@@ -14,28 +14,31 @@ use crate::text::OsText;
 
 /// Runs the `referee` program.
 pub fn referee() -> ExitCode {
+    catalog::register_games();
     main_with(super::referee::run)
 }
 
 /// Runs the `visualizer` program.
 pub fn visualizer() -> ExitCode {
+    catalog::register_games();
     main_with(super::visualizer::run)
 }
 
 /// Runs the `filler_vm` program.
 pub fn filler_vm() -> ExitCode {
+    catalog::register_filler_alone();
     main_with(super::filler_vm::run)
 }
 
 /// Runs the `game_engine` program.
 pub fn game_engine() -> ExitCode {
+    catalog::register_filler_alone();
     main_with(super::game_engine::run)
 }
 
 fn main_with(program: fn(Vec<OsText>) -> Result<ExitCode>) -> ExitCode {
     let arguments: Vec<OsText> = std::env::args_os().map(OsText::from).collect();
     diagnostics::init();
-    catalog::register_games();
     let finished = match &arguments[..] {
         [_, flag, game, name] if flag.as_os_str() == BUILTIN_FLAG => act_as_builtin(game, name),
         _ => program(arguments),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Dialect, EMPTY, Map, Piece, Point};
+use crate::games::protocol::write_line;
 
 /// A cell's neighbours, as (down, right). A set of them is a byte, with a bit for each in this order.
 const AROUND: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
@@ -31,14 +32,15 @@ pub struct Board {
 impl Board {
     pub fn new(map: &Map, dialect: Dialect) -> Board {
         let (rows, columns) = map.size();
-        let mut text = b"    ".to_vec();
+        let mut text = Vec::with_capacity((rows + 1) * (columns + "1000 \n".len()));
+        text.extend(b"    ");
         text.extend((0..columns).map(|column| b'0' + (column % 10) as u8).chain([b'\n']));
         let mut row_starts = Vec::with_capacity(rows);
         for (row, cells) in map.rows().iter().enumerate() {
             let label = if dialect == Dialect::ZeroOne { row % 1000 } else { row };
             text.extend(format!("{label:03} ").bytes());
             row_starts.push(text.len());
-            text.extend(cells.bytes().chain([b'\n']));
+            write_line(&mut text, cells);
         }
         Board { rows, columns, text, row_starts }
     }
@@ -67,7 +69,7 @@ impl Board {
     }
 
     pub fn count(&self, symbol: u8) -> u32 {
-        (0..self.rows).map(|row| self.row(row).iter().filter(|&&cell| cell == symbol).count() as u32).sum()
+        (0..self.rows).map(|row| memchr::memchr_iter(symbol, self.row(row)).count() as u32).sum()
     }
 
     /// Writes the board with its header, showing the `fresh` cells with another symbol.
