@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -316,13 +316,28 @@ fn copy_folder(from: &Path, to: &Path) -> Result<()> {
 
 /// Keeps the file's date, by which tools tell what is up to date, and by which we tell a change.
 fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
-    let mut file = File::open(from)?;
-    os::write_new(to, os::can_execute(from), &mut file)?;
-    File::open(to)?.set_modified(file.metadata()?.modified()?)
+    let file = File::open(from)?;
+    let metadata = file.metadata()?;
+    // A log that is still being written may never come to an end.
+    os::write_new(to, os::can_execute(from), &mut file.take(metadata.len()))?;
+    File::open(to)?.set_modified(metadata.modified()?)
 }
 
 fn remove(path: &Path) {
     if fs::remove_file(path).is_err() {
         os::remove_folder(path);
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_ends_at_the_length_that_the_file_had_when_it_was_opened() {
+        // It states a length of 0 and then has more to read, just as a growing file does.
+        let (growing, folder) = (Path::new("/proc/self/status"), tempfile::tempdir().unwrap());
+        copy_file(growing, &folder.path().join("copy")).unwrap();
+        assert_eq!(fs::read(folder.path().join("copy")).unwrap(), b"");
     }
 }
