@@ -1,5 +1,6 @@
 //! The interpreters, compilers and libraries that every confined player may read.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -30,7 +31,8 @@ pub fn is_installed(path: &Path) -> bool {
 
 fn find_paths() -> Vec<PathBuf> {
     let matches = SYSTEM.split_whitespace().filter_map(|pattern| glob::glob(pattern).ok());
-    let mut paths: Vec<PathBuf> = matches.flatten().flatten().chain(rustup_home()).collect();
+    // Most tools share a prefix, whose parts are then looked up only once.
+    let mut paths: BTreeSet<PathBuf> = matches.flatten().flatten().chain(rustup_home()).collect();
     let found =
         TOOLS.split_whitespace().filter_map(|tool| which::which(tool).ok()).filter(|tool| tool.is_absolute());
     for tool in found.flat_map(|tool| [tool.canonicalize().ok(), Some(tool)]).flatten() {
@@ -41,9 +43,9 @@ fn find_paths() -> Vec<PathBuf> {
         // Go and .NET each keep a tree of their own, with sources or runtimes beside the program.
         paths.extend(prefix.filter(|prefix| prefix.join("src/runtime").is_dir()).map(Path::to_owned));
         paths.extend(tool.parent().filter(|folder| folder.join("host/fxr").is_dir()).map(Path::to_owned));
-        paths.push(tool);
+        paths.insert(tool);
     }
-    paths = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let mut paths: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     paths.sort();
     paths.dedup_by(|later, earlier| later.starts_with(earlier));
     paths
