@@ -12,10 +12,10 @@ mod support;
 
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use support::{REFEREE, footprint, has_flag, medians, output, peer, seconds};
+use support::{REFEREE, footprint, has_flag, median, medians, output, peer, seconds};
 
 const SAMPLE: Duration = Duration::from_millis(20);
 
@@ -27,9 +27,6 @@ fn tournament(games: u32, options: &str) -> String {
 }
 
 fn main() {
-    if has_flag("as-floor") {
-        return floor();
-    }
     let originals = [("42", peer("filler-vm"), 6), ("01edu", peer("game-engine"), 100)];
     let _scratch = support::enter_scratch();
     if has_flag("static") {
@@ -85,21 +82,21 @@ fn main() {
     }
 }
 
-/// Each seat's greeting and prompts, for each game.
-type Tape = Vec<[Vec<String>; 2]>;
-
-fn floor() {
-    for prompts in serde_json::from_slice::<Tape>(&std::fs::read("tape").unwrap()).unwrap() {
+/// Plays from each seat's greeting and prompts, and returns the seconds taken.
+fn floor(games: &[[Vec<String>; 2]]) -> f64 {
+    let began = Instant::now();
+    for prompts in games {
         let start = || Command::new("./first").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut players = [start(), start()];
         for turn in 0..prompts[0].len().max(prompts[1].len()) {
-            for (player, own) in players.iter_mut().zip(&prompts).filter(|(_, own)| turn < own.len()) {
+            for (player, own) in players.iter_mut().zip(prompts).filter(|(_, own)| turn < own.len()) {
                 player.stdin.as_mut().unwrap().write_all(own[turn].as_bytes()).unwrap();
                 assert!(turn == 0 || player.stdout.as_mut().unwrap().read(&mut [0; 64]).unwrap() > 0);
             }
         }
         players.iter_mut().for_each(|player| assert!(player.wait().unwrap().success()));
     }
+    began.elapsed().as_secs_f64()
 }
 
 fn beside_the_floor() {
@@ -109,16 +106,18 @@ fn beside_the_floor() {
         let sent = output(&format!("{REFEREE} extract out/logs/1-{game:06}.jsonl --seat {seat}"));
         sent.replace("Plateau", "\0Plateau").split('\0').map(str::to_owned).collect()
     };
-    let tape: Tape = (1..=GAMES).map(|game| [1, 2].map(|seat| prompts(game, seat))).collect();
-    std::fs::write("tape", serde_json::to_vec(&tape).unwrap()).unwrap();
-    let floor = format!("{} --as-floor", std::env::current_exe().unwrap().display());
-    let lines = [floor, tournament(GAMES, "--logs none --jobs 1")].map(|line| format!("taskset -c 0 {line}"));
-    let times: Vec<f64> = medians(&lines, 7).iter().map(|time| 1e3 * time / f64::from(GAMES)).collect();
+    let games: Vec<_> = (1..=GAMES).map(|game| [1, 2].map(|seat| prompts(game, seat))).collect();
+    seconds(&format!("taskset -p -c 0 {}", std::process::id()));
+    let ours = tournament(GAMES, "--logs none --jobs 1");
+    let time_both = |_| {
+        std::fs::remove_dir_all("out").unwrap();
+        (floor(&games), seconds(&ours))
+    };
+    let (floors, ours): (Vec<f64>, Vec<f64>) = (0..21).map(time_both).unzip();
+    let [floor, ours] = [floors, ours].map(|times| 1e3 * median(times) / f64::from(GAMES));
     println!(
-        "A game: {:.2} ms at the floor, and {:.2} ms in a tournament: {:.2} times",
-        times[0],
-        times[1],
-        times[1] / times[0]
+        "A game: {floor:.2} ms at the floor, and {ours:.2} ms in a tournament: {:.2} times",
+        ours / floor
     );
 }
 

@@ -72,7 +72,12 @@ pub fn medians(lines: &[String], runs: usize) -> Vec<f64> {
     for _ in 0..runs {
         times.iter_mut().zip(lines).for_each(|(times, line)| times.push(seconds(line)));
     }
-    times.iter_mut().map(|times| *times.select_nth_unstable_by(runs / 2, f64::total_cmp).1).collect()
+    times.into_iter().map(median).collect()
+}
+
+pub fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 pub struct Footprint {
