@@ -82,12 +82,23 @@ impl Conversation {
 
     /// Sends what `write` appends, as far as the pipe takes it at once. [`Self::listen`] sends the rest.
     pub fn send(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
-        self.outbox.drain(..self.sent);
-        self.sent = 0;
-        write(&mut self.outbox);
+        self.queue(write);
         if !self.splits_prompts {
             self.write_up_to(self.outbox.len());
         }
+    }
+
+    /// Keeps what `write` appends, for [`Self::wake`] to send.
+    pub fn queue(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.outbox.drain(..self.sent);
+        self.sent = 0;
+        write(&mut self.outbox);
+    }
+
+    /// Sends what is queued as [`Self::send`] does, and lets the player run.
+    pub fn wake(&mut self) {
+        self.write_up_to(self.outbox.len());
+        self.set_paused(false);
     }
 
     fn write_up_to(&mut self, end: usize) {
@@ -106,6 +117,7 @@ impl Conversation {
 
     /// Cuts the prompt as a full pipe would. The last byte stays unsent, so that the last line is cut too.
     pub fn send_in_parts(&mut self) {
+        self.set_paused(false);
         let last = self.outbox.len().saturating_sub(1);
         for end in [3, last / 3, last / 2, last] {
             self.write_up_to(end.min(last));
@@ -113,13 +125,27 @@ impl Conversation {
         }
     }
 
+    /// Lets a player that shares our core run, and reads what it has said by then.
+    ///
+    /// If that is its reply, [`Self::listen`] need not sleep and be woken, which costs more than judging the move.
+    pub fn make_way(&mut self) {
+        if self.has_sent_extra() || self.sent < self.outbox.len() {
+            return;
+        }
+        if !self.read_stdout() {
+            std::thread::yield_now();
+            self.read_stdout();
+        }
+        self.drain_stderr();
+    }
+
     /// Waits for the player to take its prompt and answer. `None` if it has done neither by `until`.
     pub fn listen(
         &mut self,
-        mut now: Instant,
         until: Instant,
         mut bystander: Option<&mut (dyn Bystander + 'static)>,
     ) -> Option<Answer> {
+        let mut now = Instant::now();
         loop {
             let wake = self.process.next_memory_check().map_or(until, |check| check.min(until));
             let answer = self.listen_once(wake.saturating_duration_since(now), bystander.as_deref_mut());
@@ -145,6 +171,9 @@ impl Conversation {
             && let Some(answer) = self.take_answer()
         {
             return Some(answer);
+        }
+        if self.process.child.stdout.has_ended() {
+            return Some(self.last_answer());
         }
         let room = self.sent < self.outbox.len();
         let wanted = Events { room, stdout: self.early_reply.is_none(), stderr: true, exit: true };

@@ -5,6 +5,7 @@
 use std::time::{Duration, Instant};
 
 use super::meter::Meter;
+use super::pace::Pace;
 use super::sidelines::Sidelines;
 use crate::games::terms::ClockKind;
 use crate::process::os::{Activity, GroupId};
@@ -46,19 +47,26 @@ pub struct Turn<'a> {
     pub limit: Option<Duration>,
     /// The game can be played again, so a reply that may have been late need not be taken on trust.
     pub can_be_repeated: bool,
+    pub pace: &'a mut Pace,
     pub sidelines: Sidelines<'a>,
 }
 
 impl Turn<'_> {
-    /// Waits for the reply to the prompt that has just been sent. `None` if the turn is called off.
+    /// Sends the prompt that has been queued, and waits for the reply. `None` if the turn is called off.
     pub fn time(mut self, player: &mut Conversation) -> Result<Option<(Answer, TurnTime)>, CannotJudge> {
-        player.set_paused(false);
         if player.splits_prompts {
             player.send_in_parts();
         }
         let (began, first_step) = (Instant::now(), self.step(Duration::ZERO));
-        let answer = player.listen(began, began + first_step, self.sidelines.program.as_deref_mut());
+        // The clock is read first, since a player that wakes may take our core at once.
+        player.wake();
+        // Making way can make us late, which a short limit has no room for.
+        if first_step == LONGEST_STEP && self.pace.is_quick(began) && !self.sidelines.has_program_leaving() {
+            player.make_way();
+        }
+        let answer = player.listen(began + first_step, self.sidelines.program.as_deref_mut());
         let wall = began.elapsed();
+        self.pace.add_turn(began, wall);
         let timed = match answer {
             Some(answer) if wall <= first_step => Some((answer, TurnTime { charged: wall, wall })),
             _ => self.time_long_turn(player, began, answer)?,
@@ -105,7 +113,7 @@ impl Turn<'_> {
                 paused_opponent = self.sidelines.group.and_then(Paused::if_computing);
             }
             let step = self.step(charged);
-            answer = player.listen(Instant::now(), looked + step, self.sidelines.program.as_deref_mut());
+            answer = player.listen(looked + step, self.sidelines.program.as_deref_mut());
             let passed = looked.elapsed();
             looked += passed;
             // Once it has replied it sleeps, and our own lateness is no part of its turn.

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::clock::{CannotJudge, Turn, TurnTime};
+use super::pace::Pace;
 use super::seated::Seated;
 use super::sidelines::Sidelines;
 use super::{Fault, GameResult, GameSpec, SeatResult, Surroundings, Variation};
@@ -40,6 +41,7 @@ pub struct Match {
     /// The seat has sent a line early. That is allowed, but explains a later mistake.
     sent_extra_lines: BySeat<bool>,
     clock: Clock,
+    pace: Pace,
     grace: Duration,
     can_be_repeated: bool,
     stop: Arc<AtomicBool>,
@@ -76,6 +78,7 @@ impl Match {
             results: BySeat::default(),
             sent_extra_lines: BySeat::default(),
             clock: spec.clock,
+            pace: Pace::default(),
             grace: surroundings.grace,
             can_be_repeated: surroundings.can_be_repeated,
             stop: Arc::clone(&surroundings.stop),
@@ -223,9 +226,10 @@ impl Match {
             // The start-up allowance goes with the first turn that it is asked, even in mid-game.
             limit: self.clock.limit(self.results[seat].conduct.turns + 1, self.protocols[seat].bank_ms),
             can_be_repeated: self.can_be_repeated,
+            pace: &mut self.pace,
             sidelines,
         };
-        program.send(|out| self.protocols[seat].write_turn(&*self.game, out));
+        program.queue(|out| self.protocols[seat].write_turn(&*self.game, out));
         Ok(turn.time(program)?.map(|(answer, time)| match answer {
             Ok(reply) => {
                 let after_extra_lines = self.sent_extra_lines[seat];

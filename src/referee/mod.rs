@@ -6,6 +6,7 @@ mod files;
 mod lineup;
 mod match_loop;
 mod meter;
+mod pace;
 mod person;
 mod recording;
 mod remote;

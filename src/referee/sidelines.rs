@@ -33,6 +33,11 @@ impl<'a> Sidelines<'a> {
         }
     }
 
+    /// Such a program is seen off only while we wait, since it has no next turn.
+    pub fn has_program_leaving(&self) -> bool {
+        self.group.is_none() && self.program.as_ref().is_some_and(|program| program.watched().is_some())
+    }
+
     /// Whether the game has been told to stop, or the opponent has just resigned.
     pub fn call_turn_off(&mut self) -> bool {
         self.stop.load(Ordering::Relaxed) || self.person.as_mut().is_some_and(|person| person.has_resigned())

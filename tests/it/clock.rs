@@ -51,6 +51,18 @@ fn an_opponents_threads_cost_a_player_nothing_and_its_own_gain_it_nothing() {
     }
 }
 
+/// A player that wakes may have done its thinking before the referee has its core again.
+#[test]
+fn a_short_turn_on_a_shared_core_is_charged_in_full() {
+    let lab = Lab::with("timed");
+    let line =
+        "referee play battleship --p1 './timed think 1' --p2 './timed think 0' --size 20x20 --shots 99";
+    let events = json_lines(&lab.run(&format!("{ON_ONE_CORE} {line}")).ok());
+    let shots = events.iter().filter(|event| event["seat"] == 1 && event["turn"].as_u64() > Some(1));
+    let times: Vec<f64> = shots.map(|shot| shot["time_ms"].as_f64().unwrap()).collect();
+    assert!(times.len() > 16 && times.iter().all(|&time| time >= 1.0), "{times:?}");
+}
+
 #[test]
 fn a_suspended_referee_faults_nobody() {
     let lab = Lab::with("timed");
@@ -119,6 +131,32 @@ fn a_late_move_draws_on_the_bank_and_the_player_is_told_what_is_left() {
     lab.script("echo", "head -n 2 >&2");
     assert_has(&lab.play("reversi --p1 json:./echo --bank 1")[1].to_string(), &["bank_ms"]);
     assert!(!lab.play("filler --p1 ./echo --bank 1")[1].to_string().contains("bank"));
+}
+
+/// Such players' replies are read without waiting for them.
+#[test]
+fn a_run_of_quick_turns_on_one_core_hides_no_fault_and_no_stderr() {
+    let lab = Lab::with("rogue");
+    let play = |mode: &str| {
+        let game = format!("battleship --p1 './rogue {mode}' --p2 './rogue chatty' --size 30x30 --seed 1");
+        json_lines(&lab.run(&format!("ROGUE_TURN=200 {ON_ONE_CORE} referee play {game} --time 1")).ok())
+    };
+    for (mode, turn, words) in [
+        ("loop", 200, "endless loop"),
+        ("exit", 200, "goodbye, world"),
+        ("orphan", 200, "status 3"),
+        ("close", 200, "closed its stdout"),
+        ("endless", 200, "more than 4096 bytes"),
+        ("leave", 201, "status 0"),
+    ] {
+        let events = play(mode);
+        let fault = event(&events, "fault").expect(mode);
+        assert_eq!((&fault["seat"], &fault["turn"]), (&1.into(), &turn.into()), "{mode}");
+        assert_has(&fault.to_string(), &[words]);
+        for played in events.iter().filter(|event| event["event"] == "move" && event["seat"] == 2) {
+            assert_eq!(played["stderr"], format!("turn {}\n", played["turn"]), "{mode}");
+        }
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-/* A Battleship player that misbehaves as its first argument says, on its turn 3 unless noted.
+/* A Battleship player that misbehaves as its first argument says, on its turn 3 (or ROGUE_TURN) unless noted.
  * With no argument it plays properly. With ROGUE_PIDS set, it lists its processes in that file. */
 #include <signal.h>
 #include <stdio.h>
@@ -37,7 +37,7 @@ static void misbehave(void) {
 int main(int argc, char **argv) {
     static char noise[1 << 20];
     char line[512], reply[64];
-    int columns = 1, turn = 0;
+    int columns = 1, turn = 0, bad_turn = getenv("ROGUE_TURN") ? atoi(getenv("ROGUE_TURN")) : 3;
     mode = argc > 1 ? argv[1] : "";
     if (is("stubborn")) signal(SIGTERM, SIG_IGN), signal(SIGHUP, SIG_IGN), signal(SIGINT, SIG_IGN);
     if ((is("stubborn") || is("orphan")) && fork() == 0) return note_pid(), sleep(600);
@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
     while (fgets(line, sizeof line, stdin)) {
         sscanf(line, "size %*d %d", &columns);
         if (strncmp(line, "go ", 3) != 0) continue;
-        if (++turn == 3) misbehave();
+        if (++turn == bad_turn) misbehave();
         if (turn == 1) strcpy(reply, "random");
         else sprintf(reply, "%d %d", (turn - 2) / columns + 1, (turn - 2) % columns + 1);
         if (is("flood")) fwrite(memset(noise, 'x', sizeof noise), 1, sizeof noise, stderr);
@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
         if (is("parts")) fflush(stdout), usleep(2000);
         if (!is("no-newline")) fputs(is("crlf") ? "  \r\n" : "\n", stdout);
         if (!is("no-flush")) fflush(stdout);
-        if (is("leave") && turn == 3) _exit(0);
+        if (is("leave") && turn == bad_turn) _exit(0);
     }
     if (is("spin-at-end")) spin();
     if (is("segfault-at-end")) raise(SIGSEGV);
