@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::games::Rng;
 use crate::games::registry::{GameEntry, Strategy};
-use crate::text::{joined, unknown_name};
+use crate::text::{joined, rounded, unknown_name};
 
 /// Every game has this player, because it needs only the list of legal moves.
 pub const RANDOM: &str = "random";
@@ -86,9 +86,7 @@ pub(super) fn drawing(name: &str) -> (&str, bool) {
 
 /// Writes a heat layer to stderr, for the referee to find.
 pub(super) fn draw_heat(name: &str, rows: impl Iterator<Item = Vec<Option<f64>>>) {
-    let word = |value: &Option<f64>| {
-        value.map_or(".".to_owned(), |value| ((value * 10.0).round() / 10.0).to_string())
-    };
+    let word = |value: &Option<f64>| value.map_or(".".to_owned(), |value| rounded(value, 1).to_string());
     let lines = joined(rows.map(|row| joined(row.iter().map(word), " ")), "\n");
     std::io::stderr().write_all(format!("@heat {name}\n{lines}\n").as_bytes()).ok();
 }

@@ -161,7 +161,7 @@ impl Item {
 
 /// Points are given to two decimal places.
 pub fn rounded(points: f64) -> f64 {
-    (points * 100.0).round() / 100.0 + 0.0
+    crate::text::rounded(points, 2)
 }
 
 impl Source<'_> {

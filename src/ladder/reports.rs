@@ -8,7 +8,7 @@ use super::{Ladder, Refusal};
 use crate::pages::ladder::{
     EntryReport, GameLine, HeadToHead, Private, QueueReport, RatingPoint, Standing, State, VersionLine,
 };
-use crate::text::{aligned, spreadsheet_text};
+use crate::text::{aligned, rounded, spreadsheet_text};
 
 const RIVALS_LISTED: u32 = 20;
 const GAMES_LISTED: u32 = 10;
@@ -46,9 +46,9 @@ impl Ladder {
                 rank,
                 id,
                 version,
-                elo: elo.map(rounded),
-                elo_low: elo.map(|elo| rounded(elo - error)),
-                elo_high: elo.map(|elo| rounded(elo + error)),
+                elo: elo.map(|elo| rounded(elo, 1)),
+                elo_low: elo.map(|elo| rounded(elo - error, 1)),
+                elo_high: elo.map(|elo| rounded(elo + error, 1)),
                 games,
                 faults,
                 settled: own_error.is_some_and(|own_error| SETTLING.is_settled(own_error, games)),
@@ -85,9 +85,9 @@ impl Ladder {
                 version,
                 games,
                 at,
-                elo: rounded(elo),
-                elo_low: rounded(elo - error),
-                elo_high: rounded(elo + error),
+                elo: rounded(elo, 1),
+                elo_low: rounded(elo - error, 1),
+                elo_high: rounded(elo + error, 1),
             })
         })?;
         history.reverse();
@@ -186,10 +186,6 @@ fn game_line(row: &Row) -> rusqlite::Result<GameLine> {
         scores: [row.get(9)?, row.get(10)?],
         faults: [row.get(11)?, row.get(12)?],
     })
-}
-
-fn rounded(elo: f64) -> f64 {
-    (elo * 10.0).round() / 10.0 + 0.0
 }
 
 pub fn standings_text(standings: &[Standing]) -> String {

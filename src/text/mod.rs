@@ -1,6 +1,7 @@
 //! Helpers that know no game: reading and writing files, and putting text into messages.
 
 mod duration;
+mod figures;
 mod hash;
 mod os_text;
 mod read;
@@ -12,6 +13,7 @@ mod words;
 mod write;
 
 pub use duration::{format_duration, milliseconds, parse_duration};
+pub use figures::rounded;
 pub use hash::{in_hex, new_secret, sha256};
 pub use os_text::OsText;
 pub use read::{Line, Lines, line_at, parse_toml, read};

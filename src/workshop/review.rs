@@ -11,7 +11,7 @@ use crate::games::{AnyGame, Seat, Seed};
 use crate::log::{self, Event, Reader, Start};
 use crate::process::os;
 use crate::series::Progress;
-use crate::text::{counted, indented, lock, printable};
+use crate::text::{counted, indented, lock, printable, rounded};
 use crate::visualizer::CUT_OFF;
 
 /// Each move's position is held in memory until it has been rated.
@@ -86,7 +86,7 @@ impl Review {
     }
 
     fn costliest(&self, count: usize) -> impl Iterator<Item = &(Turn, Rating)> {
-        self.moves.iter().take(count).filter(|(_, rating)| rounded(rating.loss) > 0.0)
+        self.moves.iter().take(count).filter(|(_, rating)| rounded(rating.loss, 2) > 0.0)
     }
 
     /// `log` is its name in the commands that are suggested.
@@ -104,7 +104,7 @@ impl Review {
                 "Move {}, its turn {}, cost {} {}",
                 turn.number,
                 turn.turn,
-                rounded(rating.loss),
+                rounded(rating.loss, 2),
                 self.unit
             );
             text += &format!("\n{place}. {heading}.\n{}", indented(&sentence(turn, rating), "   "));
@@ -145,7 +145,7 @@ impl Review {
         let moves = self.moves.iter().map(|(turn, rating)| {
             json!({
                 "move": turn.number, "turn": turn.turn, "played": turn.reply, "better": rating.better,
-                "loss": rounded(rating.loss), "advantage": rounded(rating.advantage), "text": sentence(turn, rating),
+                "loss": rounded(rating.loss, 2), "advantage": rounded(rating.advantage, 2), "text": sentence(turn, rating),
                 "played_cells": rating.played_cells, "better_cells": rating.better_cells,
             })
         });
@@ -173,7 +173,7 @@ fn rate_all(turns: Vec<Turn>, seat: Seat, reviewer: &Reviewer, quiet: bool) -> V
 }
 
 fn sentence(turn: &Turn, rating: &Rating) -> String {
-    match rounded(rating.loss) > 0.0 {
+    match rounded(rating.loss, 2) > 0.0 {
         true => format!(
             "You played {}. Better was {}, which {}.",
             printable(&turn.reply),
@@ -182,8 +182,4 @@ fn sentence(turn: &Turn, rating: &Rating) -> String {
         ),
         false => format!("You played {}, which is as good as any.", printable(&turn.reply)),
     }
-}
-
-fn rounded(figure: f64) -> f64 {
-    (figure * 100.0).round() / 100.0 + 0.0
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::games::{FaultKind, Seat, registry};
 use crate::stats::Estimate;
-use crate::text::{Table, aligned, counted, indented};
+use crate::text::{Table, aligned, counted, indented, rounded};
 use crate::tournament::compare::spec_of;
 use crate::tournament::tally::{Results, Totals, describe_faults};
 use crate::tournament::{Comparison, Field, Verdict};
@@ -167,8 +167,7 @@ impl Report<'_> {
         if let (Some(report), Value::Object(estimate)) = (report.as_object_mut(), json!(it.estimate())) {
             report.extend(estimate);
             for figure in report.values_mut().filter(|value| value.is_f64()) {
-                // Adding 0 turns a rounded -0 into 0.
-                *figure = json!(figure.as_f64().map(|figure| (figure * 1e4).round() / 1e4 + 0.0));
+                *figure = json!(figure.as_f64().map(|figure| rounded(figure, 4)));
             }
         }
         report

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::games::FaultKind;
 use crate::stats::{Background, Rating, fit_ratings};
-use crate::text::spreadsheet_text;
+use crate::text::{rounded, spreadsheet_text};
 use crate::tournament::System;
 use crate::tournament::entry::Entry;
 use crate::tournament::state::State;
@@ -65,8 +65,6 @@ impl<'a> Standings<'a> {
                 byes[bye.first] += bye.half_points[0] / 2;
             }
         }
-        // Adding 0 turns a rounded -0 into 0.
-        let rounded = |elo: f64| (elo * 10.0).round() / 10.0 + 0.0;
         let row = |(index, entry): (usize, &'a Entry)| {
             let (totals, Rating { elo, error, .. }) = (&state.totals[index], ratings[index]);
             let results = state.earned(index, totals.results);
@@ -79,9 +77,9 @@ impl<'a> Standings<'a> {
                 player: &entry.player,
                 results,
                 points: results.points() + byes[index] as f64,
-                elo: rounded(elo),
-                elo_low: rounded(elo - error),
-                elo_high: rounded(elo + error),
+                elo: rounded(elo, 1),
+                elo_low: rounded(elo - error, 1),
+                elo_high: rounded(elo + error, 1),
                 faults: &totals.faults,
                 mean_ms: totals.mean_ms(),
                 slowest_ms: totals.slowest_ms(),
