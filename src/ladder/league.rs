@@ -9,7 +9,7 @@ use rusqlite::{Connection, OptionalExtension, Params, Row};
 use super::{Settings, database};
 use crate::games::terms::{Limits, SandboxPolicy, Strictness};
 use crate::intake::PlayerSpec;
-use crate::process::os;
+use crate::process::{CannotConfine, os};
 
 pub const DATABASE: &str = "ladder.sqlite";
 pub const VERSIONS: &str = "versions";
@@ -89,7 +89,10 @@ impl Ladder {
         // What uploads will do is not known, so no weaker mode will do.
         let checked = settings.referee().check_secrets(&settings.template()?, Some(&self.folder));
         checked.map_err(|error| {
-            let cause = error.to_string().replace("; pass --sandbox=best-effort to play without that", "");
+            let cause = match error.downcast_ref() {
+                Some(CannotConfine { lacking }) => format!("this machine cannot confine {lacking}"),
+                None => error.to_string(),
+            };
             anyhow::anyhow!("a ladder is served only with the whole sandbox: {cause}")
         })?;
         self.change("UPDATE ladder SET settings = ?", [serde_json::to_string(&settings)?])

@@ -225,7 +225,7 @@ fn it_is_not_served_without_the_sandbox() {
     lab.run(INIT).ok();
     lab.run("cc -shared -fPIC -o kernel.so \"$PROJECT/tests/players/older_kernel.c\" -ldl").ok();
     lab.run("LD_PRELOAD=./kernel.so LANDLOCK_ABI=0 timeout 60 referee ladder serve league --port 0")
-        .exits(1, &["only with the whole sandbox"]);
+        .exits(1, &["only with the whole sandbox: this machine cannot confine files"]);
 }
 
 fn assert_adds_up(lab: &Lab) -> u32 {

@@ -4,4 +4,4 @@ mod installed;
 mod policy;
 
 pub use installed::is_installed;
-pub use policy::Sandbox;
+pub use policy::{CannotConfine, Sandbox};

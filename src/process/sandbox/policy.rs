@@ -34,6 +34,12 @@ const SET_VARIABLES: [(&str, &str); 3] = [
     ("DOTNET_EnableWriteXorExecute", "0"),
 ];
 
+#[derive(Debug, thiserror::Error)]
+#[error("the sandbox cannot confine {lacking}; pass --sandbox=best-effort to play without that")]
+pub struct CannotConfine {
+    pub lacking: String,
+}
+
 pub struct Sandbox {
     confiner: Confiner,
     pub limits: Limits,
@@ -49,7 +55,7 @@ impl Sandbox {
             |protection: &Protection| Some(format!("{} ({})", protection.name, protection.missing_because?));
         let lacking = joined(protections.iter().filter(is_mandatory).filter_map(describe), "; ");
         if strictness == Strictness::Required && !lacking.is_empty() {
-            bail!("the sandbox cannot confine {lacking}; pass --sandbox=best-effort to play without that");
+            bail!(CannotConfine { lacking });
         }
         for missing in protections.iter().filter_map(describe) {
             tracing::warn!("the sandbox lacks its protection for {missing}");
