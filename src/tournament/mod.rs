@@ -2,6 +2,7 @@
 
 pub mod compare;
 mod comparison;
+mod differences;
 mod draft;
 mod entry;
 mod field;

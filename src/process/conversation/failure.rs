@@ -1,0 +1,95 @@
+//! Finding out why a player gave no reply.
+
+use std::time::{Duration, Instant};
+
+use super::Conversation;
+use crate::games::cause::{Cause, Stall, Symptom};
+use crate::games::protocol::Protocol;
+use crate::process::bystander::{self, Bystander};
+use crate::process::last_words::{broken_limit, last_words, symptom};
+use crate::process::os::{Activity, Child, Events};
+use crate::process::replies::MAX_REPLY;
+
+/// A dying process closes its pipes a moment before its status can be read.
+const STATUS_WAIT: Duration = Duration::from_millis(200);
+/// How long a player whose input we have ended gets to let out a reply that it had not flushed.
+const FLUSH_WAIT: Duration = Duration::from_millis(500);
+/// This much stderr on one turn is a flood.
+const FLOOD: usize = 64 << 10;
+
+impl Conversation {
+    /// For a player that has exited or closed its stdout, and left no reply.
+    pub(super) fn cause_of_crash(&mut self) -> Cause {
+        let exit = self.wait_for(Events { exit: true, ..Events::NONE }, STATUS_WAIT, |child| child.exit());
+        self.drain_stderr();
+        let stderr = self.capture.latest();
+        let received = self.replies.partial();
+        if let (Some(sandbox), Some(ending)) = (&self.sandbox, &exit)
+            && let Some(limit) = broken_limit(&stderr, ending, sandbox.limits)
+        {
+            return Cause::OverLimit { limit, exit, received };
+        }
+        let speaks_json = self.protocol == Protocol::Json;
+        let read_nothing = self.process.child.stdin.unread_bytes() == Some(self.sent_in_all);
+        let symptom = match symptom(&stderr, self.sandbox.is_some(), speaks_json) {
+            None if self.answered == 0 && read_nothing => Some(Symptom::ReadNothing),
+            None if self.answered == 0 && speaks_json => Some(Symptom::SentJson),
+            symptom => symptom,
+        };
+        let last_words = last_words(&stderr);
+        Cause::Crash { exit, answered: self.answered, last_words, symptom, received, mistake: None }
+    }
+
+    /// Finds out what a player that has lost on time was doing. It cannot play on afterwards.
+    pub fn cause_of_timeout(&mut self, limit: Duration) -> Cause {
+        let received = self.replies.partial();
+        let stall = match self.group().activity() {
+            Some(Activity::Stopped) => Stall::Stopped,
+            _ if self.sent < self.outbox.len() => Stall::NotReading { unsent: self.outbox.len() - self.sent },
+            _ if !received.is_empty() => Stall::NoNewline,
+            Some(Activity::Reading) => self.end_input_and_watch().unwrap_or(Stall::WantsMoreInput),
+            _ if self.capture.bytes_this_turn() > FLOOD => {
+                Stall::FloodingStderr { bytes: self.capture.bytes_this_turn() }
+            }
+            Some(Activity::Computing) => Stall::Computing,
+            Some(Activity::Asleep) => Stall::Asleep,
+            None if self.answered == 0 => self.end_input_and_watch().unwrap_or(Stall::Unknown),
+            None => Stall::Unknown,
+        };
+        Cause::Timeout { limit, stall, answered: self.answered, received, mistake: None }
+    }
+
+    /// A program flushes its output as it exits, so ending its input shows whether it had a reply ready.
+    /// `None` if it does not react.
+    fn end_input_and_watch(&mut self) -> Option<Stall> {
+        // What it says of its input ending is our doing, and would mislead its author.
+        self.drain_stderr();
+        self.capture.stop();
+        self.process.child.stdin.end();
+        self.wait_for(Events { stdout: true, ..Events::NONE }, FLUSH_WAIT, |child| {
+            match child.stdout.read::<MAX_REPLY>(|_| {}) {
+                0 => child.stdout.has_ended().then_some(Stall::WantsMoreInput),
+                _ => Some(Stall::Unflushed),
+            }
+        })
+    }
+
+    /// Tries `find` whenever one of the `wanted` events may have happened, until `time` is up.
+    fn wait_for<T>(
+        &mut self,
+        wanted: Events,
+        time: Duration,
+        find: impl Fn(&mut Child) -> Option<T>,
+    ) -> Option<T> {
+        let began = Instant::now();
+        loop {
+            let left = time.saturating_sub(began.elapsed());
+            let events = bystander::wait(&self.process.child, Events { stderr: true, ..wanted }, left, None);
+            self.tend(events);
+            let found = find(&mut self.process.child);
+            if found.is_some() || left.is_zero() {
+                return found;
+            }
+        }
+    }
+}
