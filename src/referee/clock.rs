@@ -57,7 +57,7 @@ impl Turn<'_> {
         if player.splits_prompts {
             player.send_in_parts();
         }
-        let (began, first_step) = (Instant::now(), self.step(Duration::ZERO));
+        let (began, first_step) = (Instant::now(), self.first_step());
         // The clock is read first, since a player that wakes may take our core at once.
         player.wake();
         // Making way can make us late, which a short limit has no room for.
@@ -75,9 +75,14 @@ impl Turn<'_> {
         Ok(timed)
     }
 
-    fn step(&self, charged: Duration) -> Duration {
+    /// It is charged whatever the player did in it, so it is a small part of even the shortest limit.
+    fn first_step(&self) -> Duration {
+        self.limit.map_or(LONGEST_STEP, |limit| LONGEST_STEP.min(limit / STEPS_IN_A_TURN))
+    }
+
+    fn later_step(&self, charged: Duration) -> Duration {
         let limit = self.limit.unwrap_or(Duration::MAX);
-        (limit / STEPS_IN_A_TURN).min(limit.saturating_sub(charged)).clamp(SHORTEST_STEP, LONGEST_STEP)
+        self.first_step().min(limit.saturating_sub(charged)).max(SHORTEST_STEP)
     }
 
     /// The first step is over, and has brought `answer`.
@@ -89,7 +94,7 @@ impl Turn<'_> {
     ) -> Result<Option<(Answer, TurnTime)>, CannotJudge> {
         let limit = self.limit.unwrap_or(Duration::MAX);
         let is_fair = self.kind == ClockKind::Fair;
-        let first_step = self.step(Duration::ZERO);
+        let first_step = self.first_step();
         let mut looked = Instant::now();
         let mut elapsed = attended_part(looked - began, first_step);
         let mut charged = if is_fair { elapsed.min(first_step) } else { elapsed };
@@ -112,7 +117,7 @@ impl Turn<'_> {
                 orphans = player.group().orphans();
                 paused_opponent = self.sidelines.group.and_then(Paused::if_computing);
             }
-            let step = self.step(charged);
+            let step = self.later_step(charged);
             answer = player.listen(looked + step, self.sidelines.program.as_deref_mut());
             let passed = looked.elapsed();
             looked += passed;

@@ -41,6 +41,17 @@ fn a_busy_core_is_charged_only_by_the_wall_clock() {
 }
 
 #[test]
+fn a_busy_core_does_not_use_up_the_shortest_limit() {
+    let lab = Lab::with("timed");
+    let _load = busy_loops(&lab, 3);
+    for _ in 0..5 {
+        let options = "--time 1ms --sandbox=best-effort";
+        assert_eq!(fault_of(&play(&lab, "think 0", "think 0", options)), None);
+    }
+    assert_eq!(fault_of(&play(&lab, "think 30", "think 0", "--time 1ms")).unwrap(), "1 computing");
+}
+
+#[test]
 fn an_opponents_threads_cost_a_player_nothing_and_its_own_gain_it_nothing() {
     let lab = Lab::with("timed");
     let events = play(&lab, "threads 0", "think 100", "--time 300ms");
