@@ -29,7 +29,7 @@ impl Cause {
                     _ => "before replying",
                 };
                 match last_words {
-                    Some(words) => format!("it {ending} {moment}; its stderr says {}", quoted(words)),
+                    Some(words) => format!("it {ending} {moment}; its latest stderr says {}", quoted(words)),
                     None => format!("it {ending} {moment}"),
                 }
             }
