@@ -182,6 +182,18 @@ fn a_signal_leaves_no_player_and_no_score() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_killed_series_takes_the_players_of_a_later_game_with_it() {
+    let lab = Lab::new();
+    lab.script("bot", r#"read -r greeting; echo $$ >> "$1"; [ "$(wc -l < "$1")" -lt 4 ] || exec sleep 1000"#);
+    let bot = format!("'./bot {}'", lab.path("pids").display());
+    let referee = lab.start(&format!("referee compare battleship {bot} builtin:random --jobs 1 --time none"));
+    wait_until("the fourth game", || lab.read("pids").lines().count() == 4);
+    referee.signal("KILL");
+    assert_all_gone(&lab, 4);
+}
+
+#[test]
 fn a_stalled_reader_costs_no_clock_time_and_a_closed_one_is_a_quiet_exit() {
     let lab = Lab::with("rogue");
     let long_game = "referee play battleship --p1 ./rogue --p2 ./rogue --size 40x40 --seed 1 --time 1";

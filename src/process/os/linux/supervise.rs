@@ -2,10 +2,13 @@
 
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::sync::Mutex;
 
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{Pid, PidfdFlags, pidfd_open};
+
+use crate::text::lock;
 
 pub const F_SETSIG: libc::c_int = 10;
 
@@ -22,26 +25,39 @@ pub fn exit_descriptor(pid: Pid) -> io::Result<Option<OwnedFd>> {
 ///
 /// We hold both ends of a pipe, and each is set to signal the group when the other closes.
 /// Unlike a parent-death signal, this reaches the player's own children too.
-pub struct KillOnOurDeath {
-    _ends: [OwnedFd; 2],
-}
+pub struct KillOnOurDeath(Option<[OwnedFd; 2]>);
+
+/// Pipes whose groups have gone. Making and closing one takes a hundredth of a small game.
+/// The kernel holds on to the group itself, not to its number, so one that is left here can harm no other.
+static SPARE_PIPES: Mutex<Vec<[OwnedFd; 2]>> = Mutex::new(Vec::new());
 
 impl KillOnOurDeath {
-    #[allow(unsafe_code, reason = "rustix has no F_SETOWN or F_SETSIG")]
     pub fn attach(group: Pid) -> io::Result<KillOnOurDeath> {
-        let ends: [OwnedFd; 2] = pipe_with(PipeFlags::CLOEXEC)?.into();
-        let orders = [
-            (libc::F_SETOWN, -group.as_raw_pid()),
-            (F_SETSIG, libc::SIGKILL),
-            (libc::F_SETFL, libc::O_ASYNC),
-        ];
-        for end in &ends {
-            for (order, value) in orders {
-                // SAFETY: the descriptor is open, and these orders take a plain integer.
-                // One that fails, as on WSL 1, costs only this last line of defence.
-                unsafe { libc::fcntl(end.as_raw_fd(), order, value) };
-            }
-        }
-        Ok(KillOnOurDeath { _ends: ends })
+        let spare = lock(&SPARE_PIPES).pop();
+        let ends = spare.map_or_else(killing_pipe, Ok)?;
+        set_on_both(&ends, libc::F_SETOWN, -group.as_raw_pid());
+        Ok(KillOnOurDeath(Some(ends)))
+    }
+}
+
+impl Drop for KillOnOurDeath {
+    fn drop(&mut self) {
+        lock(&SPARE_PIPES).extend(self.0.take());
+    }
+}
+
+fn killing_pipe() -> io::Result<[OwnedFd; 2]> {
+    let ends = pipe_with(PipeFlags::CLOEXEC)?.into();
+    set_on_both(&ends, F_SETSIG, libc::SIGKILL);
+    set_on_both(&ends, libc::F_SETFL, libc::O_ASYNC);
+    Ok(ends)
+}
+
+/// An order that fails, as on WSL 1, costs only this last line of defence.
+#[allow(unsafe_code, reason = "rustix has no F_SETOWN or F_SETSIG")]
+fn set_on_both(ends: &[OwnedFd; 2], order: libc::c_int, value: libc::c_int) {
+    for end in ends {
+        // SAFETY: the descriptor is open, and each of this file's orders takes a plain integer.
+        unsafe { libc::fcntl(end.as_raw_fd(), order, value) };
     }
 }
