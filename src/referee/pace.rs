@@ -1,7 +1,7 @@
 //! Whether a game's players answer at once, so that it pays to make way for them.
 //!
-//! On a busy core, making way hands it to some other program, and the reply is seen late. So after a slow turn we
-//! do without for long enough that such turns are a small part of the time.
+//! On a busy core, making way hands it to some other program, and the reply is seen late. So a slow turn is a debt
+//! that time pays off, and we do without while too much is owed.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -9,12 +9,14 @@ use std::time::{Duration, Instant};
 const QUICK_TURN: Duration = Duration::from_millis(1);
 /// One from each seat.
 const QUICK_TURNS_NEEDED: u32 = 2;
-/// We do without for this many times the length of the slow turn.
-const BREAK_FACTOR: u32 = 40;
+/// A slow turn is paid off in this many times its length, which keeps such turns to a fortieth of the time.
+const DEBT_FACTOR: u32 = 40;
+/// Even a free core has a slow turn now and then.
+const DEBT_ALLOWED: Duration = Duration::from_millis(200);
 
 thread_local! {
     /// It outlasts a game, since the thread's next game has the same core.
-    static BREAK_ENDS: Cell<Option<Instant>> = const { Cell::new(None) };
+    static PAID_OFF_AT: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
 #[derive(Default)]
@@ -25,7 +27,8 @@ pub struct Pace {
 
 impl Pace {
     pub fn is_quick(&self, now: Instant) -> bool {
-        self.quick_turns >= QUICK_TURNS_NEEDED && BREAK_ENDS.get().is_none_or(|end| now >= end)
+        self.quick_turns >= QUICK_TURNS_NEEDED
+            && PAID_OFF_AT.get().is_none_or(|paid| paid <= now + DEBT_ALLOWED)
     }
 
     /// `waited` is how long the turn took, or has taken so far.
@@ -35,7 +38,8 @@ impl Pace {
             return;
         }
         if self.is_quick(began) {
-            BREAK_ENDS.set(Some(began + waited * BREAK_FACTOR));
+            let from = PAID_OFF_AT.get().map_or(began, |paid| paid.max(began));
+            PAID_OFF_AT.set(Some(from + waited * DEBT_FACTOR));
         }
         self.quick_turns = 0;
     }
@@ -48,7 +52,7 @@ mod tests {
     /// The share of the time, in a series of short games, that goes on turns for which we make way.
     fn share_of_time_making_way(such_a_turn: Duration) -> f64 {
         let (start, mut passed, mut making_way) = (Instant::now(), Duration::ZERO, Duration::ZERO);
-        BREAK_ENDS.set(None);
+        PAID_OFF_AT.set(None);
         for _game in 0..1000 {
             let mut pace = Pace::default();
             for _turn in 0..100 {
