@@ -113,11 +113,14 @@ fn beside_the_floor() {
         std::fs::remove_dir_all("out").unwrap();
         (floor(&games), seconds(&ours))
     };
-    let (floors, ours): (Vec<f64>, Vec<f64>) = (0..21).map(time_both).unzip();
-    let [floor, ours] = [floors, ours].map(|times| 1e3 * median(times) / f64::from(GAMES));
+    let pairs: Vec<(f64, f64)> = (0..31).map(time_both).collect();
+    // The machine's speed drifts, so each run is set against the floor's run just before it.
+    let mut ratios: Vec<f64> = pairs.iter().map(|(floor, ours)| ours / floor).collect();
+    ratios.sort_by(f64::total_cmp);
+    let [low, middle, high] = [1, 2, 3].map(|quartile| ratios[ratios.len() * quartile / 4]);
+    let floor = 1e3 * median(pairs.iter().map(|(floor, _)| *floor).collect()) / f64::from(GAMES);
     println!(
-        "A game: {floor:.2} ms at the floor, and {ours:.2} ms in a tournament: {:.2} times",
-        ours / floor
+        "A game takes {floor:.2} ms at the floor, and {middle:.2} times that in a tournament (quartiles {low:.2} and {high:.2})"
     );
 }
 
