@@ -57,7 +57,11 @@ pub fn assert_has(text: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is not in:\n{text}"));
 }
 
-pub struct Lab(tempfile::TempDir);
+pub struct Lab {
+    folder: tempfile::TempDir,
+    /// Its commands' `TMPDIR`, where a referee that is killed leaves its working copies.
+    temporary: tempfile::TempDir,
+}
 
 /// A background command, killed when the test ends.
 pub struct Running(pub Child);
@@ -88,7 +92,7 @@ impl Running {
 
 impl Lab {
     pub fn new() -> Lab {
-        Lab(tempfile::tempdir().unwrap())
+        Lab { folder: tempfile::tempdir().unwrap(), temporary: tempfile::tempdir().unwrap() }
     }
 
     /// With one of the C players under `tests/players` compiled into it.
@@ -99,7 +103,7 @@ impl Lab {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Lab {
@@ -131,10 +135,10 @@ impl Lab {
 
     pub fn shell(&self, line: &str) -> Command {
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", line]).current_dir(self.0.path()).stdin(Stdio::null());
+        command.args(["-c", line]).current_dir(self.folder.path()).stdin(Stdio::null());
         // PYTHONUNBUFFERED would hide a missing flush.
         command.env("PATH", Lab::search_path()).env("PROJECT", project("")).env_remove("PYTHONUNBUFFERED");
-        command.env("XDG_CACHE_HOME", self.path(".cache"));
+        command.env("XDG_CACHE_HOME", self.path(".cache")).env("TMPDIR", self.temporary.path());
         command
     }
 
