@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 /// A released one is never edited. SQLite's `user_version` counts those that have been applied.
@@ -17,6 +18,8 @@ pub fn open(path: &Path, may_create: bool) -> Result<Connection> {
     let mut connection = Connection::open_with_flags(path, flags)?;
     connection.busy_timeout(LONGEST_WAIT)?;
     connection.set_prepared_statement_cache_capacity(64);
+    // Otherwise SQLite plans a cached query anew each time that its `LIMIT ?` is given a value.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // A transaction that reads first could otherwise be refused its write, with no wait.
     connection.set_transaction_behavior(TransactionBehavior::Immediate);
     connection
