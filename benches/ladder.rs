@@ -15,8 +15,9 @@ use support::{REFEREE, command, enter_scratch, output, seconds};
 const ENTRIES: usize = 500;
 const CLIENTS: usize = 50;
 const LOAD_LASTS: Duration = Duration::from_secs(10);
-/// Long enough to hold the usual share of fits.
-const RATE_LASTS: Duration = Duration::from_secs(60);
+/// The ladder's rate is timed in stretches. Together they are long enough to hold the usual share of fits.
+const STRETCHES: u32 = 6;
+const STRETCH_LASTS: Duration = Duration::from_secs(12);
 
 /// Gives each entry ten versions, the last of them with its real files, and a million games between near rivals.
 /// The last versions keep only about 60 games each, so that they have not settled and there is more to play.
@@ -73,11 +74,16 @@ impl Server {
     fn games(&self) -> f64 {
         self.json("/api/ladder")["games"].as_f64().unwrap()
     }
+
+    fn signal(&self, name: &str) {
+        command(&format!("kill -{name} {}", self.process.id())).status().ok();
+    }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        command(&format!("kill {}", self.process.id())).status().ok();
+        self.signal("TERM");
+        self.signal("CONT");
         self.process.wait().ok();
     }
 }
@@ -95,15 +101,11 @@ fn main() {
         seconds(&format!("{REFEREE} ladder run large --games 0"))
     );
     output(&format!("{REFEREE} ladder export idle --out copy"));
-    // The machine's speed drifts, so a tournament is timed both before and after.
-    let usual = tournament_rate();
     let server = Server::start("large");
     while server.games() < 1_000_100.0 {
         std::thread::sleep(Duration::from_millis(100));
     }
-    let before = server.games();
-    std::thread::sleep(RATE_LASTS);
-    let rate = (server.games() - before) / RATE_LASTS.as_secs_f64();
+    measure_rate(&server);
     assert!(server.json("/api/standings")[ENTRIES / 2]["settled"] == false, "the ladder went idle");
     for pause in [2000, 0].map(Duration::from_millis) {
         measure_pages(&server, pause);
@@ -114,9 +116,20 @@ fn main() {
         status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim()
     );
     drop(server);
-    let usual = (usual + tournament_rate()) / 2.0;
-    println!("Games a second: {rate:.0}, which is {:.0}% of a tournament's", 100.0 * rate / usual);
     wait_for_first_rating();
+}
+
+/// The machine's speed drifts, so the server and a tournament take turns.
+fn measure_rate(server: &Server) {
+    let (before, mut usual) = (server.games(), 0.0);
+    for _ in 0..STRETCHES {
+        std::thread::sleep(STRETCH_LASTS);
+        server.signal("STOP");
+        usual += tournament_rate() / f64::from(STRETCHES);
+        server.signal("CONT");
+    }
+    let rate = (server.games() - before) / (STRETCHES * STRETCH_LASTS).as_secs_f64();
+    println!("Games a second: {rate:.0}, which is {:.0}% of a tournament's", 100.0 * rate / usual);
 }
 
 fn tournament_rate() -> f64 {
