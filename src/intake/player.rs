@@ -16,7 +16,7 @@ use crate::bots;
 use crate::games::DialectInfo;
 use crate::games::protocol::Protocol;
 use crate::games::registry::GameEntry;
-use crate::process::{Launch, Sandbox};
+use crate::process::{Launch, Sandbox, os};
 use crate::text::{OsText, printable, shell_command};
 
 /// Makes any of our binaries act as a built-in player: `FLAG GAME NAME`.
@@ -125,7 +125,12 @@ fn from_own_folder(spec: &PlayerSpec, folder: &Path, how: Preparation) -> Result
         return from_bot_toml(spec, &file, folder, None);
     };
     let Ok(tree) = Tree::list(folder, SizeLimits::SUBMISSION) else { return Err(error) };
-    let built = forgive(&tree, build, how.lenient_build, error)?;
+    let built = if os::can_write(folder) {
+        forgive(&tree, build, how.lenient_build, error)?
+    } else {
+        tracing::info!("{name} is read-only, so it is built in a copy");
+        build_in_copy(&tree, build, how.lenient_build)?
+    };
     from_bot_toml(spec, &file, &built.folder, Some(&built))
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::cell::Cell;
 use crate::support::{Lab, assert_has, event, has, json_lines, zipped};
 
 const C: &str = include_str!("../../players/filler/c/bot.c");
@@ -116,6 +117,21 @@ fn leniency_is_offered_only_where_it_helps_and_is_recorded() {
     assert_eq!(row["lenient_build"], true);
     lab.write("broken/.gitmodules", "[submodule \"libft\"]\n\tpath = libft\n");
     lab.run("referee play filler --p1 broken").exits(1, &["submodule `libft` is empty"]);
+}
+
+#[test]
+fn a_read_only_folder_is_built_in_a_copy() {
+    let Some(cell) = Cell::new(&[]) else { return };
+    for (name, source) in [("good", C), ("broken", "int main(void) { return }")] {
+        cell.0.write(&format!("{name}/bot.c"), source);
+        cell.0.write(&format!("{name}/bot.toml"), "command = './bot'\nbuild = 'cc -o bot bot.c'");
+    }
+    cell.run("chmod a-w good broken").ok();
+    let [good, broken] =
+        ["good", "broken"].map(|name| cell.run(&format!("./referee play filler --p1 {name}")));
+    cell.run("chmod u+w good broken && test ! -e good/bot").ok();
+    assert!(!good.exits(0, &["good is read-only"]).stderr.contains("lenient"));
+    broken.exits(1, &["bot.c:1"]);
 }
 
 #[test]

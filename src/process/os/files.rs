@@ -18,6 +18,10 @@ pub fn can_execute(path: &Path) -> bool {
     access(path, Access::EXEC_OK).is_ok()
 }
 
+pub fn can_write(path: &Path) -> bool {
+    access(path, Access::WRITE_OK).is_ok()
+}
+
 /// Read while a child is being started, and written while a program's file is. A child holds all our open
 /// files until it has started, and a file that anyone has open for writing cannot be run.
 pub(super) static STARTING: RwLock<()> = RwLock::new(());

@@ -19,8 +19,8 @@ mod types;
 pub use child::{Child, GroupId};
 pub use events::{Events, wait};
 pub use files::{
-    can_execute, create_private_folder, inode, make_private, open_unlinked, raw_stdout, remove_folder,
-    split_words, strip_prefix, symlink, text_from_bytes, write_new,
+    can_execute, can_write, create_private_folder, inode, make_private, open_unlinked, raw_stdout,
+    remove_folder, split_words, strip_prefix, symlink, text_from_bytes, write_new,
 };
 #[cfg(target_os = "linux")]
 use linux as system;
