@@ -125,6 +125,7 @@ fn from_own_folder(spec: &PlayerSpec, folder: &Path, how: Preparation) -> Result
         return from_bot_toml(spec, &file, folder, None);
     };
     let Ok(tree) = Tree::list(folder, SizeLimits::SUBMISSION) else { return Err(error) };
+    // Even a read-only folder is tried in place first, since its owner may have built it already.
     let built = if os::can_write(folder) {
         forgive(&tree, build, how.lenient_build, error)?
     } else {

@@ -89,7 +89,7 @@ impl Conversation {
         write(&mut self.outbox);
     }
 
-    /// Sends what is queued as [`Self::send`] does, and lets the player run.
+    /// Sends what is queued, as far as the pipe takes it at once, and lets the player run.
     pub fn wake(&mut self) {
         self.write_up_to(self.outbox.len());
         self.set_paused(false);
@@ -166,6 +166,7 @@ impl Conversation {
         {
             return Some(answer);
         }
+        // `make_way` may have read to the end already, which leaves nothing to wait for.
         if self.process.child.stdout.has_ended() {
             return Some(self.last_answer());
         }
