@@ -100,13 +100,9 @@ impl Review {
             text += &format!("It was at fault on its turn {turn}, so begin with: referee explain {log}\n");
         }
         for (place, (turn, rating)) in (1..).zip(self.costliest(count)) {
-            let heading = format!(
-                "Move {}, its turn {}, cost {} {}",
-                turn.number,
-                turn.turn,
-                rounded(rating.loss, 2),
-                self.unit
-            );
+            let loss = rounded(rating.loss, 2);
+            let heading =
+                format!("Move {}, its turn {}, cost {loss:.2} {}", turn.number, turn.turn, self.unit);
             text += &format!("\n{place}. {heading}.\n{}", indented(&sentence(turn, rating), "   "));
             text += &format!("\n{}", draw(&self.scene(turn, rating)));
         }
