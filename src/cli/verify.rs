@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::exit::print;
 use super::logs::open;
-use crate::log::{self, End, Start};
+use crate::log::{self, End, RulesNotNamed, Start};
 use crate::outside;
 use crate::text::{counted, indented};
 use crate::tournament::{Record, kept_logs};
@@ -56,6 +56,8 @@ impl Verify {
                 Ok((_, End { outcome, .. })) => {
                     json!({"log": name, "verified": true, "winner": outcome.winner, "scores": outcome.scores})
                 }
+                // A tournament has one game, so each of its logs would fail for the same want.
+                Err(error) if record.is_some() && error.is::<RulesNotNamed>() => return Err(error),
                 Err(error) => {
                     failed += 1;
                     text += &indented(&format!("FAILED: {error:#}"), "");

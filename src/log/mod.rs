@@ -19,7 +19,7 @@ pub use opening::Opening;
 pub use play_back::play_back;
 pub use reader::Reader;
 pub use redaction::Redaction;
-pub use replay::{Replay, verify};
+pub use replay::{Replay, RulesNotNamed, verify};
 pub use sink::Sink;
 pub use start::{PlayerInfo, PlayerKind, Start, VERSION};
 pub use writer::JsonLines;

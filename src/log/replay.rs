@@ -7,6 +7,16 @@ use super::{End, Event, FailedTurn, Reader, Start};
 use crate::games::{AnyGame, FaultKind, Outcome, Penalty, PlayError, Seat, Status, registry};
 use crate::text::{joined, lock, printable, quoted, warn_once};
 
+/// The log cannot be judged, which says nothing against it.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{log}: the rules of {game} are a program, which a log never starts; name its folder with --game DIR"
+)]
+pub struct RulesNotNamed {
+    log: String,
+    game: String,
+}
+
 pub struct Replay {
     reader: Reader,
     pub start: Start,
@@ -31,9 +41,7 @@ impl Replay {
         let is_program = entry.as_ref().is_ok_and(|entry| entry.folder().is_some());
         ensure!(
             is_program || start.rules.is_none(),
-            "{}: the rules of {} are a program, which a log never starts; name its folder with --game DIR",
-            reader.name,
-            printable(&start.game)
+            RulesNotNamed { log: reader.name, game: printable(&start.game).into_owned() }
         );
         let game = entry.and_then(|entry| entry.rules.begin(&start.settings, start.seed));
         let game = game.map_err(|problem| reader.error(problem))?;

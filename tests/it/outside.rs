@@ -30,6 +30,9 @@ fn the_pages_commands_work_and_a_log_outlives_its_rules() {
         events.iter().filter(|it| it["seat"] == 1).map(|it| format!("{}\n", it["reply"].as_str().unwrap()));
     assert_eq!(by_hand, own.collect::<String>());
     lab.run("referee verify results --game connect4").ok();
+    let unjudged = lab.run("referee verify results");
+    assert_eq!((unjudged.stdout.as_str(), unjudged.stderr.matches("--game DIR").count()), ("", 1));
+    unjudged.exits(1, &[]);
     let again = lab.play("./connect4 --from game.jsonl --move 3 --p1 mybot --p2 replay:game.jsonl");
     assert_eq!(again.last().unwrap()["digest"], events.last().unwrap()["digest"]);
 
