@@ -64,6 +64,18 @@ fn with_games_listed(mut error: clap::Error) -> clap::Error {
     error
 }
 
+/// `compare` has `--games`, so people try it on a tournament. To clap, it looks most like `--stages`.
+fn with_rounds_offered(mut error: clap::Error) -> clap::Error {
+    let text = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    if text(ContextKind::InvalidArg) == "--games" && text(ContextKind::Usage).contains(" tournament ") {
+        error.remove(ContextKind::SuggestedArg);
+        error.remove(ContextKind::Usage);
+        let tip = "--rounds N gives each pairing N pairs of games";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}
+
 pub fn run(arguments: Vec<OsText>) -> Result<ExitCode> {
     let wants_json = arguments
         .iter()
@@ -83,12 +95,16 @@ fn parse(arguments: Vec<OsText>, wants_json: bool) -> ArgMatches {
     let command = command(|task| arguments.iter().any(|word| word.as_os_str() == task));
     let arguments = one_dash::respell(&command, arguments);
     let words = arguments.iter().map(|word| word.as_os_str());
-    command.try_get_matches_from(words).map_err(with_games_listed).unwrap_or_else(|error| {
-        if wants_json && error.use_stderr() {
-            print_as_json(&error);
-        }
-        error.exit()
-    })
+    command
+        .try_get_matches_from(words)
+        .map_err(with_games_listed)
+        .map_err(with_rounds_offered)
+        .unwrap_or_else(|error| {
+            if wants_json && error.use_stderr() {
+                print_as_json(&error);
+            }
+            error.exit()
+        })
 }
 
 fn run_task(matches: &ArgMatches) -> Result<ExitCode> {

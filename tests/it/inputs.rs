@@ -59,6 +59,7 @@ fn a_mistake_is_given_its_file_line_and_cause() {
         .exits(1, &["sea, line 2", "not a ship"]);
     lab.run("referee play filler --map map1").exits(1, &["did you mean `map01`"]);
     lab.run("referee play reverse").exits(2, &["reversi"]);
+    lab.run("referee tournament reversi a b --games 20").exits(2, &["--rounds N"]);
 }
 
 #[test]
