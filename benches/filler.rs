@@ -96,8 +96,9 @@ fn main() {
     );
     let quick = medians(&[format!("{REFEREE} play battleship --p1 ./rogue --p2 ./rogue")], 31)[0];
     println!(
-        "Battleship: {:.1} ms a game; peak {:.1} MiB under a flood of stderr.",
+        "Battleship: {:.1} ms a game; peak {:.1} MiB under a flood of stderr, of which {:.1} are data.",
         1e3 * quick,
-        flood.peak_mib
+        flood.peak_mib,
+        flood.peak_data_mib
     );
 }

@@ -5,21 +5,20 @@
 mod support;
 
 use serde_json::Value;
-use support::{REFEREE, enter_scratch, medians, output};
+use support::{REFEREE, enter_scratch, median, medians, output, seconds};
 
 const VISUALIZER: &str = env!("CARGO_BIN_EXE_visualizer");
 
 fn main() {
     let _scratch = enter_scratch();
     support::write_large_map();
-    let random = "--p1 builtin:random --p2 builtin:random";
     let games = [
-        ("Battleship, 10 x 10", format!("battleship {random}")),
-        ("Battleship, 100 x 100", format!("battleship --size 100x100 {random}")),
-        ("Reversi, radius 5", format!("reversi {random}")),
-        ("Reversi, radius 50", format!("reversi --size 50 {random}")),
-        ("Filler, map02", "filler --map map02 ./first ./first".to_owned()),
-        ("Filler, 316 x 313", "filler --map large ./first ./first".to_owned()),
+        ("Battleship, 10 x 10", "battleship", "builtin:random"),
+        ("Battleship, 100 x 100", "battleship --size 100x100", "builtin:random"),
+        ("Reversi, radius 5", "reversi", "builtin:random"),
+        ("Reversi, radius 50", "reversi --size 50", "builtin:random"),
+        ("Filler, map02", "filler --map map02", "./first"),
+        ("Filler, 316 x 313", "filler --map large", "./first"),
     ];
     let readers = [
         format!("{REFEREE} verify log"),
@@ -29,10 +28,14 @@ fn main() {
         format!("{VISUALIZER} log --gif game.gif"),
         format!("{REFEREE} extract log --seat 1"),
     ];
-    println!("| Game | Moves | `verify` | `explain` | As text | `--html` | `--gif` | `extract` |");
-    for (name, game) in games {
-        let moves = output(&format!("{REFEREE} play {game} --seed 42 --log log")).lines().count() - 2;
-        let times = medians(&readers.clone().map(|reader| format!("taskset -c 0 {reader}")), 3);
+    println!(
+        "| Game | Moves | `verify` | `explain` | As text | `--html` | `--gif` | `extract` | In a tournament |"
+    );
+    for (name, game, player) in games {
+        let play = format!("{REFEREE} play {game} --p1 {player} --p2 {player} --seed 42 --log log");
+        let moves = output(&play).lines().count() - 2;
+        let mut times = medians(&readers.clone().map(|reader| format!("taskset -c 0 {reader}")), 3);
+        times.push(seconds_a_replay(game, player));
         let cells: Vec<String> = times.iter().map(|time| format!("{:.0}", 1e3 * time)).collect();
         println!("| {name} | {moves} | {} |", cells.join(" | "));
     }
@@ -50,4 +53,21 @@ fn main() {
         "With 200 ships of size 150, the champion's slowest move takes {slowest:.0} ms: {}",
         events.last().unwrap()["reason"]
     );
+}
+
+/// A finished tournament, when it is run again, makes any replay that has gone.
+fn seconds_a_replay(game: &str, player: &str) -> f64 {
+    // A round is a game from each seat.
+    const GAMES: usize = 2;
+    let line =
+        format!("taskset -c 0 {REFEREE} tournament {game} {player} {player} --rounds 1 --seed 42 --out out");
+    seconds(&line);
+    let again = |_| {
+        std::fs::remove_dir_all("out/replays").unwrap();
+        seconds(&line) / GAMES as f64
+    };
+    let time = median((0..3).map(again).collect());
+    assert_eq!(std::fs::read_dir("out/replays").unwrap().count(), GAMES);
+    std::fs::remove_dir_all("out").unwrap();
+    time
 }

@@ -83,24 +83,30 @@ pub fn median(mut times: Vec<f64>) -> f64 {
 pub struct Footprint {
     pub seconds: f64,
     pub peak_mib: f64,
+    /// Without the pages of mapped files, such as the program's code.
+    pub peak_data_mib: f64,
     pub descriptors: usize,
 }
 
 /// Of the command's own process, sampled from `/proc` as it runs.
 pub fn footprint(line: &str, every: Duration) -> Footprint {
     let (began, mut child) = (Instant::now(), command(line).spawn().unwrap());
-    let (mut peak_kib, mut descriptors) = (0.0, 0);
+    let (mut peak_mib, mut peak_data_mib, mut descriptors) = (0.0, 0.0, 0);
     while child.try_wait().unwrap().is_none() {
         std::thread::sleep(every);
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let reading = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-        peak_kib = reading.unwrap_or(peak_kib);
+        let mib = |field: &str| {
+            let kib = status
+                .lines()
+                .find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse().ok());
+            kib.unwrap_or(0.0) / 1024.0
+        };
+        peak_mib = f64::max(peak_mib, mib("VmHWM:"));
+        peak_data_mib = f64::max(peak_data_mib, mib("RssAnon:"));
         descriptors =
             descriptors.max(std::fs::read_dir(format!("/proc/{}/fd", child.id())).map_or(0, Iterator::count));
     }
-    Footprint { seconds: began.elapsed().as_secs_f64(), peak_mib: peak_kib / 1024.0, descriptors }
+    Footprint { seconds: began.elapsed().as_secs_f64(), peak_mib, peak_data_mib, descriptors }
 }
 
 /// Writes `large`, a Filler map with ten times the cells of map02.
