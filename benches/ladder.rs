@@ -10,7 +10,7 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
-use support::{REFEREE, command, enter_scratch, output, seconds};
+use support::{REFEREE, command, enter_scratch, memory_mib, output, seconds};
 
 const ENTRIES: usize = 500;
 const CLIENTS: usize = 50;
@@ -110,11 +110,8 @@ fn main() {
     for pause in [2000, 0].map(Duration::from_millis) {
         measure_pages(&server, pause);
     }
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap();
-    println!(
-        "The server's peak: {}",
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim()
-    );
+    let [peak] = memory_mib(server.process.id(), ["VmHWM:"]);
+    println!("The server's peak: {:.0} MiB", peak.unwrap());
     drop(server);
     wait_for_first_rating();
 }

@@ -80,6 +80,15 @@ pub fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
+/// These fields of a process's status in `/proc`. One that has ended has none.
+pub fn memory_mib<const N: usize>(pid: u32, fields: [&str; N]) -> [Option<f64>; N] {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
+    fields.map(|field| {
+        let kib = status.lines().find_map(|line| line.strip_prefix(field))?.split_whitespace().next()?;
+        Some(kib.parse::<f64>().ok()? / 1024.0)
+    })
+}
+
 pub struct Footprint {
     pub seconds: f64,
     pub peak_mib: f64,
@@ -94,15 +103,9 @@ pub fn footprint(line: &str, every: Duration) -> Footprint {
     let (mut peak_mib, mut peak_data_mib, mut descriptors) = (0.0, 0.0, 0);
     while child.try_wait().unwrap().is_none() {
         std::thread::sleep(every);
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let mib = |field: &str| {
-            let kib = status
-                .lines()
-                .find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse().ok());
-            kib.unwrap_or(0.0) / 1024.0
-        };
-        peak_mib = f64::max(peak_mib, mib("VmHWM:"));
-        peak_data_mib = f64::max(peak_data_mib, mib("RssAnon:"));
+        let [peak, data] = memory_mib(child.id(), ["VmHWM:", "RssAnon:"]);
+        peak_mib = f64::max(peak_mib, peak.unwrap_or(0.0));
+        peak_data_mib = f64::max(peak_data_mib, data.unwrap_or(0.0));
         descriptors =
             descriptors.max(std::fs::read_dir(format!("/proc/{}/fd", child.id())).map_or(0, Iterator::count));
     }
