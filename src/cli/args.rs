@@ -16,7 +16,7 @@ use super::game_args::GameChoice;
 use crate::games::Seed;
 use crate::games::scene::Scene;
 use crate::games::terms::{ClockKind, Limits, SandboxPolicy, Strictness, TimeLimit};
-use crate::referee::{GameSpec, random_seed};
+use crate::referee::{Authors, GameSpec, random_seed};
 use crate::series::{Machines, read_host_list};
 use crate::text::{OsText, parse_duration};
 use crate::visualizer;
@@ -49,9 +49,15 @@ pub struct MatchArgs {
     /// Forgive what only this machine's compiler objects to, in a build that fails without that
     #[arg(long)]
     pub lenient_build: bool,
-    /// Confine the players and their builds: no other files, no network, and the limits below
-    #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "required", help_heading = "Sandbox")]
-    pub sandbox: Option<SandboxMode>,
+    #[command(flatten)]
+    pub sandbox: SandboxArgs,
+}
+
+#[derive(Args, Clone)]
+pub struct SandboxArgs {
+    /// Confine the players and their builds: no other files, no network, and the limits below [default: on in grade, tournament and ladder, and for a player that was handed in]
+    #[arg(long = "sandbox", id = "sandbox", value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "required", help_heading = "Sandbox")]
+    pub mode: Option<SandboxMode>,
     /// Memory for all of a player's processes [default: 1GiB]
     #[arg(long, value_name = "SIZE", help_heading = "Sandbox")]
     pub max_memory: Option<ByteSize>,
@@ -69,19 +75,19 @@ pub enum SandboxMode {
     Required,
     /// Play with whatever protections this system has
     BestEffort,
-    /// Do not confine them, even if a `replay:` seat's game was
+    /// Run the players with all your rights
     Off,
 }
 
 impl MatchArgs {
     /// The chosen game, played as these options say, with its usual players.
-    pub fn spec(&self, game: &GameChoice) -> Result<GameSpec> {
+    pub fn spec(&self, game: &GameChoice, authors: Authors) -> Result<GameSpec> {
         let usual = GameSpec::new(game.entry, self.seed.map_or_else(random_seed, Ok)?);
-        self.applied_to(GameSpec { options: game.options.clone(), ..usual })
+        self.applied_to(GameSpec { options: game.options.clone(), ..usual }, authors)
     }
 
     /// `spec`, changed by the options that were given.
-    pub fn applied_to(&self, mut spec: GameSpec) -> Result<GameSpec> {
+    pub fn applied_to(&self, mut spec: GameSpec, authors: Authors) -> Result<GameSpec> {
         spec.seed = self.seed.unwrap_or(spec.seed);
         spec.clock.time = self.time.unwrap_or(spec.clock.time);
         if let Some(startup) = self.startup {
@@ -93,12 +99,16 @@ impl MatchArgs {
         spec.clock.kind = self.clock.unwrap_or(spec.clock.kind);
         spec.legal_moves |= self.legal_moves;
         spec.lenient_build |= self.lenient_build;
-        spec.sandbox = self.sandbox_policy(spec.sandbox)?;
+        let by_default = (authors != Authors::User).then_some(SandboxPolicy::DEFAULT);
+        spec.sandbox = self.sandbox.applied_to(spec.sandbox.or(by_default))?;
         Ok(spec)
     }
+}
 
-    fn sandbox_policy(&self, before: Option<SandboxPolicy>) -> Result<Option<SandboxPolicy>> {
-        let strictness = match self.sandbox {
+impl SandboxArgs {
+    /// The policy `before`, changed by the options that were given.
+    pub fn applied_to(&self, before: Option<SandboxPolicy>) -> Result<Option<SandboxPolicy>> {
+        let strictness = match self.mode {
             Some(SandboxMode::Required) => Some(Strictness::Required),
             Some(SandboxMode::BestEffort) => Some(Strictness::BestEffort),
             Some(SandboxMode::Off) => None,
@@ -106,7 +116,7 @@ impl MatchArgs {
         };
         let Some(strictness) = strictness else {
             if self.max_memory.is_some() || self.max_file_size.is_some() || self.max_processes.is_some() {
-                return Err(usage_error("limits are part of the sandbox; add --sandbox"));
+                return Err(usage_error("limits are part of the sandbox, which is off; give --sandbox"));
             }
             return Ok(None);
         };
@@ -150,8 +160,8 @@ impl SeriesArgs {
     }
 
     /// The game that the series varies.
-    pub fn template(&self, shared: &MatchArgs, game: &GameChoice) -> Result<GameSpec> {
-        Ok(GameSpec { in_series: true, map: self.maps().into_iter().next(), ..shared.spec(game)? })
+    pub fn template(&self, shared: &MatchArgs, game: &GameChoice, authors: Authors) -> Result<GameSpec> {
+        Ok(GameSpec { in_series: true, map: self.maps().into_iter().next(), ..shared.spec(game, authors)? })
     }
 
     pub fn machines(&self) -> Machines {

@@ -15,7 +15,7 @@ use crate::games::{AnyGame, BySeat, Seat};
 use crate::intake::PlayerSpec;
 use crate::log::{Event, Opening, Reader};
 use crate::process::StderrMode;
-use crate::referee::{Console, GameSpec, People, Referee, Surroundings};
+use crate::referee::{Authors, Console, GameSpec, People, Referee, Surroundings};
 use crate::text::{OsText, Output, counted, indented, printable, shell_command};
 use crate::visualizer::web::page;
 use crate::visualizer::{Timeline, describe_failure};
@@ -99,11 +99,11 @@ impl Ask {
         if !start.has_seed() {
             spec = GameSpec::new(spec.entry()?, spec.seed);
         }
-        let mut spec = self.shared.applied_to(spec)?;
+        let asked = PlayerSpec::parse(self.player.clone());
+        let mut spec = self.shared.applied_to(spec, Authors::of([&asked]))?;
         // Nobody is ever asked in the other seat.
-        spec.players = BySeat::from_fn(|other| {
-            if other == seat { PlayerSpec::parse(self.player.clone()) } else { PlayerSpec::person() }
-        });
+        spec.players =
+            BySeat::from_fn(|other| if other == seat { asked.clone() } else { PlayerSpec::person() });
         let mut referee = Referee::default();
         referee.admit(&spec.players[seat.other()], &spec)?;
         let player = referee.admit(&spec.players[seat], &spec)?;

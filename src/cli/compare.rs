@@ -10,7 +10,7 @@ use super::exit::{BELOW_PASS_MARK, print, usage_error};
 use super::game_args::GameChoice;
 use super::pass_mark::PassMark;
 use crate::intake::PlayerSpec;
-use crate::referee::Referee;
+use crate::referee::{Authors, Referee};
 use crate::series::Runner;
 use crate::stats::{Model, Sprt};
 use crate::text::joined;
@@ -88,9 +88,10 @@ impl Compare {
 
     pub fn run(self, game: GameChoice) -> Result<ExitCode> {
         let test = Some(self.test()?).filter(|_| self.games.is_none());
-        let template = self.series.template(&self.shared, &game)?;
+        let players: Vec<_> = game.words.iter().map(PlayerSpec::parse).collect();
+        let authors = Authors::of(&players);
+        let template = self.series.template(&self.shared, &game, authors)?;
         let mut referee = Referee::default();
-        let players = game.words.into_iter().map(PlayerSpec::parse).collect();
         let (games, maps) = (self.games.unwrap_or(self.max_games), self.series.maps());
         let draft = Draft {
             seed: self.shared.seed,

@@ -111,7 +111,7 @@ pub fn apply(path: &Path, args: &mut TournamentArgs, game: Option<GameChoice>) -
         args.series.map = config.maps;
     }
     let shared = &mut args.shared;
-    shared.max_processes = shared.max_processes.or(config.max_processes);
+    shared.sandbox.max_processes = shared.sandbox.max_processes.or(config.max_processes);
     shared.clock = shared.clock.or(config.clock);
     shared.lenient_build |= config.lenient_build;
     shared.legal_moves |= config.legal_moves;
@@ -119,9 +119,12 @@ pub fn apply(path: &Path, args: &mut TournamentArgs, game: Option<GameChoice>) -
     file.fill(&mut shared.time, config.time, FromStr::from_str)?;
     file.fill(&mut shared.startup, config.startup, parse_duration)?;
     file.fill(&mut shared.bank, config.bank, parse_duration)?;
-    file.fill(&mut shared.max_memory, config.max_memory, FromStr::from_str)?;
-    file.fill(&mut shared.max_file_size, config.max_file_size, FromStr::from_str)?;
-    file.fill(&mut shared.sandbox, config.sandbox, |mode| match mode {
+    file.fill(&mut shared.sandbox.max_memory, config.max_memory, FromStr::from_str)?;
+    file.fill(&mut shared.sandbox.max_file_size, config.max_file_size, FromStr::from_str)?;
+    if config.sandbox.as_ref().is_some_and(|mode| *mode.get_ref() == Value::Bool(false)) {
+        shared.sandbox.mode.get_or_insert(SandboxMode::Off);
+    }
+    file.fill(&mut shared.sandbox.mode, config.sandbox, |mode| match mode {
         "true" => Ok(SandboxMode::Required),
         _ => SandboxMode::from_str(mode, true).map_err(|_| "sandbox is true, false or \"best-effort\""),
     })?;

@@ -8,11 +8,10 @@ use anyhow::Result;
 use super::args::{HostsArg, MatchArgs, SeriesArgs};
 use super::exit::{BELOW_PASS_MARK, print, usage_error};
 use super::game_args::GameChoice;
-use super::tournament::UNCONFINED;
 use crate::grading::{Folder, Given, Marking, Rubric, Sheet, usual_rubric};
 use crate::intake::Roster;
 use crate::process::os::shutdown;
-use crate::referee::Referee;
+use crate::referee::{Authors, GameSpec, Referee, secret_seed};
 use crate::stats::Share;
 use crate::text::{self, OsText, counted, joined};
 use crate::tournament::entries;
@@ -20,7 +19,7 @@ use crate::tournament::entries;
 const AFTER_HELP: &str = "\
 Examples:
   referee grade filler --print-rubric > rubric.toml
-  referee grade filler bots/* --rubric rubric.toml --roster class.csv --sandbox --out grades
+  referee grade filler bots/* --rubric rubric.toml --roster class.csv --out grades
   referee grade filler . --rubric rubric.toml --pass 60% --out ../grades";
 
 #[derive(clap::Args)]
@@ -52,9 +51,9 @@ pub struct Grade {
 impl Grade {
     pub fn run(self, game: GameChoice) -> Result<ExitCode> {
         let maps = self.series.maps();
-        let usual = usual_rubric(game.entry, &maps.iter().map(OsText::to_string).collect::<Vec<_>>());
+        let map_names: Vec<String> = maps.iter().map(OsText::to_string).collect();
         if self.print_rubric {
-            print(&usual)?;
+            print(&usual_rubric(game.entry, &map_names, Some(secret_seed()?)))?;
             return Ok(ExitCode::SUCCESS);
         }
         let out =
@@ -68,8 +67,9 @@ impl Grade {
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         let machines = self.hosts.added_to(self.series.machines())?;
         let mut referee = Referee::default();
+        let secret = Folder::secret_seed(out)?;
         let given = Given {
-            template: self.shared.spec(&game)?,
+            template: GameSpec { seed: secret, ..self.shared.spec(&game, Authors::Class)? },
             seed: self.shared.seed,
             time: self.shared.time,
             maps,
@@ -77,15 +77,18 @@ impl Grade {
         referee.sandbox(&given.template)?;
         let rubric = match &self.rubric {
             Some(path) => Rubric::parse(path, &text::read(path)?, given, &mut referee)?,
-            None => Rubric::parse(Path::new("the usual rubric"), &usual, given, &mut referee)?,
+            None => Rubric::parse(
+                Path::new("the usual rubric"),
+                &usual_rubric(game.entry, &map_names, None),
+                given,
+                &mut referee,
+            )?,
         };
-        if rubric.template.sandbox.is_none() && !self.series.quiet {
-            tracing::info!("{UNCONFINED}");
-        }
         shutdown::set_last_words(
             "Stopped. Every finished item is kept. Run the same command again to resume.".to_owned(),
         );
         let folder = Folder::open(out)?;
+        folder.keep_secret_seed(secret)?;
         let mut marking = Marking::new(&rubric, &folder, players, &mut referee)?;
         marking.play(referee, machines, self.series.quiet)?;
         let sheet = Sheet::new(&marking, roster.as_ref())?;

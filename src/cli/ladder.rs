@@ -16,7 +16,7 @@ use crate::bots;
 use crate::intake::{PlayerSpec, Roster, Student};
 use crate::ladder::{self, Checker, Extent, Games, Ladder, Settings, SiteOptions, standings_text};
 use crate::process::os::shutdown;
-use crate::referee::{GameSpec, Referee};
+use crate::referee::{Authors, GameSpec, Referee};
 use crate::series::{Machines, Progress, Runner};
 use crate::stats::Anchor;
 use crate::text::{OsText, counted, indented, shell_command, spreadsheet_text};
@@ -75,7 +75,8 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>) -> Result<ExitCode> {
 }
 
 fn init(args: &Init, game: &GameChoice) -> Result<Said> {
-    let (maps, template) = (split_maps(&args.map), GameSpec { in_series: true, ..args.shared.spec(game)? });
+    let (maps, template) =
+        (split_maps(&args.map), GameSpec { in_series: true, ..args.shared.spec(game, Authors::Class)? });
     let with_prefix = |name: &str| format!("builtin:{}", name.trim_start_matches("builtin:"));
     let mut anchors: Vec<Anchor> =
         args.anchor.iter().map(|anchor| Anchor { id: with_prefix(&anchor.id), ..*anchor }).collect();

@@ -16,7 +16,7 @@ use crate::games::{AnyGame, BySeat, Options, Seat};
 use crate::intake::{PlayerSpec, Source};
 use crate::log::{Event, JsonLines, Opening, Reader, Replay, Sink};
 use crate::process::StderrMode;
-use crate::referee::{Console, GameSpec, People, Referee, RemoteInput, RemoteSeat, Surroundings};
+use crate::referee::{Authors, Console, GameSpec, People, Referee, RemoteInput, RemoteSeat, Surroundings};
 use crate::text::{OsText, shell_command};
 use crate::visualizer::web::{Guest, Rematch};
 use crate::visualizer::{Narrator, SharedTimeline};
@@ -199,13 +199,14 @@ impl Play {
 
     /// With `--from` or a `replay:` seat, the recorded game's seed, settings, clock and sandbox are the defaults.
     fn spec(&self, game: &GameChoice, named: &BySeat<Option<PlayerSpec>>) -> Result<GameSpec> {
+        let authors = Authors::of(named.0.iter().flatten());
         let mut spec =
             match self.continued_game(game)?.map_or_else(|| recorded_game(named), |spec| Ok(Some(spec)))? {
                 Some(recorded) if recorded.game != game.entry.info().name => {
                     bail!("that log is a game of {}, not of {}", recorded.game, game.entry.info().name)
                 }
-                Some(recorded) => self.shared.applied_to(recorded)?,
-                None => self.shared.spec(game)?,
+                Some(recorded) => self.shared.applied_to(recorded, authors)?,
+                None => self.shared.spec(game, authors)?,
             };
         if game.options != Options::default() || self.map.is_some() {
             spec.settings = None;

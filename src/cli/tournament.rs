@@ -10,11 +10,10 @@ use super::exit::{print, usage_error};
 use super::game_args::GameChoice;
 use super::tournament_args::{PublicArg, TournamentArgs};
 use crate::process::os::shutdown;
-use crate::referee::Referee;
+use crate::referee::{Authors, Referee};
 use crate::series::{self, Runner};
 use crate::tournament::{self, Draft, Folder, Keeping, Logs, report};
 
-pub const UNCONFINED: &str = "Players run with all your rights. For other people's code, add --sandbox.";
 const RESUME: &str = "Every finished game is kept. Run the same command again to resume.";
 
 pub fn run(mut args: TournamentArgs, mut game: Option<GameChoice>) -> Result<ExitCode> {
@@ -38,7 +37,7 @@ pub fn run(mut args: TournamentArgs, mut game: Option<GameChoice>) -> Result<Exi
         anchors: args.anchor.clone(),
         updates: args.update,
         is_dry_run: args.dry_run,
-        ..Draft::new(args.series.template(&args.shared, &game)?, players)
+        ..Draft::new(args.series.template(&args.shared, &game, Authors::Class)?, players)
     };
     if args.dry_run {
         let preview = tournament::preview(args.out.as_deref(), draft)?;
@@ -59,13 +58,12 @@ fn play(args: &TournamentArgs, draft: Draft) -> Result<()> {
         return Err(usage_error("--hosts makes its own shards, so it cannot go with --shard"));
     }
     if args.shard.is_some() && args.shared.seed.is_none() && args.after.is_none() {
-        return Err(usage_error("every shard must have the same seed; give --seed N"));
+        return Err(usage_error(
+            "every shard must have the same seed; give --seed N, with a long random number that players cannot guess",
+        ));
     }
     let machines = args.hosts.added_to(args.series.machines())?;
     let public = args.public.folder(out)?;
-    if draft.template.sandbox.is_none() {
-        tracing::info!("{UNCONFINED}");
-    }
     shutdown::set_last_words(format!("Stopped. {RESUME}"));
     let mut referee = Referee::default();
     let (mut folder, field) = Folder::for_draft(out, draft, args.after.as_deref(), &mut referee)?;

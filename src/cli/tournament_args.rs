@@ -24,11 +24,11 @@ const LOGS: &[(&str, &str)] = &[
 ];
 const AFTER_HELP: &str = "\
 Examples:
-  referee tournament filler bots/* --out results --map map00 --map map01 --rounds 4 --sandbox
+  referee tournament filler bots/* --out results --map map00 --map map01 --rounds 4
   referee tournament reversi bots/* --out cup --system knockout --rounds 5
   referee tournament filler bots/* --out results --update --public site
   referee tournament --config cup.toml
-  referee tournament filler bots/* --seed 7 --shard 1/8 --out part1";
+  referee tournament filler bots/* --seed \"$SECRET_SEED\" --shard 1/8 --out part1";
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]

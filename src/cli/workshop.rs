@@ -14,7 +14,7 @@ use crate::games::Seed;
 use crate::games::registry::{self, GameEntry};
 use crate::intake::PlayerSpec;
 use crate::outside::check_rules;
-use crate::referee::{GameSpec, Referee};
+use crate::referee::{Authors, GameSpec, Referee};
 use crate::series::{Machines, Runner};
 use crate::text::{OsText, counted, joined};
 use crate::workshop::check::{Examination, examine};
@@ -46,9 +46,11 @@ impl Check {
     pub fn run(self, game: GameChoice) -> Result<ExitCode> {
         // The seed is fixed, so that a grader gets the same list twice.
         let seed = self.shared.seed.unwrap_or(Seed::from(1_u64));
-        let template = GameSpec { seed, map: self.map.clone(), ..self.shared.spec(&game)? };
-        let player = match game.words.first() {
-            Some(player) => PlayerSpec::parse(player),
+        let player = game.words.first().map(PlayerSpec::parse);
+        let authors = Authors::of(&player);
+        let template = GameSpec { seed, map: self.map.clone(), ..self.shared.spec(&game, authors)? };
+        let player = match player {
+            Some(player) => player,
             None if game.entry.folder().is_some() => return self.check_rules(&template),
             None => return Err(usage_error("name the player to check")),
         };

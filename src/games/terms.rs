@@ -158,6 +158,9 @@ impl Limits {
 }
 
 impl SandboxPolicy {
+    pub const DEFAULT: SandboxPolicy =
+        SandboxPolicy { strictness: Strictness::Required, limits: Limits::DEFAULT };
+
     /// The options that ask for this policy, leaving out the default limits.
     fn flags(&self) -> Vec<String> {
         let mut flags = match self.strictness {

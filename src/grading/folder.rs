@@ -9,10 +9,13 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::task::Evidence;
+use crate::games::Seed;
+use crate::referee::secret_seed;
 use crate::text::{file_stem, lock_folder, replace, sha256, unused_path, write};
 
 const VERSION: u64 = 1;
 const STORE: &str = "marks";
+const SEED: &str = "seed";
 const MAX_FILE: u64 = 1 << 30;
 
 pub struct Folder {
@@ -39,6 +42,20 @@ impl Stored {
 }
 
 impl Folder {
+    /// The secret seed that the folder at `path` keeps, or a new one for it to keep.
+    pub fn secret_seed(path: &Path) -> Result<Seed> {
+        let file = path.join(STORE).join(SEED);
+        if file.exists() {
+            let seed = crate::text::read(&file)?.trim().parse();
+            return seed.map_err(|_| anyhow::anyhow!("{} is damaged", file.display()));
+        }
+        if path.join(STORE).is_dir() { Ok(Seed::from(1_u64)) } else { secret_seed() }
+    }
+
+    pub fn keep_secret_seed(&self, seed: Seed) -> Result<()> {
+        write(&self.path.join(STORE).join(SEED), &format!("{seed}\n"))
+    }
+
     pub fn open(path: &Path) -> Result<Folder> {
         let has_others = ["grades.csv", "grades.json", "feedback", "results.json"]
             .iter()

@@ -100,6 +100,7 @@ pub enum Kind {
 
 /// What the command line says, which overrides the file.
 pub struct Given {
+    /// Its seed is the secret one, which is used unless the command line or the file gives another.
     pub template: GameSpec,
     pub seed: Option<Seed>,
     pub time: Option<TimeLimit>,
@@ -123,7 +124,7 @@ impl Rubric {
                 source.error(game, format!("this rubric is for {}, not {}", game.get_ref(), template.game))
             );
         }
-        template.seed = given.seed.or(source.parsed(&file.seed)?).unwrap_or(Seed::from(1_u64));
+        template.seed = given.seed.or(source.parsed(&file.seed)?).unwrap_or(template.seed);
         template.clock.time = given.time.or(source.parsed(&file.time)?).unwrap_or(template.clock.time);
         template.options = source.options(&file.options, &template)?.overridden_by(&given.template.options);
         ensure!(

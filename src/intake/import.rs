@@ -11,6 +11,7 @@ use super::archive::archive_stem;
 use super::bot_toml::{self, BotToml};
 use super::course_names;
 use super::fingerprint::digest_of;
+use super::handed_in::{HandedIn, WRITTEN_BY_IMPORT};
 use super::recognize::{candidates, choose};
 use super::spec::id_of_path;
 use super::submission::{Submission, as_folder, children, is_no_submission};
@@ -181,6 +182,7 @@ fn import_one(id: String, parts: &Parts, out: &Path) -> Result<Imported> {
         }
     };
     let status = put_in_place(&folder, out, &id)?;
+    HandedIn::default().write(&out.join(&id))?;
     let source = printable(&parts[0].0.file_name().unwrap_or_default().to_string_lossy()).into_owned();
     let error = described.as_ref().err().map(|error| format!("{error:#}"));
     let late = course_names::is_late(&source);
@@ -207,8 +209,7 @@ fn describe(tree: &Tree, folder: &Path) -> Result<String> {
         return Ok(format!("{} (its own bot.toml)", BotToml::read(folder)?.command.as_written()));
     }
     let found = choose(tree)?;
-    let text =
-        format!("# Written by `referee import`.\n{}build_in_copy = true\n", BotToml::from(&found).to_text());
+    let text = format!("{WRITTEN_BY_IMPORT}{}build_in_copy = true\n", BotToml::from(&found).to_text());
     // A link of that name must not lead the write elsewhere.
     fs::remove_file(folder.join(bot_toml::FILE)).ok();
     fs::write(folder.join(bot_toml::FILE), text)?;

@@ -7,6 +7,7 @@ mod command;
 mod contents;
 mod course_names;
 mod fingerprint;
+mod handed_in;
 mod import;
 mod package;
 mod player;

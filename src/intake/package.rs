@@ -11,6 +11,7 @@ use flate2::write::GzEncoder;
 use super::bot_toml::{self, BotToml};
 use super::build::products;
 use super::fingerprint::{digest_of, hash_file};
+use super::handed_in::HandedIn;
 use super::recognize::choose;
 use super::submission::Submission;
 use super::tree::{SizeLimits, Tree};
@@ -72,8 +73,10 @@ impl Package {
         Ok(hash_file(path)?)
     }
 
+    /// Writes an archive's files as the folder `to`, marked as handed in.
     pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
-        Submission::open(archive)?.tree.copy_to(to)
+        Submission::open(archive)?.tree.copy_to(to)?;
+        HandedIn::default().write(to)
     }
 }
 

@@ -116,6 +116,10 @@ fn from_own_folder(spec: &PlayerSpec, folder: &Path, how: Preparation) -> Result
     if file.build_in_copy {
         return from_submission(spec, &Tree::list(folder, SizeLimits::SUBMISSION)?, how);
     }
+    // A build in place could remove the note that has this folder confined.
+    if file.build.is_some() && spec.is_handed_in() {
+        return from_submission(spec, &Tree::list(folder, SizeLimits::CLASS)?, how);
+    }
     let Some(script) = file.build.as_ref().map(bot_toml::Command::as_script) else {
         return from_bot_toml(spec, &file, folder, None);
     };

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::archive::archive_stem;
 use super::build::products;
 use super::fingerprint::fingerprint;
+use super::handed_in::is_in_handed_in_folder;
 use super::recognize::is_source_file;
 use super::submission::{git_tree, is_no_submission, is_other_archive};
 use super::tree::head;
@@ -118,6 +119,15 @@ impl PlayerSpec {
             }
             Source::Files(paths) => paths[..1].to_vec(),
             Source::GitRevision(_) | Source::Builtin(_) | Source::Replay(_) | Source::Person => Vec::new(),
+        }
+    }
+
+    /// Whether someone else handed the player in: it is an archive, or `import` or `ladder export` wrote it.
+    pub fn is_handed_in(&self) -> bool {
+        match self.source {
+            Source::Archive(_) => true,
+            Source::Files(_) => false,
+            _ => self.paths().iter().any(|path| is_in_handed_in_folder(path)),
         }
     }
 

@@ -13,8 +13,10 @@ use crate::process::os;
 
 /// The note of a folder's last build.
 pub const BUILD_STAMP: &str = ".gridref-build";
+/// The note that marks a folder as someone else's work.
+pub const HANDED_IN_NOTE: &str = ".gridref-handed-in";
 /// What tools leave in a folder, which is no part of any player.
-const CLUTTER: [&str; 11] = [
+const CLUTTER: [&str; 12] = [
     ".git",
     "__MACOSX",
     "__pycache__",
@@ -26,6 +28,7 @@ const CLUTTER: [&str; 11] = [
     ".idea",
     ".vscode",
     BUILD_STAMP,
+    HANDED_IN_NOTE,
 ];
 const CARGO_INTERMEDIATES: [&str; 4] = ["deps", "build", "incremental", ".fingerprint"];
 /// No more of a file is read to recognize it.

@@ -1,5 +1,6 @@
 //! Playing one game: what decides it, its seats, its clock, and the one match loop.
 
+mod authors;
 mod clock;
 mod draft;
 mod files;
@@ -16,6 +17,7 @@ mod sidelines;
 mod spec;
 mod surroundings;
 
+pub use authors::Authors;
 pub use clock::CannotJudge;
 pub use files::FileCache;
 pub use lineup::Referee;
@@ -23,5 +25,5 @@ pub use match_loop::TIME_TO_EXIT;
 pub use person::Console;
 pub use remote::{Gesture, RemoteInput, RemoteSeat};
 pub use result::{Conduct, Fault, GameResult, SeatResult};
-pub use spec::{GameSpec, Variation, random_seed};
+pub use spec::{GameSpec, Variation, random_seed, secret_seed};
 pub use surroundings::{People, Surroundings};

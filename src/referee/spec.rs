@@ -113,6 +113,9 @@ impl GameSpec {
             words.push("--series".into());
         }
         words.extend(running_flags(self.clock, self.legal_moves, self.sandbox).into_iter().map(OsText::from));
+        if self.sandbox.is_none() && self.players.0.iter().any(PlayerSpec::is_handed_in) {
+            words.push("--sandbox=off".into());
+        }
         if self.lenient_build {
             words.push("--lenient-build".into());
         }
@@ -124,6 +127,15 @@ impl GameSpec {
 }
 
 pub fn random_seed() -> Result<Seed> {
-    let bits = getrandom::u64().map_err(|error| anyhow!("cannot pick a seed ({error}); give --seed"))?;
-    Ok(Seed::from_entropy(bits))
+    Ok(Seed::from_entropy(random_bits()?))
+}
+
+/// A seed from which many games' seeds are derived. Players see what is derived from it, so it has as many bits as
+/// a TOML file can hold, which is too many to search.
+pub fn secret_seed() -> Result<Seed> {
+    Ok(Seed::from(random_bits()? >> 1))
+}
+
+fn random_bits() -> Result<u64> {
+    getrandom::u64().map_err(|error| anyhow!("cannot pick a seed ({error}); give --seed"))
 }

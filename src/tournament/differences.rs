@@ -22,6 +22,7 @@ impl Plan {
 
     /// Compares all that decides a game between two given players.
     pub fn check_same_rules(&self, other: &Plan) -> Result<(), Mismatch> {
+        let compares_sandbox = !self.predates_default_sandbox() && !other.predates_default_sandbox();
         let rules = |plan: &Plan| {
             vec![
                 ("the game", plan.game.clone()),
@@ -33,7 +34,8 @@ impl Plan {
                 ("--stages", plan.stages.map(|stages| stages.to_string()).unwrap_or_default()),
                 (
                     "the time and sandbox options",
-                    running_flags(plan.clock, plan.legal_moves, plan.sandbox).join(" "),
+                    running_flags(plan.clock, plan.legal_moves, plan.sandbox.filter(|_| compares_sandbox))
+                        .join(" "),
                 ),
             ]
         };

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::Field;
 use super::entry::Entry;
-use super::plan::{Plan, System};
+use super::plan::{self, Plan, System};
 use super::update::{Earlier, Update};
 use crate::bots;
 use crate::games::Seed;
@@ -116,7 +116,7 @@ impl Draft {
         let stored_rounds = stored.filter(|_| self.updates).map(|plan| plan.rounds);
         let stored_anchors = stored.filter(|_| self.anchors.is_empty()).map(|plan| &plan.anchors);
         let plan = Plan {
-            version: 1,
+            version: plan::VERSION,
             game: self.template.game.clone(),
             rules: self.template.entry()?.rules.description().map(|rules| rules.digest.clone()),
             options: self.template.options.flags().iter().map(OsText::to_string).collect(),

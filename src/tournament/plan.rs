@@ -22,8 +22,8 @@ pub const FILE: &str = "tournament.json";
 pub const MAX_ENTRIES: usize = 1000;
 const MAX_GAMES: u64 = 100_000_000;
 const MAX_FILE: u64 = 256 << 20;
-/// Version 2 added `same_seeds` and `first_players`. A plan that has neither is still written as version 1.
-const VERSION: u64 = 2;
+/// Version 2 added `same_seeds` and `first_players`. From version 3, players are confined by default.
+pub const VERSION: u64 = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -107,9 +107,12 @@ impl Plan {
     }
 
     pub fn save(&self, folder: &Path) -> Result<()> {
-        let is_plain = !self.same_seeds && self.first_players.is_none();
-        let plan = Plan { version: if is_plain { 1 } else { VERSION }, ..self.clone() };
-        replace(&folder.join(FILE), |out| Ok(serde_json::to_writer_pretty(out, &plan)?))
+        replace(&folder.join(FILE), |out| Ok(serde_json::to_writer_pretty(out, self)?))
+    }
+
+    /// Whether the tournament began with no sandbox only because that was the default. It goes on with or without one.
+    pub fn predates_default_sandbox(&self) -> bool {
+        self.version < 3 && self.sandbox.is_none()
     }
 
     /// Each anchor's place among the players, with its Elo.

@@ -7,7 +7,7 @@ use crate::support::{Lab, assert_has, blocks_of, has, project, wait_until, zippe
 const RUBRIC: &str = "seed = 7\n[options]\nsize = 2\n
 [[item]]\nname = 'Protocol'\ncheck = ['starts', 'first-seat']\npoints = 20\n
 [[item]]\nname = 'Random'\nagainst = 'builtin:random'\ngames = 8\npoints = 80\n";
-const GRADE: &str = "referee grade reversi bots/* --rubric rubric.toml --out out";
+const GRADE: &str = "referee grade reversi bots/* --rubric rubric.toml --out out --sandbox=off";
 
 /// Reversi bots that note each start in `starts`: two copies of a good one, a crasher, and one that does not build.
 fn class() -> Lab {
@@ -160,9 +160,12 @@ fn every_game_has_a_usual_rubric_that_can_be_edited() {
         lab.run(&format!("referee grade {game} --print-rubric > {game}.toml")).ok();
         let grade = format!("referee grade {game} true --json --out {game}");
         let usual = lab.run(&grade).json();
+        let printed = lab.read(&format!("{game}.toml"));
+        let without_seed: Vec<&str> = printed.lines().filter(|line| !line.starts_with("seed")).collect();
+        lab.write("edited.toml", without_seed.join("\n"));
         assert_eq!(
             usual,
-            lab.run(&format!("{grade} --rubric {game}.toml")).exits(0, &["1 unchanged"]).json()
+            lab.run(&format!("{grade} --rubric edited.toml")).exits(0, &["1 unchanged"]).json()
         );
         assert_eq!((&usual[0]["score"], &usual[0]["max_score"]), (&json!(0.0), &json!(100.0)));
     }
@@ -172,7 +175,7 @@ fn every_game_has_a_usual_rubric_that_can_be_edited() {
 fn a_stored_folder_of_version_1_needs_no_new_games() {
     let lab = Lab::new();
     lab.run("cp -R \"$PROJECT/tests/fixtures/grades-1\"/* . && mv out/grades.csv stored.csv").ok();
-    lab.run("referee grade reversi builtin:corners --rubric rubric.toml --out out")
+    lab.run("referee grade reversi builtin:corners --rubric rubric.toml --out out --sandbox=off")
         .exits(0, &["1 unchanged"]);
     assert_eq!(lab.read("out/grades.csv"), lab.read("stored.csv"));
 }

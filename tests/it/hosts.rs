@@ -39,7 +39,7 @@ fn a_host_lost_mid_run_changes_nothing() {
     lab.write("hosts", format!("\u{feff}# the lab\r\n{second}{first}"));
     let bare = lab.path("bare").display().to_string();
     let command = format!(
-        "referee tournament filler bots/folder {bare} 'sh bare' builtin:random --map map --seed 3 --system swiss --time 60"
+        "referee tournament filler bots/folder {bare} 'sh bare' builtin:random --map map --seed 3 --system swiss --time 60 --sandbox=off"
     );
     lab.run(&format!("{command} --out local")).ok();
 
@@ -66,7 +66,7 @@ fn a_signal_stops_the_hosts_and_every_form_of_line_gets_our_options() {
     lab.write("hosts", line)
         .script("slow", &format!("echo $$ >> {}; exec sleep 100", lab.path("pids").display()));
     let mut referee = lab.start(
-        "referee tournament reversi ./slow builtin:random --time 100 --out out --hosts hosts 2> stderr",
+        "referee tournament reversi ./slow builtin:random --time 100 --sandbox=off --out out --hosts hosts 2> stderr",
     );
     wait_until("the host is playing", || lab.read("pids").ends_with('\n'));
     let key = lab.path("key").display().to_string();

@@ -47,7 +47,7 @@ fn a_sample_keeps_to_its_budget_and_a_game_that_goes_another_way_gets_no_log() {
         "fickle",
         &format!("exec referee --as-builtin reversi $(cat {})", lab.path("mood/is").display()),
     );
-    let command = "referee tournament reversi json:./fickle builtin:corners --seed 1 --out out";
+    let command = "referee tournament reversi json:./fickle builtin:corners --sandbox=off --seed 1 --out out";
     lab.write("mood/is", "minmax").run(&format!("{command} --logs none")).ok();
     let before = outcome(&lab, "out");
     lab.write("mood/is", "champion:1")

@@ -212,7 +212,7 @@ fn games_never_share_a_working_folder_and_debug_files_never_block_a_resume() {
     lab.write("folder/bot.toml", "command = \"sh bot.sh\"")
         .write("folder/bot.sh", COUNTER)
         .script("bare", COUNTER);
-    let run = "referee tournament battleship folder ./bare --shots 9 --rounds 8 --seed 1";
+    let run = "referee tournament battleship folder ./bare --shots 9 --rounds 8 --seed 1 --sandbox=off";
     let digests = |out: &str, jobs: u32| {
         lab.run(&format!("{run} --jobs {jobs} --out {out}")).ok();
         let games = json_lines(&lab.read(&format!("{out}/games.jsonl")));
@@ -232,7 +232,7 @@ fn a_series_plays_one_version_of_each_entry() {
     let original = lab.path("bot/.lib/m.sh");
     lab.write("bot/bot.toml", "command = \"sh .lib/m.sh\"");
     lab.write("bot/.lib/m.sh", format!("echo 'exit 1' > '{}'\n{COUNTER}", original.display()));
-    let run = "referee tournament battleship bot builtin:random --shots 2 --rounds 3 --out out";
+    let run = "referee tournament battleship bot builtin:random --shots 2 --rounds 3 --sandbox=off --out out";
     lab.run(run).ok();
     assert!(lab.read("bot/.lib/m.sh") == "exit 1\n" && !lab.read("out/games.jsonl").contains("crash"));
     lab.run(run).exits(1, &[".lib/m.sh"]);

@@ -93,8 +93,8 @@ fn folders_are_built_once_and_a_change_is_refused_by_name() {
     entry(&lab, "bots/good", "build = 'echo built >> ../../builds; date > product'");
     entry(&lab, "bots/broken", "build = 'echo line 3: oops; false'");
     entry(&lab, "more/good", "");
-    lab.write("cup.toml", "game = 'reversi'\nplayers = ['bots/*', 'more/good']\nout = 'out'\ntime = 5\nrounds = 2\n[options]\nsize = 2\n");
-    let text = lab.run("referee tournament --config cup.toml").exits(0, &["add --sandbox"]).stdout;
+    lab.write("cup.toml", "game = 'reversi'\nplayers = ['bots/*', 'more/good']\nout = 'out'\ntime = 5\nsandbox = false\nrounds = 2\n[options]\nsize = 2\n");
+    let text = lab.run("referee tournament --config cup.toml").ok();
     assert_has(&text, &["bots/good", "more/good", "broken did not play", "line 3: oops", "4 games"]);
     assert_eq!(lab.run("referee tournament --config cup.toml --jobs 1").ok(), text);
     assert_eq!(lab.read("builds"), "built\n");

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::{Lab, assert_has, json_lines};
 use crate::tournament::outcome;
 
-const PLAY: &str = "referee tournament reversi bots/* --size 3 --seed 7";
+const PLAY: &str = "referee tournament reversi bots/* --size 3 --seed 7 --sandbox=off";
 
 /// A folder that plays as a built-in, and notes each start in `starts`.
 fn enter(lab: &Lab, id: &str, strategy: &str) {

@@ -113,10 +113,10 @@ impl Symptom {
             Symptom::ReadNothing => return None,
             Symptom::MissingModule { in_sandbox: false } => "A module that it imports is missing.",
             Symptom::MissingModule { in_sandbox: true } => {
-                "A module that it imports is missing, or lies outside what it may read: its own folder, or else the files that its command names."
+                "A module that it imports is missing, or lies outside what it may read: its own folder, or else the files that its command names. --sandbox=off lifts that limit."
             }
             Symptom::DeniedBySandbox => {
-                "In the sandbox, a player reads only its own files and writes only in $TMPDIR. Send debug output to stderr."
+                "In the sandbox, a player reads only its own files and writes only in $TMPDIR. Send debug output to stderr. If you trust the player, --sandbox=off runs it with all your rights."
             }
             Symptom::ExpectedJson => "It was sent the text protocol. For JSON, name it as json:COMMAND.",
             Symptom::SentJson => "It was sent the JSON protocol; is that what it reads?",

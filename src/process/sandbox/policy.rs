@@ -35,7 +35,10 @@ const SET_VARIABLES: [(&str, &str); 3] = [
 ];
 
 #[derive(Debug, thiserror::Error)]
-#[error("the sandbox cannot confine {lacking}; pass --sandbox=best-effort to play without that")]
+#[error(
+    "the sandbox cannot confine {lacking}, so nothing was run. --sandbox=off runs the players with all your rights, \
+     and --sandbox=best-effort with the protections that this machine has"
+)]
 pub struct CannotConfine {
     pub lacking: String,
 }

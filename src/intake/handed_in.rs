@@ -1,0 +1,36 @@
+//! Telling a player that someone else handed in from the user's own. Handed-in code is confined by default.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::bot_toml;
+use super::tree::{HANDED_IN_NOTE, head};
+
+/// The first line of a `bot.toml` that `import` wrote. In folders from before the note, it is the only sign.
+pub const WRITTEN_BY_IMPORT: &str = "# Written by `referee import`.\n";
+const LARGEST_NOTE: u64 = 4096;
+
+/// The note that `import` and `ladder export` leave in each folder that they write.
+#[derive(Default, Serialize, Deserialize)]
+pub struct HandedIn {}
+
+impl HandedIn {
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(HANDED_IN_NOTE);
+        std::fs::write(&path, serde_json::to_string(self)? + "\n")
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+/// Whether `path` is a folder that `import` or `ladder export` wrote, or lies within one.
+pub fn is_in_handed_in_folder(path: &Path) -> bool {
+    let was_written_by_us = |folder: &Path| {
+        let manifest = folder.join(bot_toml::FILE);
+        folder.join(HANDED_IN_NOTE).exists()
+            || manifest.is_file()
+                && head(&manifest, LARGEST_NOTE).starts_with(WRITTEN_BY_IMPORT.trim_end().as_bytes())
+    };
+    path.canonicalize().is_ok_and(|real| real.ancestors().any(was_written_by_us))
+}
