@@ -141,9 +141,9 @@ impl Conversation {
     ) -> Option<Answer> {
         let mut now = Instant::now();
         loop {
-            let wake = self.process.next_memory_check().map_or(until, |check| check.min(until));
+            let wake = self.process.next_check_of_limits().map_or(until, |check| check.min(until));
             let answer = self.listen_once(wake.saturating_duration_since(now), bystander.as_deref_mut());
-            if let Some(limit) = self.process.check_memory() {
+            if let Some(limit) = self.process.check_limits() {
                 return Some(Err(Box::new(Cause::OverLimit { limit, exit: None, received: String::new() })));
             }
             if answer.is_some() {

@@ -9,6 +9,7 @@ use super::os::Events;
 use super::spawn::spawn;
 use super::stderr::Excerpt;
 use super::{Launch, Sandbox, bystander};
+use crate::games::cause::Limit;
 use crate::text::{format_duration, indented};
 
 /// How often its time, its memory and its folders are looked at.
@@ -51,8 +52,9 @@ pub fn run_tool(
         }
         if began.elapsed() > limit {
             break format!("took more than {}", format_duration(limit));
-        } else if process.check_memory().is_some() {
-            break "used more memory than a build may".to_owned();
+        } else if let Some(limit) = process.check_limits() {
+            let what = if matches!(limit, Limit::Processes(_)) { "processes" } else { "memory" };
+            break format!("used more {what} than a build may");
         } else if most_growth.is_some_and(|most| size_of_folders(launch) > most) {
             break "wrote more than a build may".to_owned();
         }

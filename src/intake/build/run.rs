@@ -45,7 +45,11 @@ impl Build<'_> {
         if self.sandbox.is_some() && self.script.contains("cargo") {
             launch.environment.extend(crates::fetch(folder, tree, tools.path())?);
         }
-        let Err(problem) = run_tool(&launch, self.sandbox, TIME_LIMIT, |_| Ok(()))? else { return Ok(()) };
+        let ran = run_tool(&launch, self.sandbox, TIME_LIMIT, |_| Ok(()))?;
+        if let Some(sandbox) = self.sandbox {
+            sandbox.take_back_files(folder);
+        }
+        let Err(problem) = ran else { return Ok(()) };
         let cause = self.known_cause(tree, &problem).map(|cause| format!("\n{cause}")).unwrap_or_default();
         bail!(BuildFailed(format!("the build of {} failed: `{}` {problem}{cause}", self.name, self.script)))
     }

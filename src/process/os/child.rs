@@ -11,8 +11,8 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, se
 use super::ending::{Reaped, kill_tree, reap};
 use super::system::{self, KillOnOurDeath};
 use super::{Activity, Input, Output, Times, shutdown};
-use crate::games::cause::Exit;
-use crate::games::terms::Usage;
+use crate::games::cause::{Exit, Limit};
+use crate::games::terms::{Limits, Usage};
 
 /// Dropping it kills the group. The child is reaped only then, so its id cannot be reused
 /// while we might still signal it.
@@ -65,8 +65,9 @@ impl Child {
         GroupId(self.leader)
     }
 
-    pub fn holds_more_memory_than(&self, limit: u64) -> bool {
-        self.group.0.is_some_and(|leader| system::holds_more_memory_than(leader, limit))
+    /// The limit on processes or on memory that the group breaks at this moment, if any.
+    pub fn broken_limit(&self, limits: Limits) -> Option<Limit> {
+        system::broken_limit(self.group.0?, limits)
     }
 
     /// Notes its peak memory, which cannot be read exactly once it has exited.

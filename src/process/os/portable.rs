@@ -2,12 +2,14 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rustix::process::Pid;
 
 use super::{Activity, Allowance, Protection, Times};
+use crate::games::cause::Limit;
+use crate::games::terms::Limits;
 
 pub fn exit_descriptor(_pid: Pid) -> io::Result<Option<OwnedFd>> {
     Ok(None)
@@ -26,8 +28,8 @@ pub fn activity(_leader: Pid) -> Option<Activity> {
     None
 }
 
-pub fn holds_more_memory_than(_leader: Pid, _limit: u64) -> bool {
-    false
+pub fn broken_limit(_leader: Pid, _limits: Limits) -> Option<Limit> {
+    None
 }
 
 pub fn family(leader: Pid) -> Vec<Pid> {
@@ -81,6 +83,8 @@ impl Confiner {
             missing.into_iter().chain([Protection { name: "idle-cpu", missing_because: None }]).collect(),
         ))
     }
+
+    pub fn take_back_files(&self, _folder: &Path) {}
 
     pub fn lets_files_move(&self) -> bool {
         true

@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, Once, PoisonError, RwLock};
 
 use rustix::process::Pid;
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
 use super::ending::{kill_tree, reap};
@@ -28,6 +28,8 @@ static LAST_WORDS: Mutex<Option<String>> = Mutex::new(None);
 
 /// From now on, a signal to stop kills every player and then this process.
 pub fn watch_signals() -> io::Result<()> {
+    // With any handler, a write beyond `ulimit -f` fails as on a full disk, and does not kill us.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
     // Under nohup, a hang-up is meant to be ignored.
     let hang_up = (!is_ignored(SIGHUP)).then_some(SIGHUP);
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGQUIT].into_iter().chain(hang_up))?;

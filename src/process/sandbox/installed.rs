@@ -33,6 +33,10 @@ fn find_paths() -> Vec<PathBuf> {
     let matches = SYSTEM.split_whitespace().filter_map(|pattern| glob::glob(pattern).ok());
     // Most tools share a prefix, whose parts are then looked up only once.
     let mut paths: BTreeSet<PathBuf> = matches.flatten().flatten().chain(rustup_home()).collect();
+    if let Some(base) = python_user_base() {
+        let pattern = glob::Pattern::escape(&base.to_string_lossy()) + "/lib/python*/site-packages";
+        paths.extend(glob::glob(&pattern).into_iter().flatten().flatten());
+    }
     let found =
         TOOLS.split_whitespace().filter_map(|tool| which::which(tool).ok()).filter(|tool| tool.is_absolute());
     for tool in found.flat_map(|tool| [tool.canonicalize().ok(), Some(tool)]).flatten() {
@@ -55,6 +59,11 @@ pub fn rustup_home() -> Option<PathBuf> {
     let home =
         env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".rustup")));
     home.filter(|home| home.is_dir())
+}
+
+/// The folder under which `pip install` puts packages for an account that cannot write in Python's own folders.
+pub fn python_user_base() -> Option<PathBuf> {
+    env::var_os("PYTHONUSERBASE").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".local")))
 }
 
 pub fn is_on_path(program: &Path) -> bool {

@@ -94,6 +94,11 @@ impl Sandbox {
         Ok(())
     }
 
+    /// Gives the files that a build wrote in `folder` the owner that they would have without the sandbox.
+    pub fn take_back_files(&self, folder: &Path) {
+        self.confiner.take_back_files(folder);
+    }
+
     pub fn lets_files_move(&self) -> bool {
         self.confiner.lets_files_move()
     }
@@ -127,6 +132,7 @@ impl Sandbox {
         command.env_clear().envs(KEPT_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?))));
         command.env("HOME", scratch.path()).env("TMPDIR", scratch.path());
         command.envs(installed::rustup_home().map(|home| ("RUSTUP_HOME", home)));
+        command.envs(installed::python_user_base().map(|base| ("PYTHONUSERBASE", base)));
         // A JVM sizes itself by the machine, and would not fit the limits on a large one.
         let java = format!(
             "-XX:MaxRAM={} -XX:MaxRAMPercentage=70 -XX:ActiveProcessorCount=2 -XX:-UsePerfData -Djava.io.tmpdir={}",

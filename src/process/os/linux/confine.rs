@@ -18,8 +18,9 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 use seccompiler::BpfProgram;
 
 use super::namespaces::{Mounts, Namespaces, write_file};
-use super::syscalls;
-use crate::process::os::{Allowance, Protection};
+use super::spare_user::SpareUsers;
+use super::{proc, syscalls};
+use crate::process::os::{Allowance, Protection, cores};
 
 /// The newest Landlock that this was written for. An older kernel enforces what it can.
 const LANDLOCK: ABI = ABI::V6;
@@ -36,6 +37,7 @@ pub struct Confiner {
     /// For players, then for builds.
     filters: Option<[Arc<[BpfProgram]>; 2]>,
     namespaces: Namespaces,
+    spare_users: Option<SpareUsers>,
     lets_files_move: bool,
 }
 
@@ -65,26 +67,27 @@ impl Confiner {
         let has_scopes = strict().scope(Scope::Signal).and_then(Ruleset::create).is_ok();
         let filters =
             syscalls::filters(false).zip(syscalls::filters(true)).filter(|_| syscalls::can_filter());
-        let is_root = geteuid().is_root();
         let namespaces = Namespaces::available();
         let lets_files_move = !has_landlock || abi != ABI::V1;
         let no_mounts = "this account may not make a mount namespace";
         let protection =
             |name, works: bool, why| Protection { name, missing_because: (!works).then_some(why) };
         let no_seccomp = "this kernel or processor has no seccomp filter";
-        let uncounted =
-            if is_root { "root ignores the process limit" } else { "user namespaces are turned off" };
+        let spare_users = SpareUsers::available();
+        let lists_children = Path::new("/proc/thread-self/children").exists();
+        let no_children = "/proc does not list children";
+        let limits_processes = namespaces.has_user || spare_users.is_some() || lists_children;
         let protections = vec![
             protection("files", has_landlock, "it needs Landlock, from Linux 5.13"),
             protection("network", filters.is_some(), no_seccomp),
-            protection("signals", has_scopes, "it needs Landlock's scopes, from Linux 6.12"),
-            protection("process-group", filters.is_some(), no_seccomp),
-            protection("processes", namespaces.has_user, uncounted),
             protection(
-                "memory",
-                Path::new("/proc/thread-self/children").exists(),
-                "/proc does not list children",
+                "signals",
+                has_scopes || spare_users.is_some(),
+                "it needs Landlock's scopes, from Linux 6.12",
             ),
+            protection("process-group", filters.is_some(), no_seccomp),
+            protection("processes", limits_processes, no_children),
+            protection("memory", lists_children, no_children),
             protection("file-size", true, ""),
             protection("disk", namespaces.has_mounts, no_mounts),
             protection("build-metadata", namespaces.has_mounts, no_mounts),
@@ -94,7 +97,28 @@ impl Confiner {
         let null = Grant::new(Path::new("/dev/null"), AccessFs::from_all(LANDLOCK));
         let installed = readable.chain([null]).collect::<io::Result<_>>()?;
         let filters = filters.map(|(player, build)| [player.into(), build.into()]);
-        Ok((Confiner { installed, has_landlock, abi, filters, namespaces, lets_files_move }, protections))
+        Ok((
+            Confiner { installed, has_landlock, abi, filters, namespaces, spare_users, lets_files_move },
+            protections,
+        ))
+    }
+
+    /// Gives the files that a build wrote in `folder` the owner that they would have without the sandbox.
+    pub fn take_back_files(&self, folder: &Path) {
+        if let Some(users) = self.spare_users {
+            users.take_back_files(folder);
+        }
+    }
+
+    /// The kernel's limit on processes, for a player that may have `own` of them.
+    ///
+    /// Where a player has no count of its own, the kernel counts all of the user's processes. The limit then leaves
+    /// room for every game, and only keeps the machine usable until the referee's own count ends that player.
+    fn kernel_limit_on_processes(&self, own: u64) -> u64 {
+        if self.namespaces.has_user || self.spare_users.is_some() {
+            return own;
+        }
+        own.saturating_mul(4 * cores() as u64).saturating_add(proc::threads_on_machine().unwrap_or(u64::MAX))
     }
 
     /// The first Landlock refuses to let any file move between folders.
@@ -116,14 +140,13 @@ impl Confiner {
             command.get_current_dir(),
         )?;
         let scratch_access = writing(self.abi);
-        let is_root = geteuid().is_root();
+        let (is_root, spare_users) = (geteuid().is_root(), self.spare_users);
+        let most_processes = self.kernel_limit_on_processes(limits.processes);
         let enter = move || {
             // If the machine runs out of memory before we look, the kernel kills the player first.
             write_file(c"/proc/self/oom_score_adj", "1000").ok();
             namespaces.enter(&mounts)?;
-            if namespaces.has_user {
-                limit(Resource::Nproc, limits.processes)?;
-            }
+            limit(Resource::Nproc, most_processes)?;
             // Orphans become its own children, so that they are still found when its memory is added up.
             set_child_subreaper(Some(getpid()))?;
             if getrlimit(Resource::Stack).current.is_none() {
@@ -132,7 +155,9 @@ impl Confiner {
             limit(Resource::Fsize, limits.file_size)?;
             limit(Resource::Core, 0)?;
             set_no_new_privs(true)?;
-            if is_root {
+            if let Some(users) = spare_users {
+                users.become_one()?;
+            } else if is_root {
                 // It keeps only the right to read a folder that another user owns, within its rules.
                 let kept = rustix::thread::capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
                 set_capabilities(
@@ -158,7 +183,9 @@ impl Confiner {
     }
 
     fn ruleset(&self, allowance: &Allowance) -> io::Result<Option<OwnedFd>> {
-        let readable = allowance.readable.iter().map(|path| Grant::new(path, AccessFs::from_read(LANDLOCK)));
+        // A player runs from a copy, so it can do without an original that has been moved since.
+        let readable = allowance.readable.iter().filter(|path| path.exists());
+        let readable = readable.map(|path| Grant::new(path, AccessFs::from_read(LANDLOCK)));
         let writable = allowance.writable.iter().map(|path| Grant::new(path, writing(LANDLOCK)));
         let own: Vec<Grant> = readable.chain(writable).collect::<io::Result<_>>()?;
         let rules =

@@ -4,12 +4,13 @@ mod confine;
 mod cores;
 mod namespaces;
 mod proc;
+mod spare_user;
 mod supervise;
 mod syscalls;
 mod times;
 
 pub use confine::Confiner;
 pub use cores::CoreClaim;
-pub use proc::{activity, family, holds_more_memory_than, is_within_our_peak_memory, peak_memory_kib};
+pub use proc::{activity, broken_limit, family, is_within_our_peak_memory, peak_memory_kib};
 pub use supervise::{KillOnOurDeath, exit_descriptor};
 pub use times::{orphans, times};

@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustix::process::Pid;
 
+use crate::games::cause::Limit;
+use crate::games::terms::Limits;
 use crate::process::os::Activity;
 
 /// No more threads than this are looked at.
@@ -31,9 +33,14 @@ fn threads(leader: Pid) -> Vec<Thread> {
 }
 
 /// The threads of these processes and of all their descendants.
-pub(super) fn threads_below(mut processes: Vec<u32>) -> Vec<Thread> {
+pub(super) fn threads_below(processes: Vec<u32>) -> Vec<Thread> {
+    first_threads_below(processes, MOST_THREADS)
+}
+
+/// As [`threads_below`], but the search ends once it has found `enough`.
+fn first_threads_below(mut processes: Vec<u32>, enough: usize) -> Vec<Thread> {
     let mut threads = Vec::new();
-    while let Some(process) = processes.pop().filter(|_| threads.len() < MOST_THREADS) {
+    while let Some(process) = processes.pop().filter(|_| threads.len() < enough) {
         for (id, folder) in numbered_folders(&format!("/proc/{process}/task")) {
             let mut thread = Thread { id, process, folder, has_children: false };
             let children = thread.read("children");
@@ -87,11 +94,26 @@ fn sum_of_kib(text: &str, names: &[&str]) -> Option<u64> {
     sizes.reduce(|sum, size| sum + size).map(|kib| kib * 1024)
 }
 
-/// Whether a process and its descendants hold more than `limit` bytes together. Mapped files do not count,
+/// How many threads the whole machine has. See proc_loadavg(5).
+pub(super) fn threads_on_machine() -> Option<u64> {
+    fs::read_to_string("/proc/loadavg").ok()?.split_once('/')?.1.split_whitespace().next()?.parse().ok()
+}
+
+/// The limit on processes or on memory that a process and its descendants break together, if any.
+pub fn broken_limit(leader: Pid, limits: Limits) -> Option<Limit> {
+    let too_many = usize::try_from(limits.processes).unwrap_or(usize::MAX).saturating_add(1);
+    let threads = first_threads_below(vec![leader.as_raw_pid() as u32], too_many);
+    if threads.len() >= too_many {
+        return Some(Limit::Processes(limits.processes));
+    }
+    hold_more_memory_than(threads, limits.memory).then_some(Limit::Memory(limits.memory))
+}
+
+/// Whether these threads' processes hold more than `limit` bytes together. Mapped files do not count,
 /// since the kernel can drop those pages, and nor does memory that is reserved but untouched.
-pub fn holds_more_memory_than(leader: Pid, limit: u64) -> bool {
+fn hold_more_memory_than(threads: Vec<Thread>, limit: u64) -> bool {
     let mut processes: Vec<(Thread, u64)> = Vec::new();
-    for thread in threads(leader) {
+    for thread in threads {
         // Any one thread shows its process's memory, but one that has ended shows none.
         if processes.last().is_none_or(|(known, _)| known.process != thread.process)
             && let Some(held) =

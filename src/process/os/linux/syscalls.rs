@@ -100,6 +100,11 @@ pub fn filters(is_build: bool) -> Option<Vec<BpfProgram>> {
         // Shared pages can be unmapped and still be held, out of sight of the count of memory.
         (SYS_mmap, vec![has_flag(3, shared_memory)?]),
     ]);
+    // Before Linux 6.12, Landlock lets any signal through. These are the targets that a careless program picks:
+    // every process, the referee, and the referee's group.
+    let (referee, group) = (rustix::process::getpid().as_raw_pid(), rustix::process::getpgrp().as_raw_pid());
+    let aims_at = |target| when(0, SeccompCmpOp::Eq, target);
+    refused.insert(SYS_kill, vec![aims_at(-1)?, aims_at(referee)?, aims_at(-group)?]);
     // Before Linux 6.2, Landlock lets any file be emptied by opening it with O_TRUNC and no right to write.
     // The access mode 3 asks for no right at all, and so passes on every kernel.
     const MODE: c_int = 3;
