@@ -33,9 +33,9 @@ const MAKE_LARGE: &str = "
         SELECT 10000 + i % 5000, 10000 + (i + 10 + abs(random()) % 400) % 5000, 0, 'rated', i, 1 + abs(random()) % 2, 1, 1,
                iif(i % 11 = 0, 0, NULL) FROM n;
     UPDATE games SET first = first - (first % 10 = 9), second = second - (second % 10 = 9) WHERE key > 150000;
-    INSERT INTO meetings SELECT a, b, sum(won), 0, sum(1 - won) FROM
-        (SELECT first a, second b, winner = 1 won FROM games UNION ALL SELECT second, first, winner = 2 FROM games) GROUP BY a, b;
-    UPDATE versions SET games = 60 WHERE key >= 10000;
+    INSERT INTO encounters SELECT min(first, second), max(first, second), '', sum((winner = 1) = (first < second)), 0,
+        sum((winner = 1) != (first < second)), 0, 0, 0, 0, NULL, 1 FROM games GROUP BY 1, 2;
+    UPDATE versions SET games = 60, sound_turns = 60 WHERE key >= 10000;
     INSERT INTO history SELECT key, i + 1, key + i, 1000 + i, 50 FROM versions, n WHERE key >= 10000 AND i < 15;
     UPDATE ladder SET games = 1000000;
     COMMIT;";

@@ -8,7 +8,7 @@ use crate::cli::catalog::register_games;
 use crate::games::{AnyGame, BySeat, Options, Seat, Seed, Status, registry};
 use crate::intake::PlayerSpec;
 use crate::log::Reader;
-use crate::referee::{FileCache, GameSpec, Referee};
+use crate::referee::{FileCache, FirstPosition, GameSpec};
 use crate::visualizer::{Timeline, plain, write_gif};
 use crate::{tournament, workshop};
 
@@ -44,9 +44,8 @@ pub fn game_file(bytes: &[u8]) {
         players: BySeat::from_fn(|_| PlayerSpec::parse(player)),
         ..GameSpec::new(entry, Seed::from(1_u64))
     };
-    let mut referee = Referee::default();
-    referee.files = FileCache::holding(vec![("file".into(), String::from_utf8_lossy(text).into())]);
-    match referee.first_position(&spec) {
+    let files = FileCache::holding(vec![("file".into(), String::from_utf8_lossy(text).into())]);
+    match FirstPosition::of(&spec, &files) {
         // The settings go into the log, and a reader must get the same game from them.
         Ok(position) => {
             let logged = serde_json::from_str(&position.settings.to_string()).expect("it is JSON");
@@ -66,7 +65,7 @@ pub fn replies(bytes: &[u8]) {
     let Some((kind, text)) = bytes.split_first() else { return };
     let games = registry::all();
     let spec = GameSpec::new(games[usize::from(*kind) % games.len()], Seed::from(u64::from(*kind)));
-    let mut game = Referee::default().first_position(&spec).expect("the defaults are sound").game;
+    let mut game = FirstPosition::of(&spec, &FileCache::default()).expect("the defaults are sound").game;
     let state = |game: &dyn AnyGame| (game.status(), game.digest(), game.scene(None));
     for reply in String::from_utf8_lossy(text).split('\n') {
         let Status::ToMove(seat) = game.status() else { break };

@@ -34,6 +34,7 @@ mod process;
 mod referee;
 mod series;
 mod stats;
+mod tally;
 mod text;
 mod tournament;
 mod visualizer;

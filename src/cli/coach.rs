@@ -15,7 +15,7 @@ use crate::games::{AnyGame, BySeat, Seat};
 use crate::intake::PlayerSpec;
 use crate::log::{Event, Opening, Reader};
 use crate::process::StderrMode;
-use crate::referee::{Authors, Console, GameSpec, People, Referee, Surroundings};
+use crate::referee::{Authors, Console, GameSpec, Lineup, People, Span, Surroundings};
 use crate::text::{OsText, Output, counted, indented, printable, shell_command};
 use crate::visualizer::web::page;
 use crate::visualizer::{Timeline, describe_failure};
@@ -100,13 +100,14 @@ impl Ask {
             spec = GameSpec::new(spec.entry()?, spec.seed);
         }
         let asked = PlayerSpec::parse(self.player.clone());
-        let mut spec = self.shared.applied_to(spec, Authors::of([&asked]))?;
+        let authors = Authors::of([&asked]);
+        let mut spec = self.shared.applied_to(spec, authors)?;
         // Nobody is ever asked in the other seat.
         spec.players =
             BySeat::from_fn(|other| if other == seat { asked.clone() } else { PlayerSpec::person() });
-        let mut referee = Referee::default();
-        referee.admit(&spec.players[seat.other()], &spec)?;
-        let player = referee.admit(&spec.players[seat], &spec)?;
+        let mut lineup = Lineup::new(&spec, Span::OneGame, authors, Some(&self.log))?;
+        lineup.admit(&spec.players[seat.other()], &spec)?;
+        let player = lineup.admit(&spec.players[seat], &spec)?;
         ensure!(player.program.is_some(), "`{}` is not a program", self.player);
         start
             .players
@@ -114,12 +115,10 @@ impl Ask {
             .skip(seat.index())
             .take(1)
             .for_each(|asked| asked.name.clone_from(&player.name));
-        referee.check_secrets(&spec, Some(&self.log))?;
-        referee.fix_players(|program| program.is_copy)?;
         let (mut answer, mut later_stderr) = (None, String::new());
         let people = People::AtConsole(Console::new(Box::new(io::sink()), None));
         let started =
-            referee.start_at(&spec, position, Surroundings::of_one_game(people, StderrMode::Hidden))?;
+            lineup.start_at(&spec, position, Surroundings::of_one_game(people, StderrMode::Hidden))?;
         let mut listen = |event: &Event, _: &dyn AnyGame| {
             match event {
                 Event::Stderr { text, .. } => later_stderr += text,

@@ -10,7 +10,7 @@ use super::exit::{BELOW_PASS_MARK, print, usage_error};
 use super::game_args::GameChoice;
 use super::pass_mark::PassMark;
 use crate::intake::PlayerSpec;
-use crate::referee::{Authors, Referee};
+use crate::referee::{Authors, Lineup, Span};
 use crate::series::Runner;
 use crate::stats::{Model, Sprt};
 use crate::text::joined;
@@ -91,7 +91,7 @@ impl Compare {
         let players: Vec<_> = game.words.iter().map(PlayerSpec::parse).collect();
         let authors = Authors::of(&players);
         let template = self.series.template(&self.shared, &game, authors)?;
-        let mut referee = Referee::default();
+        let mut lineup = Lineup::new(&template, Span::Series, authors, self.out.as_deref())?;
         let (games, maps) = (self.games.unwrap_or(self.max_games), self.series.maps());
         let draft = Draft {
             seed: self.shared.seed,
@@ -101,15 +101,11 @@ impl Compare {
             ..Draft::new(template, players)
         };
         let (mut folder, field) = match &self.out {
-            Some(out) => Folder::for_draft(out, draft, None, &mut referee)
+            Some(out) => Folder::for_draft(out, draft, None, &mut lineup)
                 .map(|(folder, field)| (Some(folder), field))?,
-            None => {
-                let field = draft.realize(None, &mut referee)?.field;
-                referee.check_secrets(&field.template, None)?;
-                (None, field)
-            }
+            None => (None, draft.realize(None, &mut lineup)?.field),
         };
-        let runner = Runner::new(referee, self.series.machines())?;
+        let runner = Runner::new(lineup, self.series.machines())?;
         let comparison = compare::run(&runner, &field, folder.as_mut(), games, test, self.series.quiet)?;
         if comparison.is_always_the_same() && comparison.first_faults.is_empty() {
             tracing::warn!(

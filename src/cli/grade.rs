@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::args::{HostsArg, MatchArgs, SeriesArgs};
 use super::exit::{BELOW_PASS_MARK, print, usage_error};
 use super::game_args::GameChoice;
-use crate::grading::{Folder, Given, Marking, Rubric, Sheet, usual_rubric};
+use crate::grading::{Again, Folder, Given, Marking, Rubric, SecretSeed, Sheet, usual_rubric};
 use crate::intake::Roster;
 use crate::process::os::shutdown;
-use crate::referee::{Authors, GameSpec, Referee, secret_seed};
+use crate::referee::{Authors, Lineup, Span, secret_seed};
 use crate::stats::Share;
 use crate::text::{self, OsText, counted, joined};
 use crate::tournament::entries;
@@ -20,6 +20,7 @@ const AFTER_HELP: &str = "\
 Examples:
   referee grade filler --print-rubric > rubric.toml
   referee grade filler bots/* --rubric rubric.toml --roster class.csv --out grades
+  referee grade filler bots/* --rubric rubric.toml --out grades --again team7
   referee grade filler . --rubric rubric.toml --pass 60% --out ../grades";
 
 #[derive(clap::Args)]
@@ -37,6 +38,9 @@ pub struct Grade {
     /// A class list: a CSV file with an `id` column, and any others
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Mark these submissions again, or everyone, although nothing seems to have changed
+    #[arg(long, value_name = "ID", num_args = 0..)]
+    again: Option<Vec<String>>,
     /// Exit with 3 unless every submission gets this share of the points, such as 60%
     #[arg(long, value_name = "SHARE")]
     pass: Option<Share>,
@@ -59,6 +63,11 @@ impl Grade {
         let out =
             self.out.as_deref().ok_or_else(|| usage_error("give a folder for the grades with --out DIR"))?;
         let players = entries(&game.words, Some(out));
+        if players.is_empty() && matches!(self.again(), Again::These(_)) {
+            return Err(usage_error(
+                "name the submissions before --again, which takes the words after it as ids",
+            ));
+        }
         if players.is_empty() {
             return Err(usage_error(
                 "name the submissions. For a folder of them, write FOLDER/*; for a class's download, use `referee import` first",
@@ -66,31 +75,30 @@ impl Grade {
         }
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         let machines = self.hosts.added_to(self.series.machines())?;
-        let mut referee = Referee::default();
-        let secret = Folder::secret_seed(out)?;
+        let secret = SecretSeed::of(out)?;
         let given = Given {
-            template: GameSpec { seed: secret, ..self.shared.spec(&game, Authors::Class)? },
+            template: self.shared.spec(&game, Authors::Class)?,
+            secret,
             seed: self.shared.seed,
             time: self.shared.time,
             maps,
         };
-        referee.sandbox(&given.template)?;
+        let mut lineup = Lineup::new(&given.template, Span::Series, Authors::Class, Some(out))?;
         let rubric = match &self.rubric {
-            Some(path) => Rubric::parse(path, &text::read(path)?, given, &mut referee)?,
+            Some(path) => Rubric::parse(path, &text::read(path)?, given, &mut lineup)?,
             None => Rubric::parse(
                 Path::new("the usual rubric"),
                 &usual_rubric(game.entry, &map_names, None),
                 given,
-                &mut referee,
+                &mut lineup,
             )?,
         };
         shutdown::set_last_words(
             "Stopped. Every finished item is kept. Run the same command again to resume.".to_owned(),
         );
-        let folder = Folder::open(out)?;
-        folder.keep_secret_seed(secret)?;
-        let mut marking = Marking::new(&rubric, &folder, players, &mut referee)?;
-        marking.play(referee, machines, self.series.quiet)?;
+        let folder = Folder::open(out, secret)?;
+        let mut marking = Marking::new(&rubric, &folder, players, &self.again(), &mut lineup)?;
+        marking.play(lineup, machines, self.series.quiet)?;
         let sheet = Sheet::new(&marking, roster.as_ref())?;
         sheet.publish(&folder)?;
         print(&if self.series.json { sheet.json()? } else { sheet.text() })?;
@@ -105,13 +113,26 @@ impl Grade {
                 counted(others, "submission")
             );
         }
+        let pending = joined(sheet.rows.iter().filter(|row| row.score().is_none()).map(|row| row.id), ", ");
+        ensure!(
+            pending.is_empty(),
+            "these have no mark yet, through no fault of their own: {pending}. Mend the cause, and run the same command again"
+        );
         Ok(self.verdict(&sheet))
+    }
+
+    fn again(&self) -> Again {
+        match self.again.as_deref() {
+            None => Again::Nobody,
+            Some([]) => Again::Everyone,
+            Some(ids) => Again::These(ids.to_vec()),
+        }
     }
 
     fn verdict(&self, sheet: &Sheet) -> ExitCode {
         let Some(pass) = self.pass else { return ExitCode::SUCCESS };
-        let below =
-            sheet.rows.iter().filter(|row| !pass.is_reached_by(row.score(), sheet.rubric.max_score()));
+        let is_below = |score| !pass.is_reached_by(score, sheet.rubric.max_score());
+        let below = sheet.rows.iter().filter(|row| row.score().is_some_and(is_below));
         let below = joined(below.map(|row| row.id), ", ");
         if below.is_empty() {
             return ExitCode::SUCCESS;

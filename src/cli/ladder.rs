@@ -2,22 +2,26 @@
 
 use std::convert::Infallible;
 use std::net::SocketAddr;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::args::split_maps;
+use super::args::{SandboxArgs, split_maps};
 use super::exit::{print, usage_error};
 use super::game_args::GameChoice;
-use super::ladder_args::{Init, Invite, LadderArgs, LadderTask, MachineArgs, Serve};
+use super::ladder_args::{Init, Invite, LadderArgs, LadderTask, MachineArgs, SandboxChoice, Serve};
 use crate::bots;
 use crate::intake::{PlayerSpec, Roster, Student};
-use crate::ladder::{self, Checker, Extent, Games, Ladder, Settings, SiteOptions, standings_text};
+use crate::ladder::{
+    self, Checker, Extent, GameSetup, Games, Ladder, Receipt, Settings, SiteOptions, is_machines_error,
+    standings_text,
+};
 use crate::process::os::shutdown;
-use crate::referee::{Authors, GameSpec, Referee};
-use crate::series::{Machines, Progress, Runner};
+use crate::referee::{Authors, GameSpec, Lineup, Span, Terms};
+use crate::series::{Machines, Progress};
 use crate::stats::Anchor;
 use crate::text::{OsText, counted, indented, shell_command, spreadsheet_text};
 use crate::tournament::entries;
@@ -42,11 +46,17 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>) -> Result<ExitCode> {
         LadderTask::Init(args) => {
             init(&args, &game.ok_or_else(|| usage_error("name a game; see `referee list`"))?)?
         }
-        LadderTask::Add { at, players, id } => add(&Ladder::open(&at.folder)?, &players, id.as_deref())?,
-        LadderTask::Run { at, games, machines, quiet } => {
-            play(Ladder::open(&at.folder)?, games, &machines, quiet)?
+        LadderTask::Add { at, players, id, sandbox } => {
+            add(&Ladder::open(&at.folder)?, &players, id.as_deref(), &sandbox)?
         }
-        LadderTask::Show(at) => show(&Ladder::open(&at.folder)?)?,
+        LadderTask::Run { at, games, machines, quiet, sandbox } => {
+            play(Ladder::open(&at.folder)?, games, &machines, quiet, &sandbox)?
+        }
+        LadderTask::Show(at) => {
+            let ladder = Ladder::open(&at.folder)?;
+            ladder.troubles()?.iter().for_each(|trouble| tracing::warn!("{trouble}"));
+            show(&ladder)?
+        }
         LadderTask::Invite(args) => invite(&args)?,
         LadderTask::Serve(args) => match serve(&args)? {},
         LadderTask::Retire { at, ids } => {
@@ -62,13 +72,7 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>) -> Result<ExitCode> {
             }
             Said::new(format!("Wrote {} in {}.\n", counted(ids.len(), "folder"), args.out.display()), ids)
         }
-        LadderTask::Backup(args) => {
-            Ladder::open(&args.at.folder)?.back_up(&args.out)?;
-            Said::new(
-                format!("{} is a whole copy, and can be used as a ladder.\n", args.out.display()),
-                json!({"backed_up": true}),
-            )
-        }
+        LadderTask::Backup(args) => back_up(&Ladder::open(&args.at.folder)?, &args.out)?,
     };
     print(&if args.json { format!("{}\n", said.json) } else { said.text })?;
     Ok(if said.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
@@ -87,78 +91,111 @@ fn init(args: &Init, game: &GameChoice) -> Result<Said> {
     builtins.extend(anchors.iter().map(|anchor| anchor.id.clone()));
     builtins.sort();
     builtins.dedup();
-    let mut referee = Referee::default();
-    referee.check_secrets(&template, Some(&args.at.folder))?;
+    let mut lineup = Lineup::new(&template, Span::Series, Authors::Class, Some(&args.at.folder))?;
     for id in &builtins {
-        referee
+        lineup
             .admit(&PlayerSpec::parse(id), &template)
             .context("a ladder is anchored on built-in players")?;
     }
-    Runner::check_setup(&referee, &template, &maps)?;
     let settings = Settings {
-        game: template.game,
+        terms: Terms::of(&template, &maps, &lineup)?,
         game_folder: game.entry.folder().map(|folder| folder.canonicalize()).transpose()?.map(OsText::from),
-        options: template.options,
-        maps,
-        files: referee.files.texts(),
         seed: template.seed,
-        clock: template.clock,
-        legal_moves: template.legal_moves,
-        sandbox: template.sandbox,
-        lenient_build: template.lenient_build,
-        anchors,
+        anchors: anchors.clone(),
         max_log_bytes: args.max_logs.0,
     };
-    Ladder::create(&args.at.folder, &settings, &builtins)?;
+    let trial = lineup.first_position(&settings.terms.template(game.entry, template.seed))?;
+    Ladder::create(&args.at.folder, settings, &builtins, &trial.settings)?;
     let folder = shell_command([&args.at.folder]);
     let text = format!(
         "Made a ladder for {}, with {}. Next:\n  referee ladder add {folder} PLAYER\n",
-        settings.game,
+        template.game,
         builtins.join(", ")
     );
-    Ok(Said::new(text, json!({"game": settings.game, "entries": builtins, "anchors": settings.anchors})))
+    Ok(Said::new(text, json!({"game": template.game, "entries": builtins, "anchors": anchors})))
+}
+
+fn game_setup(ladder: &Ladder, choice: &SandboxChoice) -> Result<GameSetup> {
+    let options =
+        SandboxArgs { mode: choice.mode, max_memory: None, max_processes: None, max_file_size: None };
+    ladder.game_setup(options.applied_to(ladder.settings()?.terms.sandbox)?)
 }
 
 /// One player's failure does not keep the others out.
-fn add(ladder: &Ladder, players: &[OsText], id: Option<&str>) -> Result<Said> {
-    let (checker, players) = (Checker::new(ladder)?, entries(players, Some(&ladder.folder)));
+fn add(ladder: &Ladder, players: &[OsText], id: Option<&str>, sandbox: &SandboxChoice) -> Result<Said> {
+    let setup = game_setup(ladder, sandbox)?;
+    let (mut checker, players) = (Checker::new(ladder, &setup), entries(players, Some(&ladder.folder)));
     let (mut text, mut receipts, mut has_failed) = (String::new(), Vec::new(), players.is_empty());
     for player in &players {
         let id = id.map_or_else(|| player.id(), str::to_owned);
         match ladder.add(&id, player) {
             Ok(receipt) => {
-                let receipt = checker.settle(receipt)?;
-                let verdict = match (&*receipt.status, receipt.is_new) {
-                    ("failed", _) => "failed, so any earlier version plays on",
-                    (_, true) => "is in play",
-                    (_, false) => "has these same files, and is in play",
-                };
-                has_failed |= receipt.status == "failed";
-                text += &indented(&format!("{id}: version {} {verdict}.", receipt.version), "");
-                if receipt.status == "failed" || receipt.is_new && receipt.report.trim_end().contains('\n') {
-                    text += &indented(&receipt.report, "  ");
+                let mut receipt = checker.settle(receipt)?;
+                if receipt.is_unchecked() {
+                    receipt.status = "pending".to_owned();
                 }
+                has_failed |= receipt.status != "ready";
+                text += &describe(&receipt);
                 receipts.push(json!(receipt));
             }
             Err(error) => {
                 has_failed = true;
-                tracing::error!("{id}: {error:#}");
-                receipts.push(json!({"id": id, "status": "failed", "report": format!("{error:#}")}));
+                let (status, report) = match is_machines_error(&error) {
+                    true => (
+                        "pending",
+                        format!("this machine could not store it, so add it again later: {error:#}"),
+                    ),
+                    false => ("failed", format!("{error:#}")),
+                };
+                tracing::error!("{id}: {report}");
+                receipts.push(json!({"id": id, "status": status, "report": report}));
             }
         }
     }
     Ok(Said { has_failed, ..Said::new(text, receipts) })
 }
 
+fn describe(Receipt { id, version, is_new, status, report, .. }: &Receipt) -> String {
+    let verdict = match (&**status, is_new) {
+        ("failed", _) => "failed, so any earlier version plays on",
+        ("pending", _) => "is pending, until the next `run` or `serve` can check it",
+        (_, true) => "is in play",
+        (_, false) => "has these same files, and is in play",
+    };
+    let has_advice = *is_new && report.trim_end().contains('\n');
+    let details = if status != "ready" || has_advice { indented(report, "  ") } else { String::new() };
+    indented(&format!("{id}: version {version} {verdict}."), "") + &details
+}
+
+fn back_up(ladder: &Ladder, out: &Path) -> Result<Said> {
+    let damage = ladder.back_up(out)?;
+    damage.iter().for_each(|part| tracing::error!("{part}"));
+    let text = match damage.is_empty() {
+        true => format!("{} is a whole copy, and can be used as a ladder.\n", out.display()),
+        false => format!("{} is a copy, but it has the same damage as the ladder.\n", out.display()),
+    };
+    Ok(Said {
+        has_failed: !damage.is_empty(),
+        ..Said::new(text, json!({"backed_up": true, "damage": damage}))
+    })
+}
+
 fn machines(args: &MachineArgs) -> Result<Machines> {
     args.hosts.added_to(Machines { jobs: args.jobs, no_pin: args.no_pin, hosts: Vec::new() })
 }
 
-fn play(ladder: Ladder, games: Option<u64>, args: &MachineArgs, quiet: bool) -> Result<Said> {
+fn play(
+    ladder: Ladder,
+    games: Option<u64>,
+    args: &MachineArgs,
+    quiet: bool,
+    sandbox: &SandboxChoice,
+) -> Result<Said> {
     let extent = games.map_or(Extent::UntilSettled, Extent::Games);
-    let mut playing = Games::open(Ladder::open(&ladder.folder)?, machines(args)?, extent)?;
+    let setup = game_setup(&ladder, sandbox)?;
+    let mut playing = Games::open(Ladder::open(&ladder.folder)?, &setup, machines(args)?, extent)?;
     shutdown::set_last_words("Stopped. Every finished game is kept.".to_owned());
-    let checker = Checker::new(&ladder)?;
+    let mut checker = Checker::new(&ladder, &setup);
     while checker.check_next()? {}
     let played = playing.play(
         extent,
@@ -215,6 +252,10 @@ fn invite(args: &Invite) -> Result<Said> {
 fn serve(args: &Serve) -> Result<Infallible> {
     let ladder = Ladder::open(&args.at.folder)?;
     args.url.url.iter().try_for_each(|url| ladder.set_url(url))?;
+    if args.sandbox.mode.is_none() {
+        ladder.require_sandbox()?;
+    }
+    let setup = game_setup(&ladder, &args.sandbox)?;
     let options = SiteOptions {
         address: SocketAddr::new(args.bind, args.port),
         max_upload: args.max_upload.0,
@@ -222,7 +263,7 @@ fn serve(args: &Serve) -> Result<Infallible> {
         uploads_per_hour: args.uploads_per_hour,
     };
     let folder = shell_command([&args.at.folder]);
-    ladder::serve(ladder, options, machines(&args.machines)?, |url| {
+    ladder::serve(ladder, setup, options, machines(&args.machines)?, |url| {
         tracing::info!("Serving at {url}/\nFor the teacher's link: referee ladder invite {folder} --teacher");
     })
 }

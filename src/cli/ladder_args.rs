@@ -8,7 +8,7 @@ use axum::http::Uri;
 use bytesize::ByteSize;
 use clap::{Args, Subcommand};
 
-use super::args::{HostsArg, MatchArgs};
+use super::args::{HostsArg, MatchArgs, SandboxMode};
 use crate::stats::Anchor;
 use crate::text::OsText;
 
@@ -44,6 +44,8 @@ pub enum LadderTask {
         /// The entry that they are versions of [default: each one's file name]
         #[arg(long)]
         id: Option<String>,
+        #[command(flatten)]
+        sandbox: SandboxChoice,
     },
     /// Play the games that teach most, until the ratings have settled
     Run {
@@ -57,6 +59,8 @@ pub enum LadderTask {
         /// Show no progress
         #[arg(long, short)]
         quiet: bool,
+        #[command(flatten)]
+        sandbox: SandboxChoice,
     },
     /// Print the standings
     Show(Folder),
@@ -175,6 +179,15 @@ pub struct Serve {
     pub uploads_per_hour: usize,
     #[command(flatten)]
     pub machines: MachineArgs,
+    #[command(flatten)]
+    pub sandbox: SandboxChoice,
+}
+
+#[derive(Args)]
+pub struct SandboxChoice {
+    /// How to confine the players, for this command only [default: as the ladder was made; `serve` always confines them]
+    #[arg(long = "sandbox", value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "required")]
+    pub mode: Option<SandboxMode>,
 }
 
 /// In the form of a browser's Origin header.

@@ -16,7 +16,9 @@ use crate::games::{AnyGame, BySeat, Options, Seat};
 use crate::intake::{PlayerSpec, Source};
 use crate::log::{Event, JsonLines, Opening, Reader, Replay, Sink};
 use crate::process::StderrMode;
-use crate::referee::{Authors, Console, GameSpec, People, Referee, RemoteInput, RemoteSeat, Surroundings};
+use crate::referee::{
+    Authors, Console, GameSpec, Lineup, People, RemoteInput, RemoteSeat, Span, Surroundings,
+};
 use crate::text::{OsText, shell_command};
 use crate::visualizer::web::{Guest, Rematch};
 use crate::visualizer::{Narrator, SharedTimeline};
@@ -96,45 +98,44 @@ impl Play {
         }
         let named = self.named_players(&game)?;
         let spec = self.spec(&game, &named)?;
-        let mut referee = Referee::default();
-        // It is set up first, so that its errors are not put down to a player.
-        referee.sandbox(&spec)?;
+        let mut lineup =
+            Lineup::new(&spec, Span::OneGame, Authors::of(&spec.players.0), self.log.as_deref())?;
         for seat in Seat::BOTH {
-            referee.admit(&spec.players[seat], &spec).with_context(|| format!("player {seat}"))?;
+            lineup.admit(&spec.players[seat], &spec).with_context(|| format!("player {seat}"))?;
         }
-        let is_solo = !referee.first_position(&spec)?.game.is_seated(Seat::Two);
+        let is_solo = !lineup.first_position(&spec)?.game.is_seated(Seat::Two);
         if is_solo
             && named[Seat::Two].as_ref().is_some_and(|player| !matches!(player.source, Source::Replay(_)))
         {
             return Err(usage_error("this is a solo game, so it has no player 2"));
         }
-        referee.check_secrets(&spec, self.log.as_deref())?;
-        referee.fix_players(|program| program.is_copy)?;
         if self.web.web {
-            self.play_in_browser(spec, referee)?;
+            self.play_in_browser(spec, lineup)?;
         } else {
-            self.play(&referee, &spec, People::AtConsole(self.console()), None)?;
+            self.play(&lineup, &spec, People::AtConsole(self.console()), None)?;
         }
         Ok(ExitCode::SUCCESS)
     }
 
     fn play(
         &self,
-        referee: &Referee,
+        lineup: &Lineup,
         spec: &GameSpec,
         people: People,
         page: Option<Box<dyn Sink + '_>>,
     ) -> Result<()> {
         let stderr = if self.show_stderr { StderrMode::Labelled } else { StderrMode::Hidden };
-        let started = referee.start(spec, Surroundings::of_one_game(people, stderr))?;
+        let started = lineup.start(spec, Surroundings::of_one_game(people, stderr))?;
         // The log is opened last: a game that cannot start must not replace an older one's.
         let mut outputs = self.outputs()?;
         outputs.extend(page);
-        started.play(&mut outputs).map(drop)
+        let result = started.play(&mut outputs)?;
+        lineup.warn_if_sandbox_stopped_a_player(spec, &result);
+        Ok(())
     }
 
     /// Each person gets an address, which lasts through any rematches. With no person playing, one is for watching.
-    fn play_in_browser(mut self, mut spec: GameSpec, mut referee: Referee) -> Result<()> {
+    fn play_in_browser(mut self, mut spec: GameSpec, mut lineup: Lineup) -> Result<()> {
         let mut seats: Vec<Seat> =
             Seat::BOTH.into_iter().filter(|&seat| spec.players[seat].source == Source::Person).collect();
         let (mut remotes, mut inputs) = seat_people(&seats);
@@ -145,15 +146,15 @@ impl Play {
             .serve(SharedTimeline::default(), guests.into_iter().map(Guest::new).collect::<Result<_>>()?)?;
         let first_log = self.log.clone();
         loop {
-            let is_solo = !referee.first_position(&spec)?.game.is_seated(Seat::Two);
-            self.play(&referee, &spec, People::Remote(remotes), Some(Box::new(server.sink(inputs))))?;
+            let is_solo = !lineup.first_position(&spec)?.game.is_seated(Seat::Two);
+            self.play(&lineup, &spec, People::Remote(remotes), Some(Box::new(server.sink(inputs))))?;
             tracing::info!("The game is over. Close its page, or press Ctrl-C.");
             let Some(agreed) = server.wait_for_rematch(rematch::offers(&spec, is_solo)?)? else {
                 return Ok(());
             };
             spec = rematch::spec_of(agreed, spec)?;
             for seat in Seat::BOTH {
-                referee.admit(&spec.players[seat], &spec)?;
+                lineup.admit(&spec.players[seat], &spec)?;
             }
             if agreed == Rematch::SwapSeats {
                 seats = seats.into_iter().map(Seat::other).collect();

@@ -14,12 +14,12 @@ use crate::intake::PlayerSpec;
 use crate::log::{JsonLines, Sink};
 use crate::process::StderrMode;
 use crate::process::os::shutdown;
-use crate::referee::{Console, GameSpec, People, Referee, Surroundings};
+use crate::referee::{Authors, Console, GameSpec, Lineup, People, Span, Surroundings};
 use crate::text;
 use crate::visualizer::Narrator;
 
 pub struct StandIn {
-    referee: Referee,
+    lineup: Lineup,
     spec: GameSpec,
 }
 
@@ -42,11 +42,11 @@ impl StandIn {
             clock: Clock { time, startup_ms: 0, bank_ms: 0, kind: ClockKind::Wall },
             ..GameSpec::new(filler, seed)
         };
-        Ok(StandIn { referee: Referee::default(), spec })
+        Ok(StandIn { lineup: Lineup::new(&spec, Span::OneGame, Authors::User, None)?, spec })
     }
 
     pub fn admit(&mut self, seat: Seat, player: PlayerSpec) -> Result<()> {
-        self.referee.admit(&player, &self.spec).with_context(|| format!("player {seat}"))?;
+        self.lineup.admit(&player, &self.spec).with_context(|| format!("player {seat}"))?;
         self.spec.players[seat] = player;
         Ok(())
     }
@@ -65,6 +65,6 @@ impl StandIn {
             reports_usage: log.is_some(),
             ..Surroundings::of_one_game(people, StderrMode::PassedOn)
         };
-        Ok(self.referee.start(&self.spec, surroundings)?.play(&mut sinks)?.outcome)
+        Ok(self.lineup.start(&self.spec, surroundings)?.play(&mut sinks)?.outcome)
     }
 }

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::config;
 use super::exit::{print, usage_error};
 use super::game_args::GameChoice;
 use super::tournament_args::{PublicArg, TournamentArgs};
 use crate::process::os::shutdown;
-use crate::referee::{Authors, Referee};
+use crate::referee::{Authors, Lineup, Span};
 use crate::series::{self, Runner};
 use crate::tournament::{self, Draft, Folder, Keeping, Logs, report};
 
@@ -65,8 +65,8 @@ fn play(args: &TournamentArgs, draft: Draft) -> Result<()> {
     let machines = args.hosts.added_to(args.series.machines())?;
     let public = args.public.folder(out)?;
     shutdown::set_last_words(format!("Stopped. {RESUME}"));
-    let mut referee = Referee::default();
-    let (mut folder, field) = Folder::for_draft(out, draft, args.after.as_deref(), &mut referee)?;
+    let mut lineup = Lineup::new(&draft.template, Span::Series, Authors::Class, Some(out))?;
+    let (mut folder, field) = Folder::for_draft(out, draft, args.after.as_deref(), &mut lineup)?;
     folder.absorb(args.after.as_slice())?;
     if folder.state.played() > 0 {
         tracing::info!(
@@ -76,7 +76,7 @@ fn play(args: &TournamentArgs, draft: Draft) -> Result<()> {
             folder.game_count()
         );
     }
-    let runner = Runner::new(referee, machines)?;
+    let runner = Runner::new(lineup, machines)?;
     let keeping = Keeping::new(args.logs, args.max_logs, folder.game_count());
     if !args.series.quiet && folder.state.open_stage().is_some() {
         tracing::info!("{}", keeping.describe());
@@ -88,7 +88,14 @@ fn play(args: &TournamentArgs, draft: Draft) -> Result<()> {
         }
         publish(&folder, public.as_deref(), args.series.json)
     };
-    finish().map_err(|error| anyhow!("{error:#}\n{RESUME}"))
+    finish().map_err(|error| anyhow!("{error:#}\n{RESUME}"))?;
+    ensure!(
+        folder.pending().is_empty(),
+        "the tournament is not finished, since this machine could not play the games of {}. Nothing is recorded \
+         against them. Mend the cause, and run the same command again",
+        folder.pending().join(", ")
+    );
+    Ok(())
 }
 
 fn publish(folder: &Folder, public: Option<&Path>, json: bool) -> Result<()> {

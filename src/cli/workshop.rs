@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::args::MatchArgs;
@@ -14,7 +14,7 @@ use crate::games::Seed;
 use crate::games::registry::{self, GameEntry};
 use crate::intake::PlayerSpec;
 use crate::outside::check_rules;
-use crate::referee::{Authors, GameSpec, Referee};
+use crate::referee::{Authors, FileCache, FirstPosition, GameSpec, Lineup, Span, Unavailable};
 use crate::series::{Machines, Runner};
 use crate::text::{OsText, counted, joined};
 use crate::workshop::check::{Examination, examine};
@@ -54,25 +54,26 @@ impl Check {
             None if game.entry.folder().is_some() => return self.check_rules(&template),
             None => return Err(usage_error("name the player to check")),
         };
-        let mut referee = Referee::default();
-        referee.sandbox(&template)?;
-        let mut examination = Examination::new(&mut referee, &template, &player, self.games)?;
-        let admitted = referee.admit(&player, &template).and_then(|ready| {
-            ready.program.as_ref().map(drop).ok_or_else(|| anyhow!("`{}` is not a program", player.typed))
-        });
-        if let Err(error) = admitted {
-            examination.fail_to_start(format!("{error:#}"));
+        let mut lineup = Lineup::new(&template, Span::Series, authors, None)?;
+        let mut examination = Examination::new(&mut lineup, &template, &player, self.games)?;
+        match lineup.admit(&player, &template) {
+            Ok(ready) if ready.program.is_some() => {}
+            Ok(_) => examination.fail_to_start(format!("`{}` is not a program", player.typed)),
+            Err(error) => examination.fail_to_start(error.to_string()),
         }
         // A player may use threads, and one player's few games gain little from a core of their own.
-        let runner = Runner::new(referee, Machines { no_pin: true, ..Machines::default() })?;
-        let report = examine(&runner, examination, self.quiet)?;
+        let runner = Runner::new(lineup, Machines { no_pin: true, ..Machines::default() })?;
+        if let Err(error) = examine(&runner, &mut examination, self.quiet) {
+            examination.fail_to_start(error.downcast::<Unavailable>()?.problem);
+        }
+        let report = examination.report;
         print(&if self.json { format!("{}\n", report.json()) } else { report.text(self.quiet) })?;
         Ok(if report.failures() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
     fn check_rules(&self, template: &GameSpec) -> Result<ExitCode> {
         let games = if self.games == 0 { GAMES_FOR_RULES } else { self.games };
-        let options = Referee::default().first_position(template)?.settings;
+        let options = FirstPosition::of(template, &FileCache::default())?.settings;
         let moves = check_rules(&*template.entry()?.rules, &options, template.seed, games)?;
         print(&if self.json {
             format!("{}\n", json!({"game": template.game, "passed": true, "games": games, "moves": moves}))

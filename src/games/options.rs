@@ -113,6 +113,15 @@ impl Options {
         self.0.iter().map(flag).collect()
     }
 
+    /// Reads [`Self::flags`] back for a game that is not known. The result is fit only for comparing.
+    pub fn unchecked<'a>(flags: impl IntoIterator<Item = &'a str>) -> Options {
+        let option = |flag: &str| match flag.split_once('=') {
+            Some((name, value)) => (name.to_owned(), json!(value)),
+            None => (flag.to_owned(), json!(true)),
+        };
+        Options(flags.into_iter().map(|flag| option(flag.trim_start_matches("--"))).collect())
+    }
+
     /// Reads [`Self::flags`] back, which is how a tournament's folder stores them.
     pub fn from_flags<'a>(
         known: &[OptionInfo],

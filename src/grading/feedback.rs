@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 use std::io::Cursor;
+use std::path::PathBuf;
 use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::autograder::{gradescope, junit};
+use super::evidence::{Evidence, KeptGame, add_faults};
 use super::folder::{Folder, Stored};
 use super::rubric::{Kind, Rubric};
 use super::sheet::{Row, Sheet};
-use super::task::{Evidence, KeptGame, Played};
 use crate::games::BySeat;
 use crate::log::{Reader, Redaction};
 use crate::pages::{Feedback, ItemFeedback, Problem, Watchable, feedback_page};
@@ -43,27 +44,40 @@ impl Sheet<'_> {
     }
 
     fn hand_back(&self, row: &Row, folder: &Folder) -> Result<()> {
-        let Some(submission) = row.submission else { return Ok(()) };
-        let feedback = feedback(self.rubric, row, &folder.load(row.id, &submission.version)?);
+        if row.submission.is_none() {
+            return Ok(());
+        }
         let stem = file_stem(row.id);
-        write(&folder.path.join(format!("feedback/{stem}.html")), &feedback_page(&feedback))?;
-        write(&folder.path.join(format!("junit/{stem}.xml")), &junit(&feedback))?;
-        let results = serde_json::to_string_pretty(&gradescope(&feedback))? + "\n";
-        write(&folder.path.join(format!("gradescope/{stem}/results.json")), &results)?;
+        let mut paths = vec![
+            format!("feedback/{stem}.html"),
+            format!("junit/{stem}.xml"),
+            format!("gradescope/{stem}/results.json"),
+        ];
         // Gradescope looks for this file in the folder that it names.
         if self.rows.iter().filter(|row| row.submission.is_some()).nth(1).is_none() {
-            write(&folder.path.join("results.json"), &results)?;
+            paths.push("results.json".to_owned());
         }
-        Ok(())
+        let paths = paths.iter().map(|path| folder.path.join(path));
+        let Some(score) = row.score() else {
+            // A page from an earlier run must not be handed back as this one's.
+            let remove = |path: PathBuf| {
+                std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
+            };
+            return paths.filter(|path| path.exists()).try_for_each(remove);
+        };
+        let feedback = feedback(self.rubric, row, score, &folder.load(row.id)?.unwrap_or_default());
+        let results = serde_json::to_string_pretty(&gradescope(&feedback))? + "\n";
+        let texts = [&feedback_page(&feedback), &junit(&feedback), &results, &results];
+        paths.zip(texts).try_for_each(|(path, text)| write(&path, text))
     }
 }
 
-fn feedback(rubric: &Rubric, row: &Row, stored: &Stored) -> Feedback {
+fn feedback(rubric: &Rubric, row: &Row, score: f64, stored: &Stored) -> Feedback {
     let mut problems: Vec<Problem> = Vec::new();
-    let mut all_games = Played::default();
+    let mut faults = Vec::new();
     let (mut win, mut loss) = (None, None::<&KeptGame>);
-    for item in rubric.items.iter().filter(|_| row.error().is_none()) {
-        match (&item.kind, stored.evidence.get(&item.key)) {
+    for item in rubric.items.iter().filter(|_| row.error.is_none()) {
+        match (&item.kind, stored.evidence_for(item)) {
             (Kind::Checks(_), Some(Evidence::Checks(report))) => {
                 for (check, finding) in
                     report.items.iter().filter_map(|check| Some((check, check.finding()?)))
@@ -75,7 +89,7 @@ fn feedback(rubric: &Rubric, row: &Row, stored: &Stored) -> Feedback {
                 }
             }
             (Kind::Match { .. }, Some(Evidence::Match(played))) => {
-                played.faults.iter().for_each(|group| all_games.add_fault(group.clone()));
+                played.faults.iter().for_each(|group| add_faults(&mut faults, group.clone()));
                 // Rubrics usually go from weak opponents to strong: show the best win, and the loss easiest to mend.
                 win = played.win.as_ref().or(win);
                 if loss.is_none_or(|loss| {
@@ -87,8 +101,8 @@ fn feedback(rubric: &Rubric, row: &Row, stored: &Stored) -> Feedback {
             _ => {}
         }
     }
-    all_games.faults.sort_by_key(|group| std::cmp::Reverse(group.count));
-    for group in &all_games.faults {
+    faults.sort_by_key(|group| std::cmp::Reverse(group.count));
+    for group in &faults {
         let cause = group.finding.cause.as_deref().unwrap_or_default().replace('-', " ");
         let title = format!("{}: in {}", capitalized(&cause), counted(group.count, "game"));
         problems.push(problem(title, &group.finding, group.finding.fix.as_deref()));
@@ -106,9 +120,9 @@ fn feedback(rubric: &Rubric, row: &Row, stored: &Stored) -> Feedback {
     Feedback {
         id: row.id.to_owned(),
         game: rubric.template.game.clone(),
-        score: row.score(),
+        score,
         max_score: rubric.max_score(),
-        error: row.error().map(str::to_owned),
+        error: row.error.clone(),
         lenient_build: row.lenient_build,
         items: items.collect(),
         problems,

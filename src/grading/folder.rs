@@ -8,14 +8,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::task::Evidence;
-use crate::games::Seed;
-use crate::referee::secret_seed;
+use super::evidence::Evidence;
+use super::rubric::Item;
+use super::secret_seed::SecretSeed;
+use crate::intake::{CourseSite, Environment};
+use crate::process::os;
 use crate::text::{file_stem, lock_folder, replace, sha256, unused_path, write};
 
-const VERSION: u64 = 1;
+/// Version 2 has other hashes, and added the fields of [`Stored`] that have defaults.
+pub const VERSION: u64 = 2;
 const STORE: &str = "marks";
-const SEED: &str = "seed";
 const MAX_FILE: u64 = 1 << 30;
 
 pub struct Folder {
@@ -24,39 +26,37 @@ pub struct Folder {
 }
 
 /// `marks/ID.json`.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Stored {
-    version: u64,
-    /// A hash of the submission that played.
+    pub version: u64,
+    /// The digest of the submission's version that played.
     pub submission: String,
     /// It built only because of `--lenient-build`.
     pub lenient_build: bool,
     /// By each item's key.
     pub evidence: BTreeMap<String, Evidence>,
+    /// The installed programs that it played with.
+    #[serde(default)]
+    pub environment: Environment,
+    /// Why it could not play, by its own fault.
+    #[serde(default)]
+    pub error: Option<String>,
+    /// `--again` has asked for new marks, which have yet to be made.
+    #[serde(default)]
+    pub is_due_again: bool,
+    /// Where it was handed in, which tells what the number in its id is.
+    #[serde(default)]
+    pub site: Option<CourseSite>,
 }
 
 impl Stored {
-    pub fn new(submission: String) -> Stored {
-        Stored { version: VERSION, submission, lenient_build: false, evidence: BTreeMap::new() }
+    pub fn evidence_for(&self, item: &Item) -> Option<&Evidence> {
+        [&item.key].into_iter().chain(&item.keys_in_version_1).find_map(|key| self.evidence.get(key))
     }
 }
 
 impl Folder {
-    /// The secret seed that the folder at `path` keeps, or a new one for it to keep.
-    pub fn secret_seed(path: &Path) -> Result<Seed> {
-        let file = path.join(STORE).join(SEED);
-        if file.exists() {
-            let seed = crate::text::read(&file)?.trim().parse();
-            return seed.map_err(|_| anyhow::anyhow!("{} is damaged", file.display()));
-        }
-        if path.join(STORE).is_dir() { Ok(Seed::from(1_u64)) } else { secret_seed() }
-    }
-
-    pub fn keep_secret_seed(&self, seed: Seed) -> Result<()> {
-        write(&self.path.join(STORE).join(SEED), &format!("{seed}\n"))
-    }
-
-    pub fn open(path: &Path) -> Result<Folder> {
+    pub fn open(path: &Path, seed: SecretSeed) -> Result<Folder> {
         let has_others = ["grades.csv", "grades.json", "feedback", "results.json"]
             .iter()
             .any(|name| path.join(name).exists());
@@ -66,21 +66,19 @@ impl Folder {
             path.display()
         );
         fs::create_dir_all(path.join(STORE)).with_context(|| format!("cannot create {}", path.display()))?;
-        Ok(Folder { path: path.to_owned(), _lock: lock_folder(path)? })
+        let lock = lock_folder(path)?;
+        // Students may have accounts on this machine. Some file systems have no modes.
+        os::make_private(&path.join(STORE)).ok();
+        seed.keep_in(path)?;
+        Ok(Folder { path: path.to_owned(), _lock: lock })
     }
 
     fn file_of(&self, id: &str) -> PathBuf {
         self.path.join(STORE).join(file_stem(id) + ".json")
     }
 
-    /// What is stored for `id`, if it is for this version of the submission.
-    pub fn load(&self, id: &str, submission: &str) -> Result<Stored> {
-        let stored = self.load_any(id)?.filter(|stored| stored.submission == submission);
-        Ok(stored.unwrap_or_else(|| Stored::new(submission.to_owned())))
-    }
-
-    /// A damaged file only costs its games.
-    pub fn load_any(&self, id: &str) -> Result<Option<Stored>> {
+    /// What is stored for `id`. A damaged file only costs its games.
+    pub fn load(&self, id: &str) -> Result<Option<Stored>> {
         let path = self.file_of(id);
         let json = File::open(&path)
             .ok()

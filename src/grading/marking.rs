@@ -3,27 +3,50 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::folder::Folder;
-use super::rubric::Rubric;
+use super::evidence::Evidence;
+use super::folder::{self, Folder, Stored};
+use super::rubric::{Item, Rubric};
 use super::task::Task;
-use crate::intake::{Contents, PlayerSpec};
-use crate::referee::Referee;
+use super::version_1;
+use crate::intake::{
+    AdmissionError, Contents, CourseSite, Environment, HandedIn, PlayerSpec, Rebuild, Version,
+};
+use crate::referee::{Lineup, Unavailable};
 use crate::series::{KeepLogs, Machines, Progress, Runner};
-use crate::text::{counted, file_stem, sha256};
+use crate::text::{counted, file_stem, unknown_name};
 use crate::tournament::distinct_names;
 
 const MAX_SUBMISSIONS: usize = 10_000;
 
+/// Who is marked again although nothing seems to have changed.
+pub enum Again {
+    Nobody,
+    Everyone,
+    /// Each is an id, or a submission as it was named.
+    These(Vec<String>),
+}
+
 pub struct Submission {
     pub id: String,
     pub player: PlayerSpec,
-    /// A hash of it as it is now.
-    pub version: String,
+    pub site: Option<CourseSite>,
     pub contents: Option<Contents>,
-    /// Why it cannot play.
-    pub error: Option<String>,
+    pub verdict: Verdict,
+    /// A record to take the stored one's place as soon as there is evidence to put in it.
+    /// Until then the old marks are left alone, in case the machine cannot make new ones.
+    new_record: Option<Stored>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Verdict {
+    /// It has its evidence, or will have once its games are played.
+    Graded,
+    /// It cannot play, by its own fault, and scores 0.
+    Failed(String),
+    /// It cannot play, by the machine's fault, and has no score.
+    Pending(String),
 }
 
 pub struct Marking<'a> {
@@ -40,70 +63,159 @@ struct Job {
     task: Option<Task>,
 }
 
+impl Again {
+    fn includes(&self, id: &str, player: &PlayerSpec) -> bool {
+        match self {
+            Again::Nobody => false,
+            Again::Everyone => true,
+            Again::These(names) => names.iter().any(|name| is_name_of(name, id, player)),
+        }
+    }
+
+    fn check_names(&self, ids: &[String], players: &[PlayerSpec]) -> Result<()> {
+        let Again::These(names) = self else { return Ok(()) };
+        let is_known =
+            |name: &&String| ids.iter().zip(players).any(|(id, player)| is_name_of(name, id, player));
+        match names.iter().find(|name| !is_known(name)) {
+            Some(name) => {
+                bail!("--again: {}", unknown_name("submission", name, ids.iter().map(String::as_str)))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn is_name_of(name: &str, id: &str, player: &PlayerSpec) -> bool {
+    name == id || *player.typed == *std::path::Path::new(name)
+}
+
 impl<'a> Marking<'a> {
     /// Builds each submission that has games left to play.
     pub fn new(
         rubric: &'a Rubric,
         folder: &'a Folder,
         players: Vec<PlayerSpec>,
-        referee: &mut Referee,
+        again: &Again,
+        lineup: &mut Lineup,
     ) -> Result<Marking<'a>> {
         ensure!(
             players.len() <= MAX_SUBMISSIONS,
             "at most {MAX_SUBMISSIONS} submissions can be graded at once"
         );
         let names: Vec<_> = players.iter().map(|player| (player.id(), player.typed.to_string())).collect();
+        let ids = distinct_names(&names);
+        again.check_names(&ids, &players)?;
         let mut marking = Marking { rubric, folder, submissions: Vec::new(), jobs: Vec::new() };
-        for (id, player) in distinct_names(&names).into_iter().zip(players) {
+        for (id, player) in ids.into_iter().zip(players) {
             if id != player.id() {
                 tracing::warn!("more than one submission has the id {}, so one goes by {id}", player.id());
             }
-            marking.add(id, player, referee)?;
+            let is_again = again.includes(&id, &player);
+            let site = player.paths().first().and_then(|folder| HandedIn::read(folder)?.site);
+            let contents = Contents::of(&player);
+            let mut submission =
+                Submission { id, player, site, contents, verdict: Verdict::Graded, new_record: None };
+            marking.plan(&mut submission, is_again, lineup)?;
+            marking.submissions.push(submission);
         }
         Ok(marking)
     }
 
-    fn add(&mut self, id: String, player: PlayerSpec, referee: &mut Referee) -> Result<()> {
-        let mut submission =
-            Submission { version: version_of(&player), id, player, contents: None, error: None };
-        let (id, player) = (&submission.id, &submission.player);
-        let mut stored = self.folder.load(id, &submission.version)?;
-        if stored.lenient_build && !self.rubric.template.lenient_build {
-            stored.evidence.clear();
+    /// Adds a job for each item whose evidence the submission lacks, unless it cannot play.
+    fn plan(&mut self, submission: &mut Submission, is_again: bool, lineup: &mut Lineup) -> Result<()> {
+        let mut stored = self.stored_for(submission, lineup)?;
+        if let Some(stored) = stored.as_mut().filter(|_| is_again) {
+            stored.is_due_again = true;
+            self.folder.save(&submission.id, stored)?;
         }
-        let mut missing: Vec<_> =
-            self.rubric.items.iter().filter(|item| !stored.evidence.contains_key(&item.key)).collect();
+        let is_again = stored.as_ref().is_some_and(|stored| stored.is_due_again);
+        let kept = stored.filter(|stored| self.still_holds(stored, &submission.id, lineup));
+        let lacks = |item: &&Item| kept.as_ref().is_none_or(|kept| kept.evidence_for(item).is_none());
+        let mut missing: Vec<&Item> = self.rubric.items.iter().filter(lacks).collect();
         missing.sort_by_key(|item| &item.key);
         missing.dedup_by_key(|item| &item.key);
-        if !missing.is_empty() {
-            match referee.admit(player, &self.rubric.template) {
-                Ok(ready) => {
-                    stored.lenient_build =
-                        ready.program.as_ref().is_some_and(|program| program.lenient_build);
-                    // A build in the submission's own folder has only now shown which files are its products.
-                    submission.version = version_of(player);
-                    stored.submission.clone_from(&submission.version);
-                    self.folder.save(id, &stored)?;
-                    for item in missing {
-                        let task = Some(Task::new(item, id, player, referee)?);
-                        self.jobs.push(Job {
-                            submission: self.submissions.len(),
-                            key: item.key.clone(),
-                            task,
-                        });
-                    }
-                }
-                // A player that names nothing is a slip of whoever typed it.
-                Err(error) if player.paths().is_empty() => return Err(error),
-                Err(error) => {
-                    tracing::warn!("{id} cannot play, and gets 0: {error:#}");
-                    self.folder.save(id, &stored)?;
-                    submission.error = Some(format!("{error:#}"));
-                }
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let rebuild = if is_again { Rebuild::Always } else { Rebuild::IfChanged };
+        let record = match self.admit(submission, rebuild, lineup) {
+            Ok(record) => record,
+            Err(error) => return self.refuse(submission, error),
+        };
+        for item in missing {
+            let task = Task::new(item, &submission.id, &submission.player, &record.submission, lineup)?;
+            self.jobs.push(Job {
+                submission: self.submissions.len(),
+                key: item.key.clone(),
+                task: Some(task),
+            });
+        }
+        submission.new_record =
+            Some(Stored { evidence: kept.map(|kept| kept.evidence).unwrap_or_default(), ..record });
+        Ok(())
+    }
+
+    /// What is stored for the submission, if that is for its files as they are now.
+    fn stored_for(&self, submission: &Submission, lineup: &Lineup) -> Result<Option<Stored>> {
+        let Some(mut stored) = self.folder.load(&submission.id)? else { return Ok(None) };
+        let player = &submission.player;
+        if stored.version == 1 && stored.submission == version_1::version_of(player) {
+            // Version 1 gave 0 for a missing interpreter or package too.
+            stored.evidence.retain(|_, evidence| !evidence.never_got_going());
+            let Ok(environment) = Environment::of_player(player, lineup.sandbox()) else {
+                return Ok(Some(stored));
+            };
+            stored = Stored {
+                evidence: stored.evidence,
+                lenient_build: stored.lenient_build,
+                environment,
+                ..new_record(submission)
+            };
+            self.folder.save(&submission.id, &stored)?;
+        }
+        Ok(Some(stored).filter(|stored| stored.submission == Version::of(player).digest))
+    }
+
+    /// Whether all else that decided the stored marks is as it was.
+    fn still_holds(&self, stored: &Stored, id: &str, lineup: &Lineup) -> bool {
+        // If the machine cannot tell, the marks stand until it can.
+        if let Ok(Some(program)) = stored.environment.changed_program(lineup.sandbox()) {
+            tracing::info!("{id} is marked again, since `{program}` or its packages have changed.");
+            return false;
+        }
+        !stored.is_due_again && (!stored.lenient_build || self.rubric.template.lenient_build)
+    }
+
+    /// Makes the submission ready, and returns a record for it with no evidence yet.
+    fn admit(
+        &self,
+        submission: &Submission,
+        rebuild: Rebuild,
+        lineup: &mut Lineup,
+    ) -> Result<Stored, AdmissionError> {
+        let ready = lineup.admit_as(&submission.player, &self.rubric.template, rebuild)?;
+        let environment = Environment::of_player(&submission.player, lineup.sandbox());
+        Ok(Stored {
+            lenient_build: ready.program.is_some_and(|program| program.lenient_build),
+            environment: environment.map_err(|error| AdmissionError::of(&error))?,
+            // A build in the submission's own folder has only now shown which files are its products.
+            ..new_record(submission)
+        })
+    }
+
+    fn refuse(&self, submission: &mut Submission, error: AdmissionError) -> Result<()> {
+        match error {
+            AdmissionError::Usage(problem) => bail!(problem),
+            AdmissionError::Machine(problem) => submission.leave_pending(problem),
+            AdmissionError::Entry(problem) => {
+                tracing::warn!("{} cannot play, and gets 0: {problem}", submission.id);
+                self.folder.save(
+                    &submission.id,
+                    &Stored { error: Some(problem.clone()), ..new_record(submission) },
+                )?;
+                submission.verdict = Verdict::Failed(problem);
             }
         }
-        submission.contents = Contents::of(&submission.player);
-        self.submissions.push(submission);
         Ok(())
     }
 
@@ -115,62 +227,90 @@ impl<'a> Marking<'a> {
     }
 
     /// Each task's evidence is stored as soon as it is complete.
-    pub fn play(&mut self, referee: Referee, machines: Machines, quiet: bool) -> Result<()> {
-        let mut due: Vec<usize> = self.jobs.iter().map(|job| job.submission).collect();
-        due.dedup();
-        let kept =
-            self.submissions.iter().filter(|submission| submission.error.is_none()).count() - due.len();
+    pub fn play(&mut self, lineup: Lineup, machines: Machines, quiet: bool) -> Result<()> {
         if !quiet {
-            let others =
-                if kept > 0 { format!("; {kept} unchanged, with no games to play") } else { String::new() };
-            tracing::info!("Marking {}{others}.", counted(due.len(), "submission"));
+            self.announce();
         }
         if self.jobs.is_empty() {
             return Ok(());
         }
-        Runner::check_setup(&referee, &self.rubric.template, &[])?;
-        referee.check_secrets(&self.rubric.template, Some(&self.folder.path))?;
-        let runner = Runner::new(referee, machines)?;
+        lineup.check_setup(&self.rubric.template, &[])?;
+        let runner = Runner::new(lineup, machines)?;
         let mut progress = Progress::new(0, 0, quiet);
         while !self.jobs.is_empty() {
-            let (mut with_logs, mut without_logs) = (Vec::new(), Vec::new());
-            for (at, task) in
-                self.jobs.iter_mut().enumerate().filter_map(|(at, job)| Some((at, job.task.as_mut()?)))
-            {
-                let (round, games) = task.begin_round();
-                progress.expect(games);
-                let keyed = round.enumerate().map(move |(index, spec)| ((at, index), spec));
-                if task.needs_logs() { &mut with_logs } else { &mut without_logs }.push(keyed);
-            }
-            for (rounds, keep) in [(without_logs, KeepLogs::None), (with_logs, KeepLogs::All)] {
-                runner.play(rounds.into_iter().flatten(), keep, |(at, index), spec, result| {
-                    let job = &mut self.jobs[at];
-                    let Submission { id, version, .. } = &self.submissions[job.submission];
-                    if let Some(task) = &mut job.task
-                        && let Some(evidence) = task.record(index, spec, result)?
-                    {
-                        let mut stored = self.folder.load(id, version)?;
-                        stored.evidence.insert(job.key.clone(), evidence);
-                        self.folder.save(id, &stored)?;
-                        job.task = None;
+            self.play_round(&runner, &mut progress)?;
+            let submissions = &self.submissions;
+            self.jobs
+                .retain(|job| job.task.is_some() && submissions[job.submission].verdict == Verdict::Graded);
+        }
+        Ok(())
+    }
+
+    fn announce(&self) {
+        let due = self.submissions.iter().filter(|submission| submission.new_record.is_some()).count();
+        let kept =
+            self.submissions.iter().filter(|submission| submission.verdict == Verdict::Graded).count() - due;
+        let others =
+            if kept > 0 { format!("; {kept} unchanged, with no games to play") } else { String::new() };
+        tracing::info!("Marking {}{others}.", counted(due, "submission"));
+    }
+
+    /// Plays the next round of every task.
+    fn play_round(&mut self, runner: &Runner, progress: &mut Progress) -> Result<()> {
+        let (mut with_logs, mut without_logs) = (Vec::new(), Vec::new());
+        for (at, task) in
+            self.jobs.iter_mut().enumerate().filter_map(|(at, job)| Some((at, job.task.as_mut()?)))
+        {
+            let (round, games) = task.begin_round();
+            progress.expect(games);
+            let keyed = round.enumerate().map(move |(index, spec)| ((at, index), spec));
+            if task.needs_logs() { &mut with_logs } else { &mut without_logs }.push(keyed);
+        }
+        for (rounds, keep) in [(without_logs, KeepLogs::None), (with_logs, KeepLogs::All)] {
+            runner.play(rounds.into_iter().flatten(), keep, |(at, index), spec, played| {
+                let job = &mut self.jobs[at];
+                let submission = &mut self.submissions[job.submission];
+                match (played, &mut job.task) {
+                    (Ok(result), Some(task)) => {
+                        if let Some(evidence) = task.record(index, spec, result)? {
+                            submission.store(&job.key, evidence, self.folder)?;
+                            job.task = None;
+                        }
                     }
-                    progress.advance(|| id.clone());
-                    Ok(ControlFlow::Continue(()))
-                })?;
-            }
-            self.jobs.retain(|job| job.task.is_some());
+                    (Ok(_), None) => {}
+                    (Err(Unavailable { player, problem }), _) if player == submission.player => {
+                        submission.leave_pending(problem)
+                    }
+                    (Err(opponent), _) => submission.leave_pending(format!("its opponent {opponent}")),
+                }
+                progress.advance(|| submission.id.clone());
+                Ok(ControlFlow::Continue(()))
+            })?;
         }
         Ok(())
     }
 }
 
-/// It does not depend on how the player's folder was spelt.
-fn version_of(player: &PlayerSpec) -> String {
-    let root = player.paths().first().map(ToString::to_string).unwrap_or_default();
-    let files = player.fingerprint();
-    let within: Vec<_> = files
-        .iter()
-        .map(|(path, hash)| (path.trim_start_matches(&root).trim_start_matches('/'), hash))
-        .collect();
-    sha256(format!("{} {within:?}", player.typed.to_string().replacen(&root, "", 1)))
+impl Submission {
+    fn leave_pending(&mut self, problem: String) {
+        if self.verdict == Verdict::Graded {
+            tracing::warn!("{} cannot be marked on this machine, and is pending: {problem}", self.id);
+            self.verdict = Verdict::Pending(problem);
+        }
+    }
+
+    fn store(&mut self, key: &str, evidence: Evidence, folder: &Folder) -> Result<()> {
+        let mut stored = match self.new_record.take() {
+            Some(record) => record,
+            None => folder.load(&self.id)?.unwrap_or_default(),
+        };
+        stored.evidence.insert(key.to_owned(), evidence);
+        folder.save(&self.id, &stored)
+    }
+}
+
+/// A record for the submission as it is now, with nothing in it yet.
+fn new_record(submission: &Submission) -> Stored {
+    let version = Version::of(&submission.player).digest;
+    Stored { version: folder::VERSION, submission: version, site: submission.site, ..Stored::default() }
 }

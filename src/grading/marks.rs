@@ -1,7 +1,8 @@
 //! From what the games showed to points, with the reasons.
 
+use super::evidence::{Evidence, MatchEvidence};
 use super::rubric::{Item, Kind, rounded};
-use super::task::{Evidence, Played};
+use crate::tally::Results;
 use crate::text::{counted, joined};
 use crate::workshop::check::{Check, Report, Status};
 
@@ -18,13 +19,14 @@ impl Mark {
         Mark { points: 0.0, reason: reason.into(), never_moved: false }
     }
 
-    pub fn new(item: &Item, evidence: Option<&Evidence>) -> Mark {
+    /// `None` if the evidence is of another kind of item.
+    pub fn new(item: &Item, evidence: &Evidence) -> Option<Mark> {
         match (&item.kind, evidence) {
-            (Kind::Checks(checks), Some(Evidence::Checks(report))) => of_checks(item, checks, report),
-            (Kind::Match { opponent, .. }, Some(Evidence::Match(played))) => {
-                of_match(item, &opponent.id(), played)
+            (Kind::Checks(checks), Evidence::Checks(report)) => Some(of_checks(item, checks, report)),
+            (Kind::Match { opponent, .. }, Evidence::Match(played)) => {
+                Some(of_match(item, &opponent.id(), played))
             }
-            _ => Mark::zero("It could not be built or started."),
+            _ => None,
         }
     }
 }
@@ -52,9 +54,9 @@ fn of_checks(item: &Item, checks: &[Check], report: &Report) -> Mark {
     mark(item, reason, passed as f64, passed as f64, checks.len() as f64)
 }
 
-fn of_match(item: &Item, opponent: &str, played: &Played) -> Mark {
-    let Played { wins, draws, losses, .. } = *played;
-    if played.sound_turns == 0 && !played.faults.is_empty() {
+fn of_match(item: &Item, opponent: &str, played: &MatchEvidence) -> Mark {
+    let results @ Results { wins, draws, losses } = played.results;
+    if played.never_moved() {
         return Mark {
             never_moved: true,
             ..Mark::zero(format!("It never made a legal move against {opponent}."))
@@ -62,12 +64,12 @@ fn of_match(item: &Item, opponent: &str, played: &Played) -> Mark {
     }
     let mut reason = format!(
         "Against {opponent}, it won {wins}, drew {draws} and lost {losses} of {}.",
-        counted(played.games(), "game")
+        counted(results.games(), "game")
     );
-    if let faults @ 1.. = played.faults.iter().map(|group| group.count).sum::<u64>() {
+    if let faults @ 1.. = played.fault_count() {
         reason += &format!(" It was at fault in {faults}.");
     }
-    mark(item, reason, wins as f64, wins as f64 + draws as f64 / 2.0, played.games() as f64)
+    mark(item, reason, wins as f64, results.points(), results.games() as f64)
 }
 
 /// `successes` count towards a pass mark, and otherwise points follow `score`. Both are out of `total`.

@@ -6,14 +6,15 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml::Spanned;
 
+use super::secret_seed::SecretSeed;
+use super::version_1;
 use crate::games::terms::TimeLimit;
 use crate::games::{Options, Seed, typed_form};
-use crate::intake::PlayerSpec;
-use crate::referee::{GameSpec, Referee};
-use crate::series::Runner;
+use crate::intake::{self, Environment, PlayerSpec, Version};
+use crate::referee::{GameSpec, Lineup, Terms};
 use crate::stats::Share;
 use crate::text::{OsText, line_at, parse_toml, quoted, sha256, unknown_name};
 use crate::workshop::check::{Check, Report};
@@ -91,6 +92,7 @@ pub struct Item {
     pub template: GameSpec,
     /// A hash of all that decides its games, apart from the submission. Points and names have no part in it.
     pub key: String,
+    pub keys_in_version_1: [String; 2],
 }
 
 pub enum Kind {
@@ -100,9 +102,10 @@ pub enum Kind {
 
 /// What the command line says, which overrides the file.
 pub struct Given {
-    /// Its seed is the secret one, which is used unless the command line or the file gives another.
     pub template: GameSpec,
     pub seed: Option<Seed>,
+    /// For when neither the command line nor the file gives a seed.
+    pub secret: SecretSeed,
     pub time: Option<TimeLimit>,
     /// For items that name none.
     pub maps: Vec<OsText>,
@@ -115,7 +118,7 @@ struct Source<'a> {
 
 impl Rubric {
     /// Finds every mistake that can be found without playing, and makes the opponents ready.
-    pub fn parse(path: &Path, text: &str, given: Given, referee: &mut Referee) -> Result<Rubric> {
+    pub fn parse(path: &Path, text: &str, given: Given, lineup: &mut Lineup) -> Result<Rubric> {
         let file: File = parse_toml(path, text).map_err(|problem| anyhow!("{problem}\n{LAYOUT}"))?;
         let source = Source { path, text };
         let mut template = given.template.clone();
@@ -124,7 +127,8 @@ impl Rubric {
                 source.error(game, format!("this rubric is for {}, not {}", game.get_ref(), template.game))
             );
         }
-        template.seed = given.seed.or(source.parsed(&file.seed)?).unwrap_or(template.seed);
+        let given = Given { seed: given.seed.or(source.parsed(&file.seed)?), ..given };
+        template.seed = given.secret.for_marking(given.seed);
         template.clock.time = given.time.or(source.parsed(&file.time)?).unwrap_or(template.clock.time);
         template.options = source.options(&file.options, &template)?.overridden_by(&given.template.options);
         ensure!(
@@ -144,7 +148,7 @@ impl Rubric {
                 );
                 return Err(source.error(name, problem));
             }
-            items.push(source.item(table, &template, &given.maps, referee)?);
+            items.push(source.item(table, &template, &given, lineup)?);
         }
         Ok(Rubric { items, template })
     }
@@ -158,6 +162,27 @@ impl Item {
     pub fn max_points(&self) -> f64 {
         if self.is_bonus { 0.0 } else { self.points }
     }
+}
+
+/// The hash of all that decides an item's games, apart from the submission.
+///
+/// It is the SHA-256 of a compact JSON array: the digest of the terms, the seed, and for a match an array of the number of
+/// games and the opponent's version and environment.
+fn key_of_item(
+    terms: &Terms,
+    template: &GameSpec,
+    matches: Option<(&PlayerSpec, u64)>,
+    lineup: &Lineup,
+) -> Result<String> {
+    let describe = |(opponent, games): (&PlayerSpec, u64)| -> Result<Value> {
+        let in_game_folder = match &opponent.source {
+            intake::Source::Builtin(name) => template.entry()?.rules.opponent(name).map(PlayerSpec::parse),
+            _ => None,
+        };
+        let opponent = in_game_folder.as_ref().unwrap_or(opponent);
+        Ok(json!([games, Version::of(opponent).digest, Environment::of_player(opponent, lineup.sandbox())?]))
+    };
+    Ok(sha256(json!([terms.digest()?, template.seed, matches.map(describe).transpose()?]).to_string()))
 }
 
 /// Points are given to two decimal places.
@@ -195,8 +220,8 @@ impl Source<'_> {
         &self,
         at: &Spanned<ItemTable>,
         common: &GameSpec,
-        usual_maps: &[OsText],
-        referee: &mut Referee,
+        given: &Given,
+        lineup: &mut Lineup,
     ) -> Result<Item> {
         let table = at.get_ref();
         let points = typed_form(table.points.get_ref())
@@ -208,7 +233,7 @@ impl Source<'_> {
         })?;
         let maps = match &table.maps {
             Some(maps) => maps.get_ref().list().iter().map(OsText::from).collect(),
-            None => usual_maps.to_vec(),
+            None => given.maps.clone(),
         };
         let template = GameSpec {
             options: common.options.overridden_by(&self.options(&table.options, common)?),
@@ -221,26 +246,19 @@ impl Source<'_> {
             (Some(_), None, Some(games)) => {
                 return Err(self.error(games, "`games` goes with `against`, not with `check`"));
             }
-            (None, Some(against), _) => self.matches(table, against, &maps, &template, referee)?,
+            (None, Some(against), _) => self.matches(table, against, &maps, &template, lineup)?,
             _ => return Err(self.error(at, "an item has either `check` or `against`")),
         };
-        let mut decides = GameSpec { lenient_build: false, ..template.clone() }.command_line(None);
-        decides.extend(template.entry()?.rules.description().map(|rules| &*rules.digest));
-        let settings_on =
-            |map: &OsText| referee.first_position(&GameSpec { map: Some(map.clone()), ..template.clone() });
-        let set_up = Runner::check_setup(referee, &template, &maps).and_then(|()| {
-            decides += &referee.first_position(&template)?.settings.to_string();
-            maps.iter().try_for_each(|map| {
-                settings_on(map).map(|position| decides += &position.settings.to_string())
-            })
-        });
-        set_up.map_err(|error| match &table.maps {
+        let terms = Terms::of(&template, &maps, lineup).map_err(|error| match &table.maps {
             Some(maps) => self.error(maps, error),
             None => self.error(at, error),
         })?;
-        if let Kind::Match { opponent, games, .. } = &kind {
-            decides += &format!("{games} {} {:?}", opponent.typed, opponent.fingerprint());
-        }
+        let matches = match &kind {
+            Kind::Match { opponent, games, .. } => Some((opponent, *games)),
+            Kind::Checks(_) => None,
+        };
+        let key = key_of_item(&terms, &template, matches, lineup)?;
+        let keys_in_version_1 = version_1::keys_of_item(&template, given.seed, &maps, matches, lineup)?;
         Ok(Item {
             name: table.name.get_ref().trim().to_owned(),
             points,
@@ -248,7 +266,8 @@ impl Source<'_> {
             pass: self.parsed(&table.pass)?,
             kind,
             template,
-            key: sha256(decides),
+            key,
+            keys_in_version_1,
         })
     }
 
@@ -275,7 +294,7 @@ impl Source<'_> {
         against: &Spanned<String>,
         maps: &[OsText],
         template: &GameSpec,
-        referee: &mut Referee,
+        lineup: &mut Lineup,
     ) -> Result<Kind> {
         let mut games = USUAL_GAMES.max(2 * maps.len() as u64);
         if let Some(given) = &table.games {
@@ -290,7 +309,7 @@ impl Source<'_> {
             }
         }
         let opponent = PlayerSpec::parse(against.get_ref());
-        referee.admit(&opponent, template).map_err(|error| self.error(against, error))?;
+        lineup.admit(&opponent, template).map_err(|error| self.error(against, error))?;
         Ok(Kind::Match { opponent, maps: maps.to_vec(), games })
     }
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::build::products;
 use super::fingerprint::hash_file;
 use super::submission::Submission;
-use super::{PlayerSpec, Source, bot_toml, is_debug_output, is_source_file};
+use super::version::is_part_of;
+use super::{PlayerSpec, Source, bot_toml, is_source_file};
 use crate::text::sha256;
 
 /// Two hashes, in which the names of files play no part.
@@ -23,7 +23,9 @@ impl Contents {
     /// `None` for a player that has no files, or whose files cannot be read.
     pub fn of(player: &PlayerSpec) -> Option<Contents> {
         let hashes = match &player.source {
-            Source::Folder(path) | Source::Archive(path) | Source::CodeFile(path) => hashes_in(path).ok()?,
+            Source::Folder(path) | Source::Archive(path) | Source::CodeFile(path) => {
+                hashes_in(path, player).ok()?
+            }
             _ => player
                 .paths()
                 .iter()
@@ -48,10 +50,10 @@ impl Contents {
     }
 }
 
-fn hashes_in(path: &Path) -> Result<Vec<(PathBuf, String)>> {
+fn hashes_in(path: &Path, player: &PlayerSpec) -> Result<Vec<(PathBuf, String)>> {
     let submission = Submission::open(path)?;
     let tree = &submission.tree;
-    let built = products(&tree.root);
+    let is_part = is_part_of(player, &tree.root);
     let hash = |file: &PathBuf| {
         if file == Path::new(bot_toml::FILE) {
             let mut settings: toml::Table = tree.text(file).parse().unwrap_or_default();
@@ -60,5 +62,5 @@ fn hashes_in(path: &Path) -> Result<Vec<(PathBuf, String)>> {
         }
         Ok((file.clone(), hash_file(&tree.root.join(file))?))
     };
-    tree.files.iter().filter(|file| !built.contains(*file) && !is_debug_output(file)).map(hash).collect()
+    tree.files.iter().filter(|file| is_part(file)).map(hash).collect()
 }

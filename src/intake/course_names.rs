@@ -3,8 +3,18 @@
 //! The forms are those that the sites' own source writes: `lib/content_zipper.rb` in Canvas, and
 //! `mod/assign/classes/downloader.php` in Moodle.
 
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CourseSite {
+    Canvas,
+    Moodle,
+}
+
 #[derive(Debug, PartialEq)]
 pub struct CourseName {
+    pub site: CourseSite,
     /// The student's name and number, which stay the same when they hand in again.
     pub id: String,
     /// What the student called the file. `None` for a folder that holds their files.
@@ -25,7 +35,7 @@ pub fn is_late(name: &str) -> bool {
 fn moodle(name: &str) -> Option<CourseName> {
     let (id, rest) = name.split_once("_assignsubmission_")?;
     let own_name = rest.split_once('_').map(|(_, own)| own.to_owned()).filter(|own| !own.is_empty());
-    Some(CourseName { id: id.to_owned(), own_name })
+    Some(CourseName { site: CourseSite::Moodle, id: id.to_owned(), own_name })
 }
 
 /// `name_[LATE_]USER_FILEID_FILE`, or `[LATE_]anon_ID_FILEID_FILE`. A typed answer has `text.html` or
@@ -44,7 +54,11 @@ fn canvas(name: &str) -> Option<CourseName> {
             _ => None,
         })?;
     let id: Vec<&str> = parts[..=user].iter().copied().filter(|part| *part != "LATE").collect();
-    Some(CourseName { id: id.join("_"), own_name: Some(without_copy_number(&own_name)) })
+    Some(CourseName {
+        site: CourseSite::Canvas,
+        id: id.join("_"),
+        own_name: Some(without_copy_number(&own_name)),
+    })
 }
 
 /// Canvas turns a second `Bot.java` into `Bot-1.java`, which would not compile.
@@ -73,10 +87,8 @@ mod tests {
             ("Student B_88_assignsubmission_file_", "Student B_88", None),
             ("Student B_88_assignsubmission_file_my_bot.py", "Student B_88", Some("my_bot.py")),
         ] {
-            assert_eq!(
-                parse(name),
-                Some(CourseName { id: id.to_owned(), own_name: own_name.map(str::to_owned) })
-            );
+            let parsed = parse(name).unwrap();
+            assert_eq!((&*parsed.id, parsed.own_name.as_deref()), (id, own_name));
         }
         for name in ["bot_2.py", "team_7_final.zip", "bot_2024_05_01.py"] {
             assert_eq!(parse(name), None, "{name}");

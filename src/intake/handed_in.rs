@@ -1,12 +1,16 @@
 //! Telling a player that someone else handed in from the user's own. Handed-in code is confined by default.
 
+use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::bot_toml;
+use super::course_names::CourseSite;
 use super::tree::{HANDED_IN_NOTE, head};
+use crate::process::os;
+use crate::text;
 
 /// The first line of a `bot.toml` that `import` wrote. In folders from before the note, it is the only sign.
 pub const WRITTEN_BY_IMPORT: &str = "# Written by `referee import`.\n";
@@ -14,13 +18,20 @@ const LARGEST_NOTE: u64 = 4096;
 
 /// The note that `import` and `ladder export` leave in each folder that they write.
 #[derive(Default, Serialize, Deserialize)]
-pub struct HandedIn {}
+pub struct HandedIn {
+    /// A hash of the files as `import` was given them. The folder may have been mended since.
+    pub download: Option<String>,
+    pub site: Option<CourseSite>,
+}
 
 impl HandedIn {
+    pub fn read(folder: &Path) -> Option<HandedIn> {
+        serde_json::from_reader(os::open_unlinked(&folder.join(HANDED_IN_NOTE), false)?.take(LARGEST_NOTE))
+            .ok()
+    }
+
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let path = folder.join(HANDED_IN_NOTE);
-        std::fs::write(&path, serde_json::to_string(self)? + "\n")
-            .with_context(|| format!("cannot write {}", path.display()))
+        text::write(&folder.join(HANDED_IN_NOTE), &(serde_json::to_string(self)? + "\n"))
     }
 }
 

@@ -9,13 +9,13 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::bot_toml::{self, BotToml};
-use super::build::products;
 use super::fingerprint::{digest_of, hash_file};
 use super::handed_in::HandedIn;
 use super::recognize::choose;
 use super::submission::Submission;
 use super::tree::{SizeLimits, Tree};
-use super::{PlayerSpec, Source, is_debug_output};
+use super::version::is_part_of;
+use super::{PlayerSpec, Source};
 use crate::process::os::{self, Scratch};
 use crate::text::shell_command;
 
@@ -35,9 +35,9 @@ impl Package {
         let folder = scratch.path().join("player");
         match &player.source {
             Source::Folder(path) | Source::Archive(path) | Source::CodeFile(path) => {
-                copy_sources(Submission::open(path)?, &folder)?
+                copy_sources(Submission::open(path)?, player, &folder)?
             }
-            Source::GitRevision(revision) => copy_sources(Submission::from_git(revision)?, &folder)?,
+            Source::GitRevision(revision) => copy_sources(Submission::from_git(revision)?, player, &folder)?,
             Source::Command { line, .. } if line.is_file() => {
                 copy_command(vec![line.to_path_buf()], &folder)?
             }
@@ -73,6 +73,12 @@ impl Package {
         Ok(hash_file(path)?)
     }
 
+    /// Whether an archive that [`Self::write`] wrote is still whole, going by the checksum at its end.
+    pub fn is_whole(archive: &Path) -> bool {
+        let read = |file| std::io::copy(&mut flate2::read::GzDecoder::new(file), &mut std::io::sink());
+        File::open(archive).and_then(read).is_ok_and(|bytes| bytes > 0)
+    }
+
     /// Writes an archive's files as the folder `to`, marked as handed in.
     pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
         Submission::open(archive)?.tree.copy_to(to)?;
@@ -80,10 +86,10 @@ impl Package {
     }
 }
 
-fn copy_sources(mut submission: Submission, to: &Path) -> Result<()> {
+fn copy_sources(mut submission: Submission, player: &PlayerSpec, to: &Path) -> Result<()> {
     let tree = &mut submission.tree;
-    let built = products(&tree.root);
-    tree.files.retain(|file| !built.contains(file) && !is_debug_output(file));
+    let is_part = is_part_of(player, &tree.root);
+    tree.files.retain(|file| is_part(file));
     let sizes = tree.files.iter().filter_map(|file| tree.root.join(file).metadata().ok());
     LIMITS.check(sizes.map(|file| file.len()).sum(), tree.files.len())?;
     tree.copy_to(to)

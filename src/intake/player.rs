@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::bot_toml::{self, BotToml};
-use super::build::{Build, Built, build_in_copy, build_in_place, forgive};
+use super::build::{Build, Built, Rebuild, build_in_copy, build_in_place, forgive, products};
 use super::command::{CommandStyle, launch_of};
 use super::recognize::{choose, mentions};
 use super::submission::Submission;
@@ -16,7 +16,8 @@ use crate::bots;
 use crate::games::DialectInfo;
 use crate::games::protocol::Protocol;
 use crate::games::registry::GameEntry;
-use crate::process::{Launch, Sandbox, os};
+use crate::process::os::{self, MachineFault};
+use crate::process::{Launch, Sandbox};
 use crate::text::{OsText, printable, shell_command};
 
 /// Makes any of our binaries act as a built-in player: `FLAG GAME NAME`.
@@ -58,8 +59,9 @@ pub struct Preparation<'a> {
     pub game: &'static GameEntry,
     pub sandbox: Option<&'a Sandbox>,
     pub lenient_build: bool,
-    /// The sources are known not to have changed, so a folder that has been built is not built again.
-    pub keeps_last_build: bool,
+    pub rebuild: Rebuild,
+    /// Even a folder with its own `bot.toml` is built in a copy, so that its build cannot damage it.
+    pub builds_in_copy: bool,
     /// The game's dialect that is not being played.
     pub other_dialect: Option<&'static DialectInfo>,
 }
@@ -116,16 +118,23 @@ fn from_own_folder(spec: &PlayerSpec, folder: &Path, how: Preparation) -> Result
     if file.build_in_copy {
         return from_submission(spec, &Tree::list(folder, SizeLimits::SUBMISSION)?, how);
     }
-    // A build in place could remove the note that has this folder confined.
-    if file.build.is_some() && spec.is_handed_in() {
-        return from_submission(spec, &Tree::list(folder, SizeLimits::CLASS)?, how);
+    if file.build.is_some() && how.builds_in_copy {
+        let (mut tree, built) = (Tree::list(folder, SizeLimits::CLASS)?, products(folder));
+        tree.files.retain(|file| !built.contains(file));
+        return from_submission(spec, &tree, how);
     }
     let Some(script) = file.build.as_ref().map(bot_toml::Command::as_script) else {
         return from_bot_toml(spec, &file, folder, None);
     };
     let name = folder.display().to_string();
-    let build = Build { name: &name, script: &script, directory: &file.directory, sandbox: how.sandbox };
-    let Err(error) = build_in_place(folder, build, how.keeps_last_build) else {
+    let build = Build {
+        name: &name,
+        script: &script,
+        directory: &file.directory,
+        sandbox: how.sandbox,
+        rebuild: how.rebuild,
+    };
+    let Err(error) = build_in_place(folder, build) else {
         return from_bot_toml(spec, &file, folder, None);
     };
     let Ok(tree) = Tree::list(folder, SizeLimits::SUBMISSION) else { return Err(error) };
@@ -144,7 +153,13 @@ fn from_submission(spec: &PlayerSpec, tree: &Tree, how: Preparation) -> Result<P
     let file = if tree.has(bot_toml::FILE) { BotToml::read(&tree.root)? } else { recognize(&name, tree)? };
     warn_of_dialect(&name, tree, how);
     let script = file.build.as_ref().map(bot_toml::Command::as_script).unwrap_or_default();
-    let build = Build { name: &name, script: &script, directory: &file.directory, sandbox: how.sandbox };
+    let build = Build {
+        name: &name,
+        script: &script,
+        directory: &file.directory,
+        sandbox: how.sandbox,
+        rebuild: how.rebuild,
+    };
     let built = build_in_copy(tree, build, how.lenient_build)?;
     from_bot_toml(spec, &file, &built.folder, Some(&built))
 }
@@ -152,7 +167,8 @@ fn from_submission(spec: &PlayerSpec, tree: &Tree, how: Preparation) -> Result<P
 fn recognize(name: &str, tree: &Tree) -> Result<BotToml> {
     let found = choose(tree)?;
     if let Some(tool) = found.tools.iter().find(|tool| which::which(tool).is_err()) {
-        bail!("its {} needs {}, and `{tool}` is not installed", found.path.display(), found.language);
+        let (path, language) = (found.path.display(), found.language);
+        bail!(MachineFault(format!("its {path} needs {language}, and `{tool}` is not installed")));
     }
     tracing::info!("{name}: playing {} ({})", found.path.display(), found.language);
     Ok(BotToml::from(&found))

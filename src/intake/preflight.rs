@@ -2,17 +2,21 @@
 
 use std::env;
 use std::io::ErrorKind;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
+use super::missing::is_missing_program;
 use super::tree::head;
-use crate::process::{Launch, os};
+use crate::process::Launch;
+use crate::process::os::{self, MachineFault};
 use crate::text::shell_command;
 
 const ELF: &[u8] = b"\x7fELF";
 const MACH_O: [&[u8]; 4] =
     [b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\xfe\xed\xfa\xcf"];
+/// Linux lets a script's interpreter be a script in turn, up to this many times. See execve(2).
+const MOST_NESTED_SCRIPTS: usize = 4;
 const INTERPRETERS: [&str; 8] = ["python", "node", "ruby", "perl", "lua", "php", "bash", "sh"];
 
 /// Makes the program's path absolute, if it looks able to start. With `shell_runs_text`, a text file
@@ -28,8 +32,10 @@ pub fn locate(launch: &mut Launch, shell_runs_text: bool) -> Result<()> {
     let path = match is_path {
         true => local,
         false => {
-            which::which(program).ok().or(Some(local).filter(|local| local.is_file())).with_context(|| {
-                format!("there is no file{place} or installed command named `{name}`; check the spelling")
+            which::which(program).ok().or(Some(local).filter(|local| local.is_file())).ok_or_else(|| {
+                let problem =
+                    format!("there is no file{place} or installed command named `{name}`; check the spelling, or install it");
+                not_installed(name, folder, problem)
             })?
         }
     };
@@ -53,9 +59,7 @@ pub fn locate(launch: &mut Launch, shell_runs_text: bool) -> Result<()> {
     if head.starts_with(b"\x7fELF\x02\x01") {
         check_elf(name, &head, length)?;
     }
-    if let Some(shebang) = head.strip_prefix(b"#!") {
-        check_shebang(name, shebang, base)?;
-    }
+    check_shebang(name, &head, folder)?;
     if words.len() == 1 && is_interpreter(program) && !is_path {
         bail!("`{name}` needs a script to run; put both in quotes, as in \"{name} FILE\"");
     }
@@ -78,6 +82,14 @@ pub fn locate(launch: &mut Launch, shell_runs_text: bool) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// The error for a `program` that is not there. It is the machine's if the machine could have had that program.
+fn not_installed(program: &str, own_folder: Option<&Path>, problem: String) -> anyhow::Error {
+    match is_missing_program(program, own_folder.unwrap_or(Path::new(""))) {
+        true => MachineFault(problem).into(),
+        false => anyhow::Error::msg(problem),
+    }
 }
 
 /// What to do about a file that lacks the right to execute.
@@ -177,7 +189,17 @@ fn is_for_other_processor(elf: &[u8]) -> bool {
     }
 }
 
-fn check_shebang(name: &str, shebang: &[u8], base: &Path) -> Result<()> {
+/// Checks the `#!` line of a file that begins with `start`, if it has one, and those of its interpreters in turn.
+fn check_shebang(name: &str, start: &[u8], folder: Option<&Path>) -> Result<()> {
+    let mut start = start.to_vec();
+    for _ in 0..=MOST_NESTED_SCRIPTS + 1 {
+        let Some(shebang) = start.strip_prefix(b"#!") else { return Ok(()) };
+        start = head(&find_interpreter(name, shebang, folder)?, 4096);
+    }
+    bail!("the #! line of `{name}` leads from script to script, and never to a program; correct that line")
+}
+
+fn find_interpreter(name: &str, shebang: &[u8], folder: Option<&Path>) -> Result<PathBuf> {
     let line = String::from_utf8_lossy(shebang.split(|&byte| byte == b'\n').next().unwrap_or_default());
     if line.ends_with('\r') {
         bail!(
@@ -186,8 +208,9 @@ fn check_shebang(name: &str, shebang: &[u8], base: &Path) -> Result<()> {
     }
     let mut words = line.split_whitespace();
     let interpreter = words.next().unwrap_or_default();
+    let path = folder.unwrap_or(Path::new(".")).join(interpreter);
     let missing = match words.next() {
-        _ if !base.join(interpreter).is_file() => interpreter,
+        _ if !path.is_file() => interpreter,
         Some(command)
             if interpreter.ends_with("/env")
                 && !command.starts_with('-')
@@ -195,9 +218,11 @@ fn check_shebang(name: &str, shebang: &[u8], base: &Path) -> Result<()> {
         {
             command
         }
-        _ => return Ok(()),
+        _ => return Ok(path),
     };
-    bail!(
-        "the #! line of `{name}` names the interpreter `{missing}`, which is not installed; correct that line"
-    )
+    let problem = format!(
+        "the #! line of `{name}` names the interpreter `{missing}`, which is not installed; correct that line, or install it"
+    );
+    let program = missing.strip_prefix('/').and_then(|path| path.rsplit('/').next());
+    Err(not_installed(program.unwrap_or(missing), folder, problem))
 }

@@ -1,6 +1,6 @@
 //! A class list, as a spreadsheet saves it: a CSV file with an `id` column and any others.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +9,8 @@ use crate::text::{self, line_at, quoted};
 
 const MAX_STUDENTS: usize = 10_000;
 const MAX_COLUMNS: usize = 500;
+/// The second is that of Moodle's grading worksheet, which has no `id`.
+const ID_HEADINGS: [&str; 2] = ["id", "identifier"];
 /// Which of these a spreadsheet uses depends on its language.
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
@@ -39,8 +41,12 @@ impl Roster {
                 line_at(&text, at)
             );
         }
-        for delimiter in DELIMITERS {
-            if let Some(roster) = parse(&text, delimiter).with_context(|| path.display().to_string())? {
+        for (heading, delimiter) in
+            ID_HEADINGS.into_iter().flat_map(|it| DELIMITERS.map(|delimiter| (it, delimiter)))
+        {
+            if let Some(roster) =
+                parse(&text, heading, delimiter).with_context(|| path.display().to_string())?
+            {
                 return Ok(roster);
             }
         }
@@ -50,53 +56,14 @@ impl Roster {
             quoted(text.lines().next().unwrap_or_default())
         )
     }
-
-    /// For each of `ids`, its student's place. A spreadsheet drops leading zeros, people change case, and a course
-    /// site's own list has only the number in `name_101`. Those are overlooked where that leaves no doubt.
-    pub fn places_of(&self, ids: &[&str]) -> Vec<Option<usize>> {
-        let plain = |id: &str| id.trim_start_matches('0').to_lowercase();
-        let number = |id: &str| {
-            plain(
-                id.rsplit_once('_').filter(|(_, end)| end.parse::<u64>().is_ok()).map_or(id, |(_, end)| end),
-            )
-        };
-        let mut places = vec![None; ids.len()];
-        self.match_by(ids, &mut places, str::to_owned, str::to_owned);
-        self.match_by(ids, &mut places, plain, plain);
-        self.match_by(ids, &mut places, number, plain);
-        places
-    }
-
-    /// Of those still unmatched, pairs each id and student that alone have the same key.
-    fn match_by(
-        &self,
-        ids: &[&str],
-        places: &mut [Option<usize>],
-        of_id: impl Fn(&str) -> String,
-        of_student: impl Fn(&str) -> String,
-    ) {
-        let taken: HashSet<usize> = places.iter().flatten().copied().collect();
-        let mut by_key: HashMap<String, (Vec<usize>, Vec<usize>)> = HashMap::new();
-        for (at, id) in ids.iter().enumerate().filter(|(at, _)| places[*at].is_none()) {
-            by_key.entry(of_id(id)).or_default().0.push(at);
-        }
-        for (place, student) in self.students.iter().enumerate().filter(|(place, _)| !taken.contains(place)) {
-            by_key.entry(of_student(&student.id)).or_default().1.push(place);
-        }
-        for (ids, students) in by_key.values() {
-            if let ([at], [place]) = (&ids[..], &students[..]) {
-                places[*at] = Some(*place);
-            }
-        }
-    }
 }
 
-/// `None` if no row has an `id` cell with this delimiter. Rows above that one are titles.
-fn parse(text: &str, delimiter: u8) -> Result<Option<Roster>> {
+/// `None` if no row has a cell that says `id_heading`, with this delimiter. Rows above that one are titles.
+fn parse(text: &str, id_heading: &str, delimiter: u8) -> Result<Option<Roster>> {
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
     let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
-    let is_id = |cell: &str| cell.eq_ignore_ascii_case("id");
+    let is_id = |cell: &str| cell.eq_ignore_ascii_case(id_heading);
     let Some(header) = rows.find(|row| row.iter().any(is_id)) else { return Ok(None) };
     ensure!(header.len() <= MAX_COLUMNS, "it has more than the limit of {MAX_COLUMNS} columns");
     let (id_columns, mut others): (Vec<usize>, Vec<usize>) =
@@ -172,10 +139,7 @@ mod tests {
     }
 
     #[test]
-    fn case_and_leading_zeros_are_overlooked_only_where_there_is_no_doubt() {
-        let roster = read("id\n42\nAB\ncd\nCD\nef\n101").unwrap();
-        let places = roster.places_of(&["0042", "ab", "Cd", "ef", "EF", "name_101"]);
-        assert_eq!(places, [Some(0), Some(1), None, Some(4), None, Some(5)]);
+    fn a_file_in_a_code_page_is_refused() {
         assert!(
             read(b"id\nZo\xeb").is_err_and(|error| error.to_string().contains("line 2: it is not UTF-8"))
         );

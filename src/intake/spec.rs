@@ -5,14 +5,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::CommandStyle;
 use super::archive::archive_stem;
-use super::build::products;
-use super::fingerprint::fingerprint;
 use super::handed_in::is_in_handed_in_folder;
 use super::recognize::is_source_file;
-use super::submission::{git_tree, is_no_submission, is_other_archive};
+use super::submission::{is_no_submission, is_other_archive};
 use super::tree::head;
-use super::{CommandStyle, Fingerprint};
 use crate::games::Occupant;
 use crate::log::PlayerKind;
 use crate::process::os;
@@ -122,6 +120,11 @@ impl PlayerSpec {
         }
     }
 
+    /// Whether the name stands for no file at all, which is a slip of whoever typed it. A broken link is a file.
+    pub fn names_no_file(&self) -> bool {
+        self.paths().is_empty() && !self.typed.is_symlink()
+    }
+
     /// Whether someone else handed the player in: it is an archive, or `import` or `ladder export` wrote it.
     pub fn is_handed_in(&self) -> bool {
         match self.source {
@@ -135,18 +138,6 @@ impl PlayerSpec {
     pub fn is_no_submission(&self) -> bool {
         let is_program = self.typed.is_file() && runs_as_it_is(&self.typed) && head(&self.typed, 2) == b"#!";
         self.typed.exists() && is_no_submission(&self.typed) && !is_program
-    }
-
-    /// Of its sources as they are now. What a build in its folder has written is left out.
-    pub fn fingerprint(&self) -> Fingerprint {
-        if let Source::GitRevision(revision) = &self.source {
-            return git_tree(revision).map(|tree| (self.id(), tree)).into_iter().collect();
-        }
-        let of_path = |path: &OsText| {
-            let products = products(path);
-            fingerprint(path, |file| !products.contains(file))
-        };
-        self.paths().iter().flat_map(of_path).collect()
     }
 
     pub fn kind(&self) -> PlayerKind {

@@ -107,6 +107,11 @@ impl Tree {
         self.files.iter().any(|file| file == path.as_ref())
     }
 
+    /// The files by their full paths.
+    pub fn paths_of_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.iter().map(|file| self.root.join(file))
+    }
+
     /// The files with one of these extensions, which are given without their dots.
     pub fn with_extension<'a>(&'a self, extensions: &'a [&str]) -> impl Iterator<Item = &'a PathBuf> {
         self.files.iter().filter(|path| has_extension(path, extensions))

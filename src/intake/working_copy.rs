@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::Program;
@@ -42,6 +42,8 @@ pub struct FixedPlayer {
     entries: Vec<(PathBuf, Entry)>,
     /// The names in each folder.
     children: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    /// Every file by its full path, with its length.
+    files: Vec<(PathBuf, u64)>,
     bytes: u64,
     idle: Mutex<Vec<Scratch>>,
 }
@@ -69,10 +71,12 @@ impl FixedPlayer {
             launch,
             entries: Vec::new(),
             children: BTreeMap::new(),
+            files: Vec::new(),
             bytes: 0,
             idle: Mutex::default(),
         };
         fixed.list_entries()?;
+        fixed.files = files_in(fixed.root.path())?;
         Ok(Arc::new(fixed))
     }
 
@@ -102,6 +106,17 @@ impl FixedPlayer {
             self.entries.push((within, entry));
         }
         Ok(())
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// Whether all its files are still there. They lie in the temporary folder, which something may have cleaned.
+    pub fn is_whole(&self) -> bool {
+        let is_there =
+            |(path, length): &(PathBuf, u64)| path.metadata().is_ok_and(|file| file.len() == *length);
+        self.launch.folder.as_ref().is_none_or(|folder| folder.is_dir()) && self.files.iter().all(is_there)
     }
 
     /// A sandboxed player cannot write in its folder, so all its games can share the fixed version.
@@ -201,6 +216,17 @@ impl Drop for WorkingCopy {
     }
 }
 
+fn files_in(folder: &Path) -> Result<Vec<(PathBuf, u64)>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            files.push((entry.path().to_owned(), entry.metadata()?.len()));
+        }
+    }
+    Ok(files)
+}
+
 /// Copies the program's files below `root`, and returns how to start it there.
 fn fix(program: &Program, root: &Path) -> Result<Launch> {
     let mut launch = program.launch.clone();
@@ -242,7 +268,10 @@ fn fix(program: &Program, root: &Path) -> Result<Launch> {
             .find(|real| copied.iter().any(|own| real.starts_with(own)))?;
         Some(below(root, &real).ok()?.into())
     };
-    launch.program = fixed_path(&launch.program).unwrap_or(launch.program);
+    if let Some(copy) = fixed_path(&launch.program) {
+        ensure!(copy.exists() || !launch.program.exists(), "its program cannot be read; run chmod +r on it");
+        launch.program = copy;
+    }
     for word in launch.words.iter_mut().skip(1).filter(|word| word.is_absolute()) {
         *word = fixed_path(word).unwrap_or(word.clone());
     }

@@ -1,14 +1,12 @@
-//! Opening the database, and bringing it up to date.
+//! Opening a connection to the database.
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
-/// A released one is never edited. SQLite's `user_version` counts those that have been applied.
-const MIGRATIONS: [&str; 1] = [include_str!("migrations/1.sql")];
 /// Every write is short, so this is reached only if another program holds the database.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
@@ -24,26 +22,5 @@ pub fn open(path: &Path, may_create: bool) -> Result<Connection> {
     connection.set_transaction_behavior(TransactionBehavior::Immediate);
     connection
         .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
-    if applied(&connection)? != MIGRATIONS.len() {
-        migrate(&mut connection)?;
-    }
     Ok(connection)
-}
-
-fn applied(connection: &Connection) -> Result<usize> {
-    Ok(connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? as usize)
-}
-
-fn migrate(connection: &mut Connection) -> Result<()> {
-    let transaction = connection.transaction()?;
-    let (version, newest) = (applied(&transaction)?, MIGRATIONS.len());
-    ensure!(
-        version <= newest,
-        "it has version {version}, and this gridref reads up to version {newest}; upgrade gridref"
-    );
-    for migration in &MIGRATIONS[version..] {
-        transaction.execute_batch(migration)?;
-    }
-    transaction.pragma_update(None, "user_version", newest as u32)?;
-    Ok(transaction.commit()?)
 }

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use serde::Serialize;
 
 use super::{Ladder, Refusal};
-use crate::intake::{Package, PlayerSpec, Source};
+use crate::intake::{Package, PlayerSpec, Source, is_machine_fault};
 use crate::text::{file_stem, printable, quoted, replace_durably, unknown_name};
 
 const MAX_ENTRIES: i64 = 10_000;
@@ -25,6 +25,12 @@ pub struct Receipt {
     pub is_new: bool,
     pub status: String,
     pub report: String,
+}
+
+impl Receipt {
+    pub fn is_unchecked(&self) -> bool {
+        matches!(&*self.status, "waiting" | "checking")
+    }
 }
 
 /// Files that are about to become a version.
@@ -51,13 +57,18 @@ impl Delivery {
         let name = printable(&file.file_name().unwrap_or_default().to_string_lossy()).into_owned();
         match Delivery::of(&PlayerSpec::submission(&name, file)) {
             Ok(delivery) => Ok(delivery),
-            Err(error) if is_disk_full(&error) => Err(error),
+            Err(error) if is_machines_error(&error) => Err(error),
             Err(error) => {
                 let problem = format!("{error:#}").replace(&file.display().to_string(), &name);
                 Ok(Delivery { name, content: Package::digest_of_file(file)?, files: Err(problem) })
             }
         }
     }
+}
+
+/// Whether a hand-in failed by the fault of the machine or of the ladder's database.
+pub fn is_machines_error(error: &anyhow::Error) -> bool {
+    is_machine_fault(error) || error.is::<rusqlite::Error>()
 }
 
 pub fn is_disk_full(error: &anyhow::Error) -> bool {
@@ -121,10 +132,6 @@ impl Ladder {
             let mut key = known;
             if known == 0 {
                 self.check_room(entry, archive.len() as u64, room)?;
-                // The file comes first. One that no row names does no harm.
-                if !archive.is_empty() && self.number("SELECT 1 FROM versions WHERE content = ? AND bytes > 0", [&content])? == 0 {
-                    replace_durably(&self.archive(&content), |out| Ok(out.write_all(&archive)?))?;
-                }
                 self.change(
                     "INSERT INTO versions (entry, number, content, bytes, name, handed_in_at, sequence, status)
                      SELECT ?1, count(*) + 1, ?2, ?3, ?4, unixepoch(), 0, 'waiting' FROM versions WHERE entry = ?1",
@@ -132,7 +139,11 @@ impl Ladder {
                 )?;
                 key = self.db.last_insert_rowid();
             }
-            // A failure may have been the machine's, so the same files get another try.
+            // The file is written before the row is committed. A damaged one is repaired in the same way.
+            if !archive.is_empty() && !Package::is_whole(&self.archive(&content)) {
+                replace_durably(&self.archive(&content), |out| Ok(out.write_all(&archive)?))?;
+            }
+            // A player may have failed by chance, so the same files get another try.
             self.change(
                 "UPDATE versions SET sequence = (SELECT max(sequence) + 1 FROM versions WHERE entry = ?1),
                  status = iif(status = 'failed', 'waiting', status) WHERE key = ?2",
@@ -160,7 +171,7 @@ impl Ladder {
     }
 
     pub(super) fn receipt(&self, key: i64) -> Result<Receipt> {
-        let sql = "SELECT id, number, status, report FROM versions JOIN entries ON entries.key = entry WHERE versions.key = ?";
+        let sql = "SELECT id, number, status, coalesce(trouble, report) FROM versions JOIN entries ON entries.key = entry WHERE versions.key = ?";
         let read = |row: &rusqlite::Row| {
             Ok(Receipt {
                 key,
@@ -191,6 +202,8 @@ impl Ladder {
     pub fn export(&self, out: &Path) -> Result<Vec<String>> {
         let is_empty = out.read_dir().map_or(!out.exists(), |mut files| files.next().is_none());
         ensure!(is_empty, "{} is in use; choose a new or empty folder", out.display());
+        let damaged = self.damaged_versions(true)?;
+        ensure!(damaged.is_empty(), "nothing was written, since {}", damaged.join(".\nAlso, "));
         let current: Vec<(String, String)> = self.rows(
             "SELECT id, content FROM entries JOIN versions ON versions.key = current WHERE NOT is_retired AND bytes > 0 ORDER BY id",
             [],

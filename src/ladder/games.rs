@@ -29,12 +29,7 @@ impl Ladder {
         let winner = outcome.winner.map(u8::from);
         let faults = BySeat::from_fn(|seat| result.seats[seat].conduct.fault.map(|kind| kind.to_string()));
         self.atomically(|| {
-            let same_game = "SELECT 1 FROM games WHERE first = ? AND second = ? AND digest = ? AND winner IS ? AND kind = 'rated'";
-            let kind = match pairing.challenge {
-                Some(_) => "unrated",
-                None if self.number(same_game, (first, second, &result.digest, winner))? == 1 => "repeat",
-                None => "rated",
-            };
+            let kind = if pairing.challenge.is_some() { "unrated" } else { "rated" };
             let [first_score, second_score] = outcome.scores.0;
             let map = spec.map.as_ref().and_then(|map| map.file_name()).map(|name| name.to_string_lossy());
             self.change(
@@ -43,41 +38,41 @@ impl Ladder {
                 params![first, second, kind, map, result.digest, winner, first_score, second_score, faults[Seat::One], faults[Seat::Two]],
             )?;
             let game = self.db.last_insert_rowid();
-            let is_worth_keeping = match pairing.challenge {
-                Some(challenge) => self.change("UPDATE challenges SET game = ? WHERE key = ?", (game, challenge)).map(|()| true)?,
-                None => (self.count(pairing, result, kind == "rated")? || game % KEPT_ONE_IN == 0) && kind == "rated",
+            let (is_evidence, is_worth_keeping) = match pairing.challenge {
+                Some(challenge) => {
+                    self.change("UPDATE challenges SET game = ? WHERE key = ?", (game, challenge))?;
+                    (false, true)
+                }
+                None => {
+                    let is_evidence = self.count_in_encounter(pairing.versions, map.as_deref(), result.into())?;
+                    let is_among_first = self.count_in_totals(pairing, result)?;
+                    (is_evidence, is_evidence && (is_among_first || game % KEPT_ONE_IN == 0))
+                }
             };
             if let Some(log) = result.log.as_ref().filter(|_| is_worth_keeping) {
                 self.keep_log(game, log)?;
             }
-            Ok(kind == "rated")
+            Ok(is_evidence)
         })
     }
 
     /// Adds the game to the totals, and returns whether it is among the first of either version.
-    fn count(&self, pairing: Pairing, result: &GameResult, is_evidence: bool) -> Result<bool> {
+    fn count_in_totals(&self, pairing: Pairing, result: &GameResult) -> Result<bool> {
         self.change("UPDATE ladder SET games = games + 1", [])?;
         let mut is_among_first = false;
         for seat in Seat::BOTH {
-            let (version, has_fault) = (pairing.versions[seat], result.seats[seat].fault.is_some());
+            let conduct = result.seats[seat].conduct;
             is_among_first |= self.number(
-                "UPDATE versions SET games = games + 1, faults = faults + ?1 WHERE key = ?2 RETURNING games <= ?3 OR ?1 AND faults <= ?4",
-                (has_fault, version, FIRST_GAMES_KEPT, FIRST_FAULTS_KEPT),
+                "UPDATE versions SET games = games + 1, faults = faults + ?1, sound_turns = sound_turns + ?2
+                 WHERE key = ?3 RETURNING games <= ?4 OR ?1 AND faults <= ?5",
+                (
+                    conduct.fault.is_some(),
+                    conduct.sound_turns(),
+                    pairing.versions[seat],
+                    FIRST_GAMES_KEPT,
+                    FIRST_FAULTS_KEPT,
+                ),
             )? == 1;
-            if is_evidence {
-                let winner = result.outcome.winner;
-                self.change(
-                    "INSERT INTO meetings VALUES (?1, ?2, ?3, ?4, ?5)
-                     ON CONFLICT DO UPDATE SET wins = wins + ?3, draws = draws + ?4, losses = losses + ?5",
-                    (
-                        version,
-                        pairing.versions[seat.other()],
-                        winner == Some(seat),
-                        winner.is_none(),
-                        winner == Some(seat.other()),
-                    ),
-                )?;
-            }
         }
         Ok(is_among_first)
     }

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Ladder;
-use crate::stats::{Anchor, Background, Meeting, Settling, fit_ratings};
+use crate::stats::{Anchor, Background, Settling, fit_ratings};
+use crate::tally::never_moved;
 
 pub const SETTLING: Settling = Settling { error: 40.0, most_games: 400 };
 /// A version's history gets a point each time that its games have grown by this factor.
@@ -22,27 +23,27 @@ struct Rated {
     rated_games: u32,
     elo: Option<f64>,
     error: Option<f64>,
+    never_moved: bool,
 }
 
 impl Ladder {
     pub(super) fn fit_ratings(&self, anchors: &[Anchor]) -> Result<()> {
-        let sql = "SELECT versions.key, predecessor, content, id, games, rated_games, elo, error
+        let sql = "SELECT versions.key, predecessor, content, id, games, rated_games, elo, error, sound_turns, faults
                    FROM versions JOIN entries ON entries.key = entry WHERE status = 'ready'";
         let versions = self.rows(sql, [], |row| {
-            let (key, predecessor, content, id, games, rated_games, elo, error) = row.try_into()?;
-            Ok(Rated { key, predecessor, content, id, games, rated_games, elo, error })
+            let (key, predecessor, content, id, games, rated_games, elo, error, sound_turns, faults) =
+                row.try_into()?;
+            let never_moved = never_moved(i64::cast_unsigned(sound_turns), i64::cast_unsigned(faults));
+            Ok(Rated { key, predecessor, content, id, games, rated_games, elo, error, never_moved })
         })?;
         let places: HashMap<i64, usize> =
             (0..).zip(&versions).map(|(place, version)| (version.key, place)).collect();
-        let place = |key: i64| places.get(&key).copied().ok_or(rusqlite::Error::QueryReturnedNoRows);
-        let sql = "SELECT version, opponent, wins + draws / 2.0, wins + draws + losses FROM meetings WHERE version < opponent";
-        let meetings = self.rows(sql, [], |row| {
-            Ok(Meeting {
-                first: place(row.get(0)?)?,
-                second: place(row.get(1)?)?,
-                points: row.get(2)?,
-                games: row.get(3)?,
-            })
+        let place = |key: i64| places.get(&key).copied().context("a version that is not ready has games");
+        let mut meetings = Vec::new();
+        self.visit_encounters(|[version, opponent], encounter| {
+            let pair = [place(version)?, place(opponent)?];
+            meetings.extend(encounter.meeting(pair, pair.map(|place| versions[place].never_moved)));
+            Ok(())
         })?;
         let anchored = |anchor: &Anchor| {
             Some((

@@ -8,6 +8,7 @@ use super::{Ladder, Refusal};
 use crate::pages::ladder::{
     EntryReport, GameLine, HeadToHead, Private, QueueReport, RatingPoint, Standing, State, VersionLine,
 };
+use crate::tally::never_moved;
 use crate::text::{aligned, rounded, spreadsheet_text};
 
 const RIVALS_LISTED: u32 = 20;
@@ -25,34 +26,39 @@ impl Ladder {
         })?)
     }
 
-    /// Best first. One that has played no game yet comes last, with no rating.
+    /// Best first. After those with a rating come any that have played no game yet, and then any that never moved.
     pub fn standings(&self) -> Result<Vec<Standing>> {
-        let sql = "SELECT id, number, iif(rated_games > 0 OR error = 0, elo, NULL) AS shown, error, own_error, rated_games, faults
+        let sql = "SELECT id, number, iif(rated_games > 0 OR error = 0, elo, NULL) AS shown, error, own_error, rated_games, faults, sound_turns
                    FROM entries JOIN versions ON versions.key = current WHERE NOT is_retired ORDER BY shown DESC NULLS LAST, id";
-        let mut rank = 0;
-        self.rows(sql, [], |row| {
-            let (id, version, elo, error, own_error, games, faults): (
-                _,
-                _,
-                Option<f64>,
-                Option<f64>,
-                Option<f64>,
-                _,
-                _,
-            ) = row.try_into()?;
-            let error = error.unwrap_or_default();
-            rank += 1;
-            Ok(Standing {
-                rank,
-                id,
-                version,
+        let mut rows = self.rows(sql, [], |row| {
+            let (elo, error, own_error): (Option<f64>, Option<f64>, Option<f64>) =
+                (row.get(2)?, row.get(3)?, row.get(4)?);
+            let (error, games, faults) = (error.unwrap_or_default(), row.get(5)?, row.get(6)?);
+            let standing = Standing {
+                rank: 0,
+                id: row.get(0)?,
+                version: row.get(1)?,
                 elo: elo.map(|elo| rounded(elo, 1)),
                 elo_low: elo.map(|elo| rounded(elo - error, 1)),
                 elo_high: elo.map(|elo| rounded(elo + error, 1)),
                 games,
                 faults,
                 settled: own_error.is_some_and(|own_error| SETTLING.is_settled(own_error, games)),
-            })
+            };
+            Ok((never_moved(i64::cast_unsigned(row.get(7)?), faults.into()), standing))
+        })?;
+        rows.sort_by_key(|(never_moved, _)| *never_moved);
+        Ok((1..).zip(rows).map(|(rank, (_, standing))| Standing { rank, ..standing }).collect())
+    }
+
+    /// A sentence on each version that is to be checked or to play, and that this machine cannot run.
+    pub fn troubles(&self) -> Result<Vec<String>> {
+        let sql = "SELECT id, number, trouble FROM versions JOIN entries ON entries.key = entry
+                   WHERE trouble IS NOT NULL AND NOT is_retired AND (versions.key = current OR status IN ('waiting', 'checking'))
+                   ORDER BY id, number LIMIT ?";
+        self.rows(sql, [FAILURES_LISTED], |row| {
+            let (id, number, trouble): (String, u32, String) = row.try_into()?;
+            Ok(format!("{id}, version {number}: {trouble}"))
         })
     }
 
@@ -92,7 +98,8 @@ impl Ladder {
         })?;
         history.reverse();
         let rivals = "SELECT id, number, wins, draws, losses
-                      FROM (SELECT * FROM meetings WHERE version = ? ORDER BY wins + draws + losses DESC LIMIT ?)
+                      FROM (SELECT opponent, sum(wins) AS wins, sum(draws) AS draws, sum(losses) AS losses FROM meetings
+                            WHERE version = ? GROUP BY opponent ORDER BY sum(wins + draws + losses) DESC LIMIT ?)
                       JOIN versions ON versions.key = opponent JOIN entries ON entries.key = entry";
         let head_to_head = self.rows(rivals, (current, RIVALS_LISTED), |row| {
             let (id, version, wins, draws, losses) = row.try_into()?;
@@ -121,7 +128,7 @@ impl Ladder {
     /// `condition` is always a literal of ours.
     fn versions(&self, condition: &str, value: i64) -> Result<Vec<VersionLine>> {
         let sql = format!(
-            "SELECT id, number, name, handed_in_at, iif(versions.key IS current, 'playing', status), report, bytes, games
+            "SELECT id, number, name, handed_in_at, iif(versions.key IS current, 'playing', status), coalesce(trouble, report), bytes, games
              FROM versions JOIN entries ON entries.key = entry WHERE {condition}"
         );
         self.rows(&sql, [value], |row| {
@@ -151,8 +158,10 @@ impl Ladder {
             "status = 'failed' AND sequence = (SELECT max(sequence) FROM versions WHERE entry = entries.key)
                              ORDER BY handed_in_at DESC LIMIT ?1";
         let silent = "SELECT id FROM entries WHERE NOT is_retired AND NOT EXISTS (SELECT 1 FROM versions WHERE entry = entries.key) ORDER BY id";
+        let of_jobs: Option<String> = self.row("SELECT trouble FROM ladder", [], |row| row.get(0))?.flatten();
+        let troubles: Vec<String> = of_jobs.into_iter().chain(self.troubles()?).collect();
         Ok(QueueReport {
-            trouble: self.row("SELECT trouble FROM ladder", [], |row| row.get(0))?.flatten(),
+            trouble: (!troubles.is_empty()).then(|| troubles.join("\n\n")),
             waiting: self.versions(
                 "status IN ('waiting', 'checking') ORDER BY last_checked LIMIT ?1",
                 FAILURES_LISTED.into(),

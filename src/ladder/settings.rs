@@ -1,63 +1,75 @@
 //! What `ladder init` fixes: the game, and the terms on which it is played.
 
-use std::sync::Arc;
-
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::games::registry::{self, GameEntry};
-use crate::games::terms::{Clock, SandboxPolicy};
-use crate::games::{Options, Seed};
-use crate::outside;
-use crate::referee::{FileCache, GameSpec, Referee};
+use super::Ladder;
+use crate::games::Seed;
+use crate::games::terms::{Limits, SandboxPolicy, Strictness};
+use crate::process::{CannotConfine, Sandbox};
+use crate::referee::{Authors, FileCache, GameSpec, Lineup, Span, Terms};
 use crate::stats::Anchor;
 use crate::text::OsText;
 
-/// It is stored as JSON, so a field added later must have a default.
+/// The ladder stores this as JSON, so a field added later must have a default.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Settings {
-    pub game: String,
-    /// The absolute path of rules that are another program.
+    #[serde(flatten)]
+    pub terms: Terms,
+    /// The folder that the rules were copied from, if they are another program.
     pub game_folder: Option<OsText>,
-    pub options: Options,
-    pub maps: Vec<OsText>,
-    /// The text of the maps and other files, so that the ladder does not depend on them.
-    pub files: Vec<(OsText, Arc<str>)>,
     pub seed: Seed,
-    pub clock: Clock,
-    pub legal_moves: bool,
-    pub sandbox: Option<SandboxPolicy>,
-    pub lenient_build: bool,
     pub anchors: Vec<Anchor>,
     pub max_log_bytes: u64,
 }
 
-impl Settings {
-    /// Only commands that play need this, and only they may load a game's folder.
-    pub fn entry(&self) -> Result<&'static GameEntry> {
-        match (registry::find(&self.game), &self.game_folder) {
-            (Err(_), Some(folder)) => outside::load(folder),
-            (found, _) => found.map_err(anyhow::Error::msg),
-        }
-    }
-
+/// How one command plays the ladder's games.
+#[derive(Clone)]
+pub struct GameSetup {
+    pub(super) settings: Settings,
     /// Every game is like this one, but for its players, seed and map.
-    pub fn template(&self) -> Result<GameSpec> {
-        Ok(GameSpec {
-            options: self.options.clone(),
-            map: self.maps.first().cloned(),
-            in_series: true,
-            clock: self.clock,
-            legal_moves: self.legal_moves,
-            sandbox: self.sandbox,
-            lenient_build: self.lenient_build,
-            ..GameSpec::new(self.entry()?, self.seed)
-        })
+    pub(super) template: GameSpec,
+}
+
+impl Ladder {
+    pub fn settings(&self) -> Result<Settings> {
+        let text: Option<String> = self.row("SELECT settings FROM ladder", [], |row| row.get(0))?;
+        serde_json::from_str(&text.unwrap_or_default()).context("the ladder's settings are damaged")
     }
 
-    pub fn referee(&self) -> Referee {
-        let mut referee = Referee::default();
-        referee.files = FileCache::holding(self.files.clone());
-        referee
+    pub(super) fn store_settings(&self, settings: &Settings) -> Result<()> {
+        self.change("UPDATE ladder SET settings = ?", [serde_json::to_string(settings)?])
+    }
+
+    /// Loads the game, to be played in this `sandbox`. It is an error if that sandbox cannot be had.
+    pub fn game_setup(&self, sandbox: Option<SandboxPolicy>) -> Result<GameSetup> {
+        let (game, settings) = (self.load_game()?, self.settings()?);
+        let template = GameSpec { sandbox, ..settings.terms.template(game, settings.seed) };
+        let setup = GameSetup { settings, template };
+        self.new_lineup(&setup)?;
+        Ok(setup)
+    }
+
+    /// An empty line-up, whose players cannot read the ladder's folder.
+    pub(super) fn new_lineup(&self, setup: &GameSetup) -> Result<Lineup> {
+        let mut lineup = Lineup::new(&setup.template, Span::Series, Authors::Class, Some(&self.folder))?;
+        lineup.files = FileCache::holding(setup.settings.terms.files.clone());
+        Ok(lineup)
+    }
+
+    /// Makes the whole sandbox part of the ladder's terms. A served ladder holds uploads, whatever it was made for.
+    pub fn require_sandbox(&self) -> Result<()> {
+        let mut settings = self.settings()?;
+        let limits = settings.terms.sandbox.map_or(Limits::DEFAULT, |policy| policy.limits);
+        let policy = SandboxPolicy { strictness: Strictness::Required, limits };
+        Sandbox::new(policy).map_err(|error| match error.downcast_ref() {
+            Some(CannotConfine { lacking }) => anyhow::anyhow!(
+                "a ladder is served only with the whole sandbox: this machine cannot confine {lacking}. \
+                 If you trust everyone who has a link, --sandbox=off runs their uploads with all your rights"
+            ),
+            None => error,
+        })?;
+        settings.terms.sandbox = Some(policy);
+        self.store_settings(&settings)
     }
 }

@@ -11,7 +11,7 @@ use super::session::{RulesProgram, Session};
 use crate::games::outside::{Description, OutsideGame};
 use crate::games::registry::{self, Builtins, GameEntry, Starter};
 use crate::games::{AnyGame, Checklist, Info, Options, Rules, Seed, Setup};
-use crate::intake::{digest_of_rules, is_source_file, prepare_rules, text_files};
+use crate::intake::{GameFiles, digest_of_rules_sources, is_source_file, prepare_rules, text_files};
 use crate::text::{self, OsText, printable};
 
 struct FolderRules {
@@ -28,6 +28,12 @@ pub fn is_game_folder(path: &Path) -> bool {
 
 /// Adds the folder's game to the registry. Only a folder that the user has named may be loaded.
 pub fn load(folder: &Path) -> Result<&'static GameEntry> {
+    registry::add(read(folder)?)
+        .map_err(|taken| anyhow!("{}: {taken}; give this one another `name`", folder.join(FILE).display()))
+}
+
+/// The folder's game, which is not added to the registry.
+pub fn read(folder: &Path) -> Result<GameEntry> {
     ensure!(is_game_folder(folder), "{} is not a game's folder: it has no {FILE}", folder.display());
     let path = folder.join(FILE);
     let text = text::read(&path)?;
@@ -43,7 +49,8 @@ pub fn load(folder: &Path) -> Result<&'static GameEntry> {
             .components()
             .collect::<std::path::PathBuf>()
             .into(),
-        digest: digest_of_rules(folder, &text),
+        digest: GameFiles::list(folder)?.digest(&manifest.command),
+        digest_of_sources: digest_of_rules_sources(folder, &text),
     };
     let options = manifest.option_infos().with_context(in_file)?;
     let info = Box::leak(Box::new(Info { options, ..*description.info(&manifest.name) }));
@@ -62,8 +69,7 @@ pub fn load(folder: &Path) -> Result<&'static GameEntry> {
     let starters = manifest.starters.iter().map(|(language, within)| starter(language, &folder.join(within)));
     let starters = starters.collect::<Result<_>>().with_context(in_file)?;
     let rules = FolderRules { manifest, info, description, program: OnceLock::new() };
-    registry::add(GameEntry { builtins, starters, ..GameEntry::bare(Box::new(rules)) })
-        .map_err(|taken| anyhow!("{}: {taken}; give this one another `name`", in_file()))
+    Ok(GameEntry { builtins, starters, ..GameEntry::bare(Box::new(rules)) })
 }
 
 fn starter(language: &str, folder: &Path) -> Result<Starter> {

@@ -67,6 +67,9 @@ pub fn feedback_page(feedback: &Feedback) -> String {
                 pre { (command) }
             }
         } }
+        @if !feedback.games.is_empty() {
+            p.quiet { "The games and faults shown here are examples, played only for this page. The marked games stay secret." }
+        }
         @for game in &feedback.games { h2 { (game.title) } iframe title=(game.title) srcdoc=(game.page) {} }
     } };
     document(&format!("{}: {} of {}", feedback.id, feedback.score, feedback.max_score), body)

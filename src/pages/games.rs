@@ -13,7 +13,7 @@ pub struct GameRow {
     pub faults: BySeat<Option<FaultKind>>,
     pub scores: BySeat<u32>,
     pub winner: Option<Seat>,
-    /// Neither player ever moved, so neither earned anything.
+    /// Neither player earned anything, since the one that did not fail first has never moved.
     pub is_void: bool,
     pub map: Option<String>,
     pub can_be_watched: bool,

@@ -20,7 +20,7 @@ pub use conversation::{Answer, Conversation};
 pub use echo::flush_echo;
 pub use launch::Launch;
 pub use leaving::{Ended, Leaving};
-pub use sandbox::{CannotConfine, Sandbox, is_installed};
+pub use sandbox::{BUILD_LIMITS, CannotConfine, Sandbox, installed_paths, is_installed};
 pub use service::Service;
 pub use stderr::StderrMode;
 pub use tool::run_tool;

@@ -1,276 +1,228 @@
-//! From a [`GameSpec`] to a match whose players are running.
+//! The prepared line-up: players that have been built, confined and checked for access to secrets.
+//!
+//! Every game starts from a [`Lineup`], and a player joins one only through [`Lineup::admit`]. So no command can
+//! leave a step out.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, bail};
-use serde_json::Value;
+use anyhow::{Result, bail, ensure};
 
-use super::match_loop::{GameFiles, Match};
-use super::recording::Recording;
-use super::seated::Seated;
-use super::{FileCache, GameSpec, People, Surroundings, Variation};
+use super::first_position::FirstPosition;
+use super::secrets::Secrets;
+use super::{Authors, FileCache, GameSpec};
 use crate::games::terms::SandboxPolicy;
-use crate::games::{AnyGame, BySeat, Occupant, Seat, Setup};
-use crate::intake::{FixedPlayer, Player, PlayerSpec, Preparation, Program, Source};
-use crate::log::{self, Opening, PlayerInfo, PlayerKind, Response, Start};
-use crate::process::os::{self, Scratch};
-use crate::process::{Conversation, Sandbox};
-use crate::text::lock;
+use crate::games::{BySeat, Seat};
+use crate::intake::{AdmissionError, FixedPlayer, Player, PlayerSpec, Preparation, Rebuild, Source, Version};
+use crate::log::PlayerKind;
+use crate::process::Sandbox;
+use crate::process::os::{MachineFault, Scratch};
+use crate::text::{OsText, lock};
 
-/// Holds what many games can share: the built players, the files read and the sandbox.
-#[derive(Default)]
-pub struct Referee {
+/// How many games a line-up is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Span {
+    /// The user's own players run where they are, so that what they write there stays.
+    OneGame,
+    /// Every player is copied as it is admitted, so that all its games play the same version.
+    Series,
+}
+
+pub struct Lineup {
     pub files: FileCache,
-    pub players: HashMap<PlayerSpec, Player>,
-    /// The version of each program that all games play, once [`Self::fix_players`] has been called.
-    fixed: HashMap<PlayerSpec, Arc<FixedPlayer>>,
-    sandboxes: Mutex<Vec<(SandboxPolicy, Arc<Sandbox>)>>,
+    pub(super) span: Span,
+    authors: Authors,
+    pub(super) policy: Option<SandboxPolicy>,
+    pub(super) sandbox: Option<Arc<Sandbox>>,
+    secrets: Mutex<Secrets>,
+    /// Under a lock, since a player is repaired or set aside while other games go on.
+    pub(super) players: Mutex<HashMap<PlayerSpec, Result<Arc<Ready>, AdmissionError>>>,
+    /// The players whose earlier games were played with no sandbox.
+    pub(super) played_unconfined: HashSet<PlayerSpec>,
 }
 
-/// A game before its first move.
-pub struct FirstPosition {
-    pub game: Box<dyn AnyGame>,
-    pub settings: Value,
-    /// The replies of each `files:` seat.
-    scripts: BySeat<Option<Vec<String>>>,
+/// A player that can take a seat.
+pub(super) struct Ready {
+    pub player: Player,
+    /// The copy that its games play, if they play one, with the version that was copied.
+    pub fixed: Option<(Arc<FixedPlayer>, Version)>,
 }
 
-impl Referee {
-    /// The sandbox that `spec` asks for, which is set up on first use.
-    pub fn sandbox(&self, spec: &GameSpec) -> Result<Option<Arc<Sandbox>>> {
-        let Some(policy) = spec.sandbox else { return Ok(None) };
-        let mut sandboxes = lock(&self.sandboxes);
-        if let Some((_, sandbox)) = sandboxes.iter().find(|(known, _)| *known == policy) {
-            return Ok(Some(Arc::clone(sandbox)));
-        }
-        let sandbox = Arc::new(Sandbox::new(policy)?);
-        sandboxes.push((policy, Arc::clone(&sandbox)));
-        Ok(Some(sandbox))
+impl Lineup {
+    /// An empty line-up for games like `spec`. It is an error if the sandbox that `spec` asks for cannot be had.
+    /// `results` is the file or folder that the command writes, which no confined player may read.
+    pub fn new(spec: &GameSpec, span: Span, authors: Authors, results: Option<&Path>) -> Result<Lineup> {
+        let lineup = Lineup {
+            files: FileCache::default(),
+            span,
+            authors,
+            policy: spec.sandbox,
+            sandbox: spec.sandbox.map(Sandbox::new).transpose()?.map(Arc::new),
+            secrets: Mutex::default(),
+            players: Mutex::default(),
+            played_unconfined: HashSet::new(),
+        };
+        results.map_or(Ok(()), |path| lineup.hide(path))?;
+        Ok(lineup)
     }
 
-    /// Makes a player ready for games like `spec`, unless that has been done.
-    pub fn admit(&mut self, player: &PlayerSpec, spec: &GameSpec) -> Result<&Player> {
-        self.admit_as(player, spec, false)
+    pub fn sandbox(&self) -> Option<&Sandbox> {
+        self.sandbox.as_deref()
     }
 
-    /// See [`Preparation::keeps_last_build`].
+    /// Makes a player ready for games like `spec`, unless that has been tried.
+    pub fn admit(&mut self, player: &PlayerSpec, spec: &GameSpec) -> Result<Player, AdmissionError> {
+        self.admit_as(player, spec, Rebuild::IfChanged)
+    }
+
+    /// As [`Self::admit`], with a choice of when to build again.
     pub fn admit_as(
         &mut self,
         player: &PlayerSpec,
         spec: &GameSpec,
-        keeps_last_build: bool,
-    ) -> Result<&Player> {
-        if !self.players.contains_key(player) {
-            let sandbox = self.sandbox(spec)?;
-            let game = spec.entry()?;
-            let checklist = game.rules.checklist();
-            // Only a submission's source is looked into, and setting a game up is not free.
-            let may_differ = !checklist.dialects.is_empty()
-                && !matches!(player.source, Source::Command { .. } | Source::Builtin(_));
-            let position = may_differ.then(|| self.first_position(spec).ok()).flatten();
-            let how = Preparation {
-                game,
-                sandbox: sandbox.as_deref(),
-                lenient_build: spec.lenient_build,
-                keeps_last_build,
-                other_dialect: position.and_then(|position| checklist.other_dialect(&position.settings)),
-            };
-            self.players.insert(player.clone(), Player::prepare(player, how)?);
-        }
-        Ok(&self.players[player])
+        rebuild: Rebuild,
+    ) -> Result<Player, AdmissionError> {
+        let known = lock(&self.players).get(player).cloned();
+        let ready = known.unwrap_or_else(|| self.prepare(player, spec, rebuild).map(Arc::new));
+        lock(&self.players).insert(player.clone(), ready.clone());
+        Ok(ready?.player.clone())
     }
 
-    /// From now on, the programs for which `is_wanted` holds are played as they are now, whatever becomes of
-    /// their files, and each game has a working folder of its own.
-    pub fn fix_players(&mut self, is_wanted: impl Fn(&Program) -> bool) -> Result<()> {
-        for (spec, player) in &self.players {
-            if let Some(program) = &player.program
-                && spec.kind() == PlayerKind::Program
-                && is_wanted(program)
-                && !self.fixed.contains_key(spec)
+    /// Takes in a player that another machine's line-up has admitted, and whose files have been copied here.
+    pub fn admit_shipped(&mut self, spec: PlayerSpec, player: Result<Player, AdmissionError>) -> Result<()> {
+        let ready = match player {
+            Ok(player) => Ok(Arc::new(self.fix(&spec, player)?)),
+            Err(error) => Err(error),
+        };
+        lock(&self.players).insert(spec, ready);
+        Ok(())
+    }
+
+    /// Each player that has been tried, with what came of that.
+    pub fn players(&self) -> Vec<(PlayerSpec, Result<Player, AdmissionError>)> {
+        let players = lock(&self.players).clone().into_iter();
+        players.map(|(spec, ready)| (spec, ready.map(|ready| ready.player.clone()))).collect()
+    }
+
+    /// Forgets the players for which `is_kept` does not hold, and removes their copies.
+    pub fn retain(&mut self, is_kept: impl Fn(&PlayerSpec) -> bool) {
+        lock(&self.players).retain(|player, _| is_kept(player));
+    }
+
+    /// Notes that the player's earlier games had no sandbox. If the sandbox stops it now, then the terms have
+    /// changed under it, and it is set aside with no loss recorded.
+    pub fn note_played_unconfined(&mut self, player: &PlayerSpec) {
+        self.played_unconfined.insert(player.clone());
+    }
+
+    pub(super) fn prepare(
+        &self,
+        player: &PlayerSpec,
+        spec: &GameSpec,
+        rebuild: Rebuild,
+    ) -> Result<Ready, AdmissionError> {
+        let usage = |error: anyhow::Error| AdmissionError::Usage(format!("{error:#}"));
+        // This comes first, since a build would copy any secret that lies among the player's files.
+        self.check_reach(player, spec).map_err(usage)?;
+        // A build that loses its temporary files can fail in any way. If this folder goes too, that is what happened.
+        let witness = (self.span == Span::Series).then(Scratch::new).transpose();
+        let witness = witness.map_err(|error| AdmissionError::of(&error.into()))?;
+        let ready = self.build(player, spec, rebuild).and_then(|built| self.fix(player, built));
+        ready.map_err(|error| match &witness {
+            _ if player.names_no_file() => usage(error),
+            Some(witness) if !witness.path().exists() => AdmissionError::of(
+                &error.context(MachineFault("the temporary folder was cleaned".to_owned())),
+            ),
+            _ => AdmissionError::of(&error),
+        })
+    }
+
+    fn build(&self, player: &PlayerSpec, spec: &GameSpec, rebuild: Rebuild) -> Result<Player> {
+        let game = spec.entry()?;
+        let checklist = game.rules.checklist();
+        // Only a submission's source is looked into, and setting a game up is not free.
+        let may_differ = !checklist.dialects.is_empty()
+            && !matches!(player.source, Source::Command { .. } | Source::Builtin(_));
+        let position = may_differ.then(|| self.first_position(spec).ok()).flatten();
+        let how = Preparation {
+            game,
+            sandbox: self.sandbox(),
+            lenient_build: spec.lenient_build,
+            rebuild,
+            // A build in a handed-in folder could also remove the note that has that folder confined.
+            builds_in_copy: self.authors == Authors::Class && self.sandbox.is_some() || player.is_handed_in(),
+            other_dialect: position.and_then(|position| checklist.other_dialect(&position.settings)),
+        };
+        Player::prepare(player, how)
+    }
+
+    /// Copies the player's files if its games are to play a copy. Later runs use a built copy again, so no game may change one.
+    fn fix(&self, spec: &PlayerSpec, player: Player) -> Result<Ready> {
+        let fixed = match &player.program {
+            Some(program)
+                if spec.kind() == PlayerKind::Program && (self.span == Span::Series || program.is_copy) =>
             {
-                self.fixed.insert(spec.clone(), FixedPlayer::new(program)?);
+                Some((FixedPlayer::new(program)?, Version::of(spec)))
+            }
+            _ => None,
+        };
+        Ok(Ready { player, fixed })
+    }
+
+    /// In a sandbox, refuses a player that could read a secret or another player.
+    fn check_reach(&self, player: &PlayerSpec, spec: &GameSpec) -> Result<()> {
+        if self.sandbox.is_none() {
+            return Ok(());
+        }
+        let paths = match &player.source {
+            Source::Replay(log) => return self.hide(log),
+            Source::Files(_) => Vec::new(),
+            Source::Builtin(name) => spec.entry()?.rules.opponent(name).into_iter().collect(),
+            _ => player.paths(),
+        };
+        // The user may keep a rival's archive, or the log, in their own player's folder.
+        let is_trusted = self.authors == Authors::UserAndOthers && !player.is_handed_in();
+        paths.iter().try_for_each(|path| lock(&self.secrets).add_player(path, is_trusted))
+    }
+
+    /// In a sandbox, refuses a secret file or folder that any player could read, now or later.
+    fn hide(&self, secret: &Path) -> Result<()> {
+        if self.sandbox.is_some() { lock(&self.secrets).add_secret(secret) } else { Ok(()) }
+    }
+
+    /// Sets up the game of `spec`. The files that it reads are then secrets, if the game has any.
+    pub fn first_position(&self, spec: &GameSpec) -> Result<FirstPosition> {
+        let position = FirstPosition::of(spec, &self.files)?;
+        if self.sandbox.is_some() && spec.entry()?.info().has_secrets {
+            self.files.texts().iter().try_for_each(|(path, _)| self.hide(path))?;
+        }
+        spec.from.iter().try_for_each(|(log, _)| self.hide(log))?;
+        Ok(position)
+    }
+
+    /// Sets up a game like `spec` on every map, and with every files player. That finds a mistake
+    /// before a series is played, and reads all the files that its games will need.
+    pub fn check_setup(&self, spec: &GameSpec, maps: &[OsText]) -> Result<()> {
+        let mut players = vec![spec.players[Seat::One].clone()];
+        for player in lock(&self.players).keys() {
+            match player.source {
+                Source::Person | Source::Replay(_) => {
+                    bail!("`{}` can only take a seat in `referee play`", player.typed)
+                }
+                Source::Files(_) => players.push(player.clone()),
+                _ => {}
+            }
+        }
+        for player in players {
+            for map in maps.iter().cloned().map(Some).chain(maps.is_empty().then_some(None)) {
+                let trial = GameSpec { map, players: BySeat::from_fn(|_| player.clone()), ..spec.clone() };
+                ensure!(
+                    self.first_position(&trial)?.game.is_seated(Seat::Two),
+                    "a solo game has no winner, so it can only be played with `referee play`"
+                );
             }
         }
         Ok(())
     }
-
-    /// Forgets every other player, and removes its copies.
-    pub fn keep_only(&mut self, players: &[&PlayerSpec]) {
-        let kept: HashSet<&PlayerSpec> = players.iter().copied().collect();
-        self.players.retain(|player, _| kept.contains(player));
-        self.fixed.retain(|player, _| kept.contains(player));
-    }
-
-    pub fn first_position(&self, spec: &GameSpec) -> Result<FirstPosition> {
-        let entry = spec.entry()?;
-        let name = entry.info().name;
-        if spec.map.is_some() && entry.info().maps.is_empty() {
-            bail!("{name} has no maps; see `referee play {name} --help` for its options");
-        }
-        let mut setup = Setup {
-            seed: spec.seed,
-            series: spec.in_series,
-            map: spec.map.as_deref(),
-            occupants: BySeat::from_fn(|seat| spec.players[seat].occupant()),
-            files: &self.files,
-            scripts: BySeat::default(),
-        };
-        let settings = match &spec.settings {
-            Some(settings) => settings.clone(),
-            None => {
-                let settings =
-                    entry.rules.configure(&spec.options, &mut setup).map_err(anyhow::Error::msg)?;
-                let is_unread = |seat| {
-                    matches!(setup.occupants[seat], Occupant::Files(_)) && setup.scripts[seat].is_none()
-                };
-                if Seat::BOTH.into_iter().any(is_unread) {
-                    bail!("{name} has no `files:` players; name a program");
-                }
-                settings
-            }
-        };
-        let game = entry.rules.begin(&settings, spec.seed).map_err(anyhow::Error::msg)?;
-        Ok(FirstPosition { game, settings, scripts: setup.scripts })
-    }
-
-    /// In a sandbox, refuses a layout in which one player could read another, the game's secrets or `output`.
-    pub fn check_secrets(&self, spec: &GameSpec, output: Option<&Path>) -> Result<()> {
-        let Some(sandbox) = self.sandbox(spec)? else { return Ok(()) };
-        let mut secrets: Vec<&Path> = output.into_iter().collect();
-        let game_files = self.files.texts();
-        if spec.entry()?.info().has_secrets {
-            secrets.extend(game_files.iter().map(|(path, _)| &**path));
-        }
-        secrets.extend(spec.from.iter().map(|(log, _)| &**log));
-        for player in self.players.keys() {
-            if let Source::Replay(log) = &player.source {
-                secrets.push(log);
-            }
-        }
-        let programs = self.players.values().filter_map(|player| player.program.as_ref());
-        sandbox.check_hidden(&secrets, programs.map(|program| &program.launch))
-    }
-
-    /// Starts the players, who must have been admitted.
-    pub fn start(&self, spec: &GameSpec, surroundings: Surroundings) -> Result<Match> {
-        let opening = spec.from.as_ref().map(|(log, moves)| Opening::read(log, *moves)).transpose()?;
-        let started = self.seat_players(spec, self.first_position(spec)?, surroundings)?;
-        Ok(started.after(opening.map(|opening| opening.turns).unwrap_or_default()))
-    }
-
-    /// As [`Self::start`], but in a position that need not come from `spec`, for a game that will not be logged.
-    pub fn start_at(
-        &self,
-        spec: &GameSpec,
-        game: Box<dyn AnyGame>,
-        surroundings: Surroundings,
-    ) -> Result<Match> {
-        self.seat_players(
-            spec,
-            FirstPosition { game, settings: Value::Null, scripts: BySeat::default() },
-            surroundings,
-        )
-    }
-
-    fn seat_players(
-        &self,
-        spec: &GameSpec,
-        first: FirstPosition,
-        mut surroundings: Surroundings,
-    ) -> Result<Match> {
-        let FirstPosition { game, settings, mut scripts } = first;
-        let sandbox = self.sandbox(spec)?;
-        let mut seated = BySeat::<Option<Seated>>::default();
-        let mut players = Vec::new();
-        let mut files = GameFiles::default();
-        for seat in Seat::BOTH.into_iter().filter(|&seat| game.is_seated(seat)) {
-            let named = &spec.players[seat];
-            let mut player = self.players.get(named).context("a player was not made ready")?.clone();
-            if let (Some(program), Some(fixed)) = (&mut player.program, self.fixed.get(named)) {
-                program.launch = match sandbox {
-                    Some(_) => fixed.read_only(),
-                    None => files.working_copies[seat].insert(fixed.working_copy()?).launch.clone(),
-                };
-            }
-            if let Some(program) = &mut player.program
-                && spec.variation == Some((seat, Variation::OtherName))
-            {
-                rename(program, files.alias_folder.insert(Scratch::new()?).path())?;
-            }
-            seated[seat] = Some(match (&player.program, &named.source, &mut surroundings.people) {
-                (Some(Program { launch, protocol, .. }), _, _) => {
-                    let started = Conversation::start(
-                        launch,
-                        seat,
-                        *protocol,
-                        &*game,
-                        surroundings.stderr,
-                        sandbox.clone(),
-                    );
-                    Seated::Program(Box::new(
-                        started.with_context(|| format!("cannot start `{}`", named.typed))?,
-                    ))
-                }
-                (_, Source::Files(_), _) => {
-                    Seated::Script(scripts[seat].take().into_iter().flatten().map(Response::from).collect())
-                }
-                (_, Source::Replay(log), _) => Seated::Recording(Recording::read(log, seat)?),
-                (_, _, People::AtConsole(console)) => Seated::AtConsole(console.clone()),
-                (_, _, People::Remote(seats)) => {
-                    Seated::Remote(seats[seat].take().context("nobody is in that seat")?)
-                }
-                (_, _, People::Absent) => bail!("a person can only take a seat in `referee play`"),
-            });
-            players.push(describe(spec, seat, player));
-        }
-        let start = Start {
-            version: log::VERSION,
-            game: spec.game.clone(),
-            seed: spec.seed,
-            players,
-            time_ms: spec.clock.time.as_millis(),
-            startup_ms: spec.clock.startup_ms,
-            bank_ms: spec.clock.bank_ms,
-            clock: spec.clock.kind,
-            sandbox: sandbox.map(|sandbox| sandbox.protections.clone()).unwrap_or_default(),
-            sandbox_settings: spec.sandbox,
-            from_move: spec.from.as_ref().map(|(_, moves)| *moves),
-            settings,
-            rules: spec.entry()?.rules.description().cloned(),
-            position: game.stated_position(),
-        };
-        Ok(Match::new(spec, start, game, seated, &surroundings, files))
-    }
-}
-
-/// Gives the program another file name, in `folder`. `argv[0]` follows, so comparing with that is fine.
-fn rename(program: &mut Program, folder: &Path) -> Result<()> {
-    let alias = folder.join("entry");
-    program.command = alias.display().to_string();
-    if program.launch.words.len() == 1 {
-        os::symlink(&program.launch.program, &alias)?;
-        program.launch.program = alias.into();
-        program.launch.words = vec![program.launch.program.clone()];
-    }
-    Ok(())
-}
-
-fn describe(spec: &GameSpec, seat: Seat, player: Player) -> PlayerInfo {
-    let mut info = PlayerInfo {
-        name: spec.names[seat].clone().unwrap_or(player.name),
-        player: spec.players[seat].typed.to_string(),
-        kind: spec.players[seat].kind(),
-        ..PlayerInfo::default()
-    };
-    if let Some(program) = player.program {
-        info.command = Some(program.command);
-        info.folder = program.folder;
-        info.lenient_build = program.lenient_build;
-        info.protocol = program.protocol;
-        info.legal_moves = program.legal_moves || spec.legal_moves;
-    }
-    info
 }

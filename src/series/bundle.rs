@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{KeepLogs, Machines, local};
 use crate::games::registry;
-use crate::intake::{Player, PlayerSpec, below};
+use crate::intake::{AdmissionError, Player, PlayerSpec, below};
 use crate::outside;
 use crate::process::Launch;
-use crate::referee::{FileCache, GameSpec, Referee};
+use crate::referee::{Authors, FileCache, GameSpec, Lineup, Span};
 use crate::text::OsText;
 
 const MANIFEST: &str = "manifest.json";
@@ -29,7 +29,7 @@ const INSTALLED: [&str; 4] = ["/usr/bin", "/usr/local/bin", "/usr/lib", "/bin"];
 struct Manifest {
     /// Our working folder.
     here: OsText,
-    players: Vec<(PlayerSpec, Player)>,
+    players: Vec<(PlayerSpec, Result<Player, AdmissionError>)>,
     files: Vec<(OsText, Arc<str>)>,
     machines: Machines,
     /// Those of games whose rules are another program.
@@ -43,12 +43,12 @@ pub struct Shard {
     pub keep: KeepLogs,
 }
 
-pub fn pack(referee: &Referee, machines: &Machines, archive: &Path) -> Result<()> {
+pub fn pack(lineup: &Lineup, machines: &Machines, archive: &Path) -> Result<()> {
     let root = Path::new("root");
     let manifest = Manifest {
         here: std::env::current_dir()?.into(),
-        players: referee.players.clone().into_iter().collect(),
-        files: referee.files.texts(),
+        players: lineup.players(),
+        files: lineup.files.texts(),
         machines: Machines { hosts: Vec::new(), ..machines.clone() },
         game_folders: registry::all().into_iter().filter_map(|game| game.folder().cloned()).collect(),
     };
@@ -60,7 +60,7 @@ pub fn pack(referee: &Referee, machines: &Machines, archive: &Path) -> Result<()
     header.set_mode(0o600);
     tar.append_data(&mut header, MANIFEST, &json[..])?;
     tar.append_dir(below(root, &manifest.here)?, std::env::temp_dir())?;
-    let programs = referee.players.values().filter_map(|player| player.program.as_ref());
+    let programs = manifest.players.iter().filter_map(|(_, player)| player.as_ref().ok()?.program.as_ref());
     let own: BTreeSet<&OsText> =
         programs.flat_map(|program| &program.launch.own_paths).chain(&manifest.game_folders).collect();
     for path in own.into_iter().filter(|path| !INSTALLED.iter().any(|installed| path.starts_with(installed)))
@@ -86,20 +86,20 @@ pub fn play_shipped(bundle: &Path, games: &Path, results: &Path) -> Result<()> {
     for folder in &manifest.game_folders {
         outside::load(&if folder.is_absolute() { below(&root, folder)? } else { folder.to_path_buf() })?;
     }
-    let mut referee = Referee::default();
-    referee.files = FileCache::holding(manifest.files);
+    let (_, any_game) = shard.games.first().context("the shard has no games")?;
+    let mut lineup = Lineup::new(any_game, Span::Series, Authors::Class, None)?;
+    lineup.files = FileCache::holding(manifest.files);
     for (spec, mut player) in manifest.players {
-        match &mut player.program {
+        match player.as_mut().ok().and_then(|player| player.program.as_mut()) {
             Some(program) if program.is_ourselves() => {
                 program.launch.program = std::env::current_exe()?.into()
             }
             Some(program) => relocate(&mut program.launch, &root)?,
             None => {}
         }
-        referee.players.insert(spec, player);
+        lineup.admit_shipped(spec, player)?;
     }
-    referee.fix_players(|_| true)?;
-    local::play(&referee, &manifest.machines, shard.games.into_iter(), shard.keep, |number, _, result| {
+    local::play(&lineup, &manifest.machines, shard.games.into_iter(), shard.keep, |number, _, result| {
         serde_json::to_writer(&mut out, &(number, result))?;
         writeln!(out)?;
         Ok(ControlFlow::Continue(()))

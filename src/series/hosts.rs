@@ -13,7 +13,7 @@ use super::bundle::{self, Shard};
 use super::{KeepLogs, Machines};
 use crate::process::os::Scratch;
 use crate::process::{Launch, run_tool};
-use crate::referee::{GameResult, GameSpec, Referee};
+use crate::referee::{GameSpec, Lineup, Played};
 use crate::text::{self, OsText, counted, joined, shell_command};
 
 /// The hidden command that plays a shard on a host.
@@ -76,10 +76,9 @@ pub struct Hosts {
 
 impl Hosts {
     /// The players are packed once, so every game gets the same version of each.
-    pub fn pack(referee: &Referee, machines: &Machines) -> Result<Hosts> {
+    pub fn pack(lineup: &Lineup, machines: &Machines) -> Result<Hosts> {
         let work = Scratch::new()?;
-        bundle::pack(referee, machines, &work.path().join("bundle.tar"))
-            .context("cannot pack the players")?;
+        bundle::pack(lineup, machines, &work.path().join("bundle.tar")).context("cannot pack the players")?;
         fs::write(
             work.path().join("hosts"),
             joined(machines.hosts.iter().map(|line| login(line)), "\n") + "\n",
@@ -93,7 +92,7 @@ impl Hosts {
         &self,
         mut games: impl Iterator<Item = (K, GameSpec)>,
         keep: KeepLogs,
-        mut report: impl FnMut(K, &GameSpec, GameResult) -> Result<ControlFlow<()>>,
+        mut report: impl FnMut(K, &GameSpec, Played) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let most_shards = self.count * SHARDS_PER_HOST;
         let mut stopped = false;
@@ -152,7 +151,7 @@ impl Hosts {
     }
 
     /// The results that have come back whole. What a lost host left half sent is played again by another.
-    fn results_of(&self, shard: &str) -> impl Iterator<Item = (usize, GameResult)> + use<> {
+    fn results_of(&self, shard: &str) -> impl Iterator<Item = (usize, Played)> + use<> {
         let file = File::open(self.work.path().join(format!("results-{shard}.jsonl")));
         let lines = file.map(|file| serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter());
         lines.into_iter().flatten().map_while(Result::ok)

@@ -11,7 +11,7 @@ use super::{KeepLogs, Machines};
 use crate::games::AnyGame;
 use crate::log::{Event, JsonLines, Sink};
 use crate::process::os::{self, CoreClaim};
-use crate::referee::{CannotJudge, GameResult, GameSpec, Referee, Surroundings};
+use crate::referee::{CannotJudge, GameResult, GameSpec, Lineup, Played, Surroundings};
 use crate::text::{lock, warn_once};
 
 /// Pipes and watches for an exit, with room for those held briefly while a player starts.
@@ -23,11 +23,11 @@ const MOST_SUSPENSIONS: u32 = 10;
 
 /// See [`super::Runner::play`].
 pub fn play<K: Send>(
-    referee: &Referee,
+    lineup: &Lineup,
     machines: &Machines,
     games: impl Iterator<Item = (K, GameSpec)> + Send,
     keep: KeepLogs,
-    report: impl FnMut(K, &GameSpec, GameResult) -> Result<ControlFlow<()>> + Send,
+    report: impl FnMut(K, &GameSpec, Played) -> Result<ControlFlow<()>> + Send,
 ) -> Result<()> {
     let jobs = possible_jobs(machines);
     let games = Mutex::new(games);
@@ -38,7 +38,7 @@ pub fn play<K: Send>(
         while !is_stopped()
             && let Some((key, spec)) = { lock(&games).next() }
         {
-            let result = play_until_judged(referee, &spec, keep, &stop);
+            let result = lineup.play_with_repairs(&spec, || play_until_judged(lineup, &spec, keep, &stop));
             let mut report = lock(&report);
             if !is_stopped() && report(key, &spec, result?)?.is_break() {
                 stop.store(true, Ordering::Relaxed);
@@ -62,7 +62,7 @@ pub fn play<K: Send>(
 }
 
 fn play_until_judged(
-    referee: &Referee,
+    lineup: &Lineup,
     spec: &GameSpec,
     keep: KeepLogs,
     stop: &Arc<AtomicBool>,
@@ -70,7 +70,7 @@ fn play_until_judged(
     let (mut times_busy, mut times_suspended) = (0, 0);
     loop {
         let surroundings = Surroundings::of_a_series(times_suspended < MOST_SUSPENSIONS, Arc::clone(stop));
-        let error = match play_one(referee, spec, keep, surroundings) {
+        let error = match play_one(lineup, spec, keep, surroundings) {
             Ok(result) => return Ok(result),
             Err(error) => error,
         };
@@ -90,7 +90,7 @@ fn play_until_judged(
 }
 
 fn play_one(
-    referee: &Referee,
+    lineup: &Lineup,
     spec: &GameSpec,
     keep: KeepLogs,
     surroundings: Surroundings,
@@ -101,7 +101,7 @@ fn play_one(
         KeepLogs::None => Ok(()),
         KeepLogs::All | KeepLogs::Faults => log.record(event, game),
     };
-    let mut result = referee.start(spec, surroundings)?.play(&mut sink)?;
+    let mut result = lineup.start(spec, surroundings)?.play(&mut sink)?;
     if keep.keeps(&result) {
         result.log = Some(String::from_utf8(bytes)?);
     }

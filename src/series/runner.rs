@@ -3,94 +3,56 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::hosts::Hosts;
 use super::{KeepLogs, Machines, local};
-use crate::games::{BySeat, Seat};
-use crate::intake::{PlayerSpec, Source};
-use crate::referee::{GameResult, GameSpec, Referee};
-use crate::text::OsText;
+use crate::referee::{GameResult, GameSpec, Lineup, Played};
 
 pub struct Runner {
-    pub referee: Referee,
+    lineup: Lineup,
     machines: Machines,
     hosts: Option<Hosts>,
 }
 
 impl Runner {
-    /// `referee` must have admitted every player, and have passed [`Self::check_setup`].
-    pub fn new(referee: Referee, machines: Machines) -> Result<Runner> {
-        let mut runner = Runner { referee, machines, hosts: None };
-        runner.fix_players()?;
+    pub fn new(lineup: Lineup, machines: Machines) -> Result<Runner> {
+        let mut runner = Runner { lineup, machines, hosts: None };
+        runner.change_lineup(|_| ())?;
         Ok(runner)
     }
 
-    fn fix_players(&mut self) -> Result<()> {
-        if self.machines.hosts.is_empty() {
-            return self.referee.fix_players(|_| true);
+    /// Lets `change` admit and forget players, as a league does, and packs them again for any hosts.
+    pub fn change_lineup<T>(&mut self, change: impl FnOnce(&mut Lineup) -> T) -> Result<T> {
+        let changed = change(&mut self.lineup);
+        if !self.machines.hosts.is_empty() {
+            self.hosts = Some(Hosts::pack(&self.lineup, &self.machines)?);
         }
-        self.hosts = Some(Hosts::pack(&self.referee, &self.machines)?);
-        Ok(())
+        Ok(changed)
     }
 
-    /// For a league, whose players come and go. Returns the places of those that could not be made ready, with why.
-    pub fn replace_players(
-        &mut self,
-        players: &[&PlayerSpec],
-        spec: &GameSpec,
-    ) -> Result<Vec<(usize, anyhow::Error)>> {
-        self.referee.keep_only(players);
-        let admit =
-            |(place, player): (usize, &&PlayerSpec)| Some((place, self.referee.admit(player, spec).err()?));
-        let failures = players.iter().enumerate().filter_map(admit).collect();
-        self.fix_players()?;
-        Ok(failures)
-    }
-
-    /// Sets up a game like `spec` on every map, and with every files player. That finds a mistake
-    /// before play, and reads all the files that the games will need.
-    pub fn check_setup(referee: &Referee, spec: &GameSpec, maps: &[OsText]) -> Result<()> {
-        let mut players = vec![&spec.players[Seat::One]];
-        for player in referee.players.keys() {
-            match player.source {
-                Source::Person | Source::Replay(_) => {
-                    bail!("`{}` can only take a seat in `referee play`", player.typed)
-                }
-                Source::Files(_) => players.push(player),
-                _ => {}
-            }
-        }
-        for player in players {
-            for map in maps.iter().cloned().map(Some).chain(maps.is_empty().then_some(None)) {
-                let trial = GameSpec { map, players: BySeat::from_fn(|_| player.clone()), ..spec.clone() };
-                if !referee.first_position(&trial)?.game.is_seated(Seat::Two) {
-                    bail!("a solo game has no winner, so it can only be played with `referee play`");
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Plays the games in any order, and passes each result to `report` with the key that its game came
+    /// Plays the games in any order, and passes what came of each to `report` with the key that the game came
     /// with, until that says to stop.
     pub fn play<K: Send>(
         &self,
         games: impl Iterator<Item = (K, GameSpec)> + Send,
         keep: KeepLogs,
-        mut report: impl FnMut(K, &GameSpec, GameResult) -> Result<ControlFlow<()>> + Send,
+        mut report: impl FnMut(K, &GameSpec, Played) -> Result<ControlFlow<()>> + Send,
     ) -> Result<()> {
         let (mut charged, mut withheld) = (Duration::ZERO, Duration::ZERO);
-        let report = |key, spec: &GameSpec, result: GameResult| {
-            for seat in &result.seats.0 {
-                charged += Duration::from_micros(seat.conduct.thinking_us);
-                withheld += seat.withheld;
+        let report = |key, spec: &GameSpec, played: Played| {
+            if let Ok(result) = &played {
+                self.lineup.warn_if_sandbox_stopped_a_player(spec, result);
+                for seat in &result.seats.0 {
+                    charged += Duration::from_micros(seat.conduct.thinking_us);
+                    withheld += seat.withheld;
+                }
             }
-            report(key, spec, result)
+            report(key, spec, played)
         };
         match &self.hosts {
             Some(hosts) => hosts.play(games, keep, report)?,
-            None => local::play(&self.referee, &self.machines, games, keep, report)?,
+            None => local::play(&self.lineup, &self.machines, games, keep, report)?,
         }
         if withheld > Duration::from_secs(1) && withheld > charged / 4 {
             tracing::warn!(
@@ -102,10 +64,11 @@ impl Runner {
     }
 
     /// Plays all the games, and returns their results in the same order.
+    /// A game that cannot be played ends it, with [`crate::referee::Unavailable`] as the error.
     pub fn play_all(&self, games: &[GameSpec], keep: KeepLogs) -> Result<Vec<GameResult>> {
         let mut results = Vec::new();
-        self.play(games.iter().cloned().enumerate(), keep, |index, _, result| {
-            results.push((index, result));
+        self.play(games.iter().cloned().enumerate(), keep, |index, _, played| {
+            results.push((index, played?));
             Ok(ControlFlow::Continue(()))
         })?;
         results.sort_by_key(|(index, _)| *index);

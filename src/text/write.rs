@@ -82,9 +82,11 @@ impl Output {
 
     fn is_kind_of(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
-        if self.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own)) {
-            return true;
-        }
+        self.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own)) || self.begins(path)
+    }
+
+    /// Whether the file at `path` begins as every file of this kind does.
+    pub fn begins(&self, path: &Path) -> bool {
         let mut head = vec![0; self.signature.len()];
         let read = File::open(path).and_then(|mut file| file.read_exact(&mut head));
         read.is_ok() && head.eq_ignore_ascii_case(self.signature.as_bytes())

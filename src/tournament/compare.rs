@@ -48,7 +48,8 @@ pub fn run(
         (first..=games).filter(|game| !stored.contains(game)).map(|game| (game, spec_of(field, game)));
     let keep = if folder.is_some() { KeepLogs::All } else { KeepLogs::None };
     let mut progress = Progress::new(first - 1, games, quiet);
-    runner.play(wanted, keep, |game, spec, result| {
+    runner.play(wanted, keep, |game, spec, played| {
+        let result = played?;
         early.insert(game, (Record::new(1, game, spec, &result), result.log));
         while let Some((record, log)) = next_game(&comparison).and_then(|game| early.remove(&game)) {
             if let Some(folder) = folder.as_mut().filter(|_| !stored.contains(&record.game)) {

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::journal::Record;
 use super::schedule::seat_of_first;
-use super::tally::{Results, Sameness, Totals};
-use crate::games::{BySeat, FaultKind, Seat};
+use crate::games::{FaultKind, Seat};
 use crate::stats::{Decision, Estimate, Sprt, half_points_ahead, shows_a_difference};
+use crate::tally::{Encounter, Results, Totals};
 
 /// With fewer, not even a clean sweep gives a verdict.
 const FEWEST_PAIRS: u64 = 6;
@@ -36,7 +36,6 @@ pub struct Comparison {
     pub test: Option<Sprt>,
     /// NEW's, then OLD's.
     pub totals: [Totals; 2],
-    pub by_seat: BySeat<Results>,
     /// `None` is the game's usual set-up.
     pub by_map: BTreeMap<Option<String>, OnMap>,
     /// A game that NEW lost, through a fault if there was one.
@@ -49,29 +48,31 @@ pub struct Comparison {
 
 #[derive(Default)]
 pub struct OnMap {
-    pub results: Results,
-    /// Of whoever was player 1.
-    pub first_seat: Results,
+    encounter: Encounter,
     /// How many pairs scored 0, ½, 1, 1½ and 2 points.
     pairs: [u64; 5],
     /// The same, for whoever was player 1.
     first_seat_pairs: [u64; 5],
-    sameness: BySeat<Sameness>,
 }
 
 impl OnMap {
     fn has_varied(&self) -> bool {
-        self.sameness.0.iter().any(|sameness| sameness.has_varied)
+        self.encounter.has_varied
+    }
+
+    /// The results of whoever was player 1.
+    pub fn first_seat(&self) -> Results {
+        self.encounter.by_seat[Seat::One] + self.encounter.by_seat[Seat::Two].reversed()
     }
 
     /// A pair that is only ever repeated counts once.
     fn evidence(&self, pairs: [u64; 5]) -> [u64; 5] {
-        if self.has_varied() { pairs } else { pairs.map(|count| count.min(1)) }
+        pairs.map(|count| self.encounter.weight(count))
     }
 
     /// The seat that wins here, whoever has it.
     pub fn deciding_seat(&self) -> Option<Seat> {
-        let share = self.first_seat.points() / self.first_seat.games() as f64;
+        let share = self.first_seat().points() / self.first_seat().games() as f64;
         let is_lopsided =
             share.max(1.0 - share) >= LOPSIDED && shows_a_difference(&self.evidence(self.first_seat_pairs));
         is_lopsided.then_some(if share > 0.5 { Seat::One } else { Seat::Two })
@@ -84,23 +85,29 @@ impl Comparison {
     }
 
     pub fn results(&self) -> Results {
-        self.totals[0].results
+        self.totals[0].results()
+    }
+
+    pub fn results_in_seat(&self, seat: Seat) -> Results {
+        let on_maps = self.by_map.values().map(|map| map.encounter.by_seat[seat]);
+        on_maps.fold(Results::default(), |sum, more| sum + more).earned(self.never_moved(0))
+    }
+
+    pub fn results_on(&self, map: &OnMap) -> Results {
+        map.encounter.results().earned(self.never_moved(0))
     }
 
     /// Games must come in the order of the schedule.
     pub fn add(&mut self, record: Record) {
         let seat = seat_of_first(record.game);
         for (side, seat) in [seat, seat.other()].into_iter().enumerate() {
-            self.totals[side].add(&record, seat);
+            self.totals[side].count(record.counted(), seat);
             if let Some(kind) = record.conduct[seat].fault {
                 self.first_faults.entry((side, kind)).or_insert(record.game);
             }
         }
-        self.by_seat[seat].add(&record, seat);
         let on_map = self.by_map.entry(record.map.clone()).or_default();
-        on_map.results.add(&record, seat);
-        on_map.first_seat.add(&record, Seat::One);
-        on_map.sameness[seat].add(&record);
+        on_map.encounter.count(record.counted(), seat);
         if seat == Seat::One {
             self.first_of_pair = record.half_points(seat);
         } else {
@@ -118,7 +125,13 @@ impl Comparison {
 
     /// How many of the pairs that are evidence scored 0, ½, 1, 1½ and 2 points.
     pub fn pairs(&self) -> [u64; 5] {
-        std::array::from_fn(|score| self.by_map.values().map(|map| map.evidence(map.pairs)[score]).sum())
+        let pairs: [u64; 5] =
+            std::array::from_fn(|score| self.by_map.values().map(|map| map.evidence(map.pairs)[score]).sum());
+        match [0, 1].map(|side| self.never_moved(side)) {
+            [true, false] => [pairs.iter().sum(), 0, 0, 0, 0],
+            [false, true] => [0, 0, 0, 0, pairs.iter().sum()],
+            _ => pairs,
+        }
     }
 
     /// The games that only repeated an earlier pair.
@@ -162,9 +175,7 @@ impl Comparison {
         let is_ahead = ours > theirs;
         match self.test.zip(self.decision) {
             _ if self.never_moved(1) => Verdict::NoContest,
-            _ if self.never_moved(0) && self.totals[1].sound_turns > 0 && self.results().wins == 0 => {
-                Verdict::Weaker
-            }
+            _ if self.never_moved(0) && self.totals[1].sound_turns > 0 => Verdict::Weaker,
             // Accepting one bound only shows that the gain is not at the other.
             Some((test, Decision::AcceptElo1)) if test.elo0 >= 0.0 => Verdict::Stronger,
             Some((_, Decision::AcceptElo1)) => Verdict::NotWeaker,

@@ -6,40 +6,51 @@ use anyhow::{Result, bail};
 
 use super::entry::Mismatch;
 use super::plan::{Plan, System};
-use crate::games::terms::running_flags;
 use crate::games::{Options, registry};
-use crate::text::joined;
+use crate::referee::{Terms, first_difference};
+use crate::text::OsText;
 
 impl Plan {
-    /// The first release stored options as they were typed.
-    fn options_in_one_spelling(&self) -> String {
-        let flags = self.options.iter().map(String::as_str);
-        match registry::find(&self.game).and_then(|game| Options::from_flags(game.info().options, flags)) {
-            Ok(options) => joined(options.flags(), " "),
-            Err(_) => self.options.join(" "),
+    /// This plan's terms, as far as they can be compared with those of `other`.
+    fn terms(&self, other: &Plan) -> Terms {
+        let flags = || self.options.iter().map(String::as_str);
+        // The first release stored options as they were typed, so they are read again. `merge` may not know the game.
+        let options =
+            registry::find(&self.game).and_then(|game| Options::from_flags(game.info().options, flags()));
+        let compares_sandbox = !self.predates_default_sandbox() && !other.predates_default_sandbox();
+        Terms {
+            game: self.game.clone(),
+            // An older plan may hold another kind of hash of the same rules.
+            rules: self.rules.clone().filter(|_| self.version >= 3),
+            options: options.unwrap_or_else(|_| Options::unchecked(flags())),
+            maps: self.maps.iter().map(OsText::from).collect(),
+            files: self.files_of_game(other).map(|(path, text)| (path.into(), Arc::clone(text))).collect(),
+            clock: self.clock,
+            legal_moves: self.legal_moves,
+            sandbox: self.sandbox.filter(|_| compares_sandbox),
+            lenient_build: self.lenient_build,
         }
+    }
+
+    /// The maps and other files that the games read, apart from those that are a player in either plan.
+    fn files_of_game<'a>(&'a self, other: &'a Plan) -> impl Iterator<Item = (&'a String, &'a Arc<str>)> {
+        let is_player =
+            |path: &String| self.entries.iter().chain(&other.entries).any(|it| it.files.contains_key(path));
+        self.files.iter().filter(move |(path, _)| !is_player(path))
     }
 
     /// Compares all that decides a game between two given players.
     pub fn check_same_rules(&self, other: &Plan) -> Result<(), Mismatch> {
-        let compares_sandbox = !self.predates_default_sandbox() && !other.predates_default_sandbox();
-        let rules = |plan: &Plan| {
+        let schedule = |plan: &Plan| {
             vec![
-                ("the game", plan.game.clone()),
-                ("the game's options", plan.options_in_one_spelling()),
-                ("--map", plan.maps.join(" ")),
                 ("--seed", plan.seed.to_string()),
                 ("--same-seeds", plan.same_seeds.to_string()),
                 ("--system", serde_json::json!(plan.system).as_str().unwrap_or_default().to_owned()),
                 ("--stages", plan.stages.map(|stages| stages.to_string()).unwrap_or_default()),
-                (
-                    "the time and sandbox options",
-                    running_flags(plan.clock, plan.legal_moves, plan.sandbox.filter(|_| compares_sandbox))
-                        .join(" "),
-                ),
             ]
         };
-        first_difference(rules(self), rules(other))
+        let difference = self.terms(other).difference(&other.terms(self));
+        as_mismatch(difference.or_else(|| first_difference(schedule(self), schedule(other))))
     }
 
     pub fn check_same_settings(&self, other: &Plan) -> Result<(), Mismatch> {
@@ -55,18 +66,7 @@ impl Plan {
             field.extend(plan.entries.iter().map(|entry| ("a player", entry.player.clone())));
             field
         };
-        first_difference(field(self), field(other))
-    }
-
-    /// Compares the maps and other files that both read, apart from those that are a player.
-    pub fn check_same_files(&self, other: &Plan) -> Result<(), Mismatch> {
-        let is_player = |path: &String| other.entries.iter().any(|entry| entry.files.contains_key(path));
-        let differs =
-            |(path, text): &(&String, &Arc<str>)| other.files.get(*path).is_some_and(|now| now != *text);
-        match self.files.iter().filter(differs).find(|(path, _)| !is_player(path)) {
-            Some((path, _)) => Err(Mismatch(format!("the file {path} has changed"))),
-            None => Ok(()),
-        }
+        as_mismatch(first_difference(field(self), field(other)))
     }
 
     pub fn check_same(&self, other: &Plan) -> Result<()> {
@@ -93,14 +93,6 @@ impl Plan {
     }
 }
 
-/// Each list holds settings, by name.
-fn first_difference(before: Vec<(&str, String)>, now: Vec<(&str, String)>) -> Result<(), Mismatch> {
-    match before.into_iter().zip(now).find(|(before, now)| before != now) {
-        Some(((what, before), (_, now))) => {
-            let shown =
-                |value: &str| if value.is_empty() { "not given".to_owned() } else { format!("`{value}`") };
-            Err(Mismatch(format!("{what} was {} and is now {}", shown(&before), shown(&now))))
-        }
-        None => Ok(()),
-    }
+fn as_mismatch(difference: Option<String>) -> Result<(), Mismatch> {
+    difference.map_or(Ok(()), |difference| Err(Mismatch(difference)))
 }

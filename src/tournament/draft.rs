@@ -5,12 +5,12 @@ use anyhow::{Result, ensure};
 use super::Field;
 use super::entry::Entry;
 use super::plan::{self, Plan, System};
+use super::stale::Changes;
 use super::update::{Earlier, Update};
 use crate::bots;
 use crate::games::Seed;
-use crate::intake::{PlayerSpec, Source};
-use crate::referee::{GameSpec, Referee};
-use crate::series::Runner;
+use crate::intake::{Environment, PlayerSpec, Source};
+use crate::referee::{GameSpec, Lineup, secret_seed};
 use crate::stats::Anchor;
 use crate::text::{OsText, joined};
 
@@ -37,6 +37,7 @@ pub struct Realized {
     pub field: Field,
     /// How it differs from the stored plan, if it does.
     pub update: Option<Update>,
+    pub changes: Changes,
 }
 
 impl Draft {
@@ -58,18 +59,29 @@ impl Draft {
     }
 
     /// Builds the players. With a `stored` plan, it is an error for anything to differ that an update cannot take.
-    pub fn realize(mut self, stored: Option<Plan>, referee: &mut Referee) -> Result<Realized> {
+    pub fn realize(mut self, mut stored: Option<Plan>, lineup: &mut Lineup) -> Result<Realized> {
         self.updates &= stored.is_some();
+        let mut changes = Changes::default();
+        if let (Some(stored), Some(rules)) = (&mut stored, self.template.entry()?.rules.description()) {
+            changes.rules =
+                !stored.rules.replace(rules.digest.clone()).is_some_and(|was| rules.has_digest(&was));
+        }
         let places = self.places_in(stored.as_ref());
         let before = |index: usize| stored.as_ref()?.entries.get(places[index]?);
         for (index, player) in self.players.iter_mut().enumerate() {
             *player = Entry::spelling(player.clone(), before(index));
         }
         let mut plan = self.plan(stored.as_ref())?;
-        referee.sandbox(&self.template)?;
         let mut earlier = Vec::new();
         for (index, player) in self.players.iter().enumerate() {
-            let (entry, is_unchanged) = self.enter(player, before(index), referee)?;
+            let (mut entry, is_unchanged) = self.enter(player, before(index), lineup)?;
+            let same = before(index).filter(|_| is_unchanged);
+            if self.note_environment(&mut entry, player, same, lineup) {
+                changes.environments.push(entry.name.clone());
+            }
+            if is_unchanged && stored.as_ref().is_some_and(Plan::predates_default_sandbox) {
+                lineup.note_played_unconfined(player);
+            }
             plan.entries[index] = entry;
             earlier.push(places[index].map(|index| Earlier { index, is_unchanged }));
         }
@@ -78,25 +90,76 @@ impl Draft {
         }
         plan.make_names_distinct();
         let field = self.field(&plan)?;
-        Runner::check_setup(referee, &self.template, &self.maps)?;
-        plan.files = referee.files.texts().into_iter().map(|(path, text)| (path.to_string(), text)).collect();
-        let mut update = None;
-        if let Some(stored) = stored {
-            let is_same = |(index, earlier): (usize, &Option<Earlier>)| {
-                *earlier == Some(Earlier { index, is_unchanged: true })
-            };
-            if self.updates && !(stored.check_same(&plan).is_ok() && earlier.iter().enumerate().all(is_same))
-            {
-                stored.check_same_files(&plan)?;
-                update = Some(Update::new(stored, earlier, &mut plan));
-            } else {
-                stored.check_same(&plan)?;
-                // Its record of the players' files stands, since that is what the games so far were played with.
-                plan = Plan { anchors: plan.anchors, ..stored };
-            }
-        }
+        lineup.check_setup(&self.template, &self.maps)?;
+        plan.files = lineup.files.texts().into_iter().map(|(path, text)| (path.to_string(), text)).collect();
+        let update = stored.map(|stored| self.reconcile(stored, earlier, &mut plan)).transpose()?.flatten();
         plan.with_ids().anchored().map_err(anyhow::Error::msg)?;
-        Ok(Realized { plan, field, update })
+        Ok(Realized { plan, field, update, changes })
+    }
+
+    /// Makes `plan` go on from the `stored` one. Returns the update that this takes, if it takes one.
+    fn reconcile(
+        &self,
+        mut stored: Plan,
+        earlier: Vec<Option<Earlier>>,
+        plan: &mut Plan,
+    ) -> Result<Option<Update>> {
+        let is_same = |(index, earlier): (usize, &Option<Earlier>)| {
+            *earlier == Some(Earlier { index, is_unchanged: true })
+        };
+        let is_resumed = stored.check_same(plan).is_ok() && earlier.iter().enumerate().all(is_same);
+        // An entry that waited for its build, and has now failed it, leaves the schedule without being asked to.
+        let has_late_failure = stored
+            .entries
+            .iter()
+            .zip(&plan.entries)
+            .any(|(was, now)| was.awaits_build && now.error.is_some());
+        if !is_resumed && (self.updates || has_late_failure) {
+            stored.check_same_rules(plan)?;
+            let new_seed = self.seed_for_update(&stored)?;
+            return Ok(Some(Update::new(stored, earlier, new_seed, plan)));
+        }
+        stored.check_same(plan)?;
+        // Its record of the players' files stands, since that is what the games so far were played with.
+        stored.entries.iter_mut().zip(&plan.entries).for_each(|(was, now)| was.refresh(now));
+        *plan = Plan { anchors: std::mem::take(&mut plan.anchors), ..stored };
+        Ok(None)
+    }
+
+    /// A new seed for the games of changed and new entries, if they could have learnt the old games by heart.
+    fn seed_for_update(&self, stored: &Plan) -> Result<Option<Seed>> {
+        if !stored.may_be_public() && !self.template.entry()?.info().has_secrets {
+            return Ok(None);
+        }
+        // Whoever gives a seed expects the same games each time, and the shards of one tournament must agree.
+        let given = self.seed.filter(|_| stored.version >= 3);
+        let derived = given.map(|seed| seed.derive(format_args!("update {}", stored.update_seeds.len())));
+        derived.map_or_else(secret_seed, Ok).map(Some)
+    }
+
+    /// Records the programs that the player uses, and returns whether they have changed since the `same` entry played.
+    fn note_environment(
+        &self,
+        entry: &mut Entry,
+        player: &PlayerSpec,
+        same: Option<&Entry>,
+        lineup: &Lineup,
+    ) -> bool {
+        if self.system == System::Comparison || self.is_dry_run {
+            return false;
+        }
+        let before = same.and_then(|same| same.environment.as_ref());
+        // An older plan has no record, and may hold crashes that a missing package caused. An update plays those again.
+        let is_unknown = same.is_some_and(|same| !same.awaits_build) && before.is_none();
+        if is_unknown && !self.updates {
+            return false;
+        }
+        // If the machine cannot tell, the games stand.
+        let has_changed =
+            before.is_some_and(|it| it.changed_program(lineup.sandbox()).is_ok_and(|name| name.is_some()));
+        let kept = before.filter(|_| !has_changed && !same.is_some_and(|same| same.awaits_build)).cloned();
+        entry.environment = kept.or_else(|| Environment::of_player(player, lineup.sandbox()).ok());
+        has_changed || is_unknown
     }
 
     /// Where each player is among the stored entries. An update finds it by name, and otherwise order matters.
@@ -128,6 +191,8 @@ impl Draft {
             fewest_rematches: true,
             same_seeds: self.same_seeds,
             first_players: None,
+            update_seeds: Vec::new(),
+            is_published: false,
             anchors: stored_anchors.unwrap_or(&self.anchors).clone(),
             clock: self.template.clock,
             legal_moves: self.template.legal_moves,
@@ -149,12 +214,6 @@ impl Draft {
             Some(stored) => stored.check_same_settings(&plan)?,
             None => {}
         }
-        // Mending a bug in the rules must not cost the games so far, so this is no error.
-        if stored.is_some_and(|stored| stored.rules != plan.rules) {
-            tracing::warn!(
-                "the rules have changed since the first games were played. `referee verify --game DIR` re-judges their logs, and a new --out plays them again"
-            );
-        }
         if plan.rounds < plan.maps.len() as u64 && plan.system.has_fixed_pairings() {
             let unused = joined(&plan.maps[plan.rounds as usize..], ", ");
             tracing::warn!(
@@ -170,7 +229,7 @@ impl Draft {
         &self,
         player: &PlayerSpec,
         before: Option<&Entry>,
-        referee: &mut Referee,
+        lineup: &mut Lineup,
     ) -> Result<(Entry, bool)> {
         let same = match before {
             Some(before) if self.updates => before.change(player).is_none().then_some(before),
@@ -180,20 +239,21 @@ impl Draft {
         let needs_build =
             !matches!(player.source, Source::Command { .. } | Source::Builtin(_) | Source::Files(_));
         let has_failed = same.is_some_and(|before| before.error.is_some());
+        let has_played = same.is_some_and(|before| !has_failed && !before.awaits_build);
         if self.system == System::Comparison {
             // It has only two players, so the reason that one cannot play is the whole answer.
-            referee.admit_as(player, &self.template, same.is_some())?;
+            lineup.admit_as(player, &self.template, Entry::rebuild(has_played))?;
         }
         // An update tries a failed build again, since the teacher may have mended its cause.
         let mut entry = if self.is_dry_run && needs_build || has_failed && !self.updates {
             same.map_or_else(|| Entry::unbuilt(player), |before| Entry { id: player.id(), ..before.clone() })
         } else {
-            Entry::admit(player, same.is_some() && !has_failed, referee, &self.template)?
+            Entry::admit(player, has_played, lineup, &self.template)?
         };
         let same = same.filter(|_| has_failed == entry.error.is_some());
         if let Some(before) = same {
             entry.name.clone_from(&before.name);
-            entry.lenient_build = before.lenient_build;
+            entry.lenient_build = before.lenient_build || before.awaits_build && entry.lenient_build;
         }
         Ok((entry, same.is_some()))
     }

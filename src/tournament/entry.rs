@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::intake::{Fingerprint, PlayerSpec, is_debug_output, is_source_file};
-use crate::referee::{GameSpec, Referee};
+use crate::intake::{
+    AdmissionError, Environment, Fingerprint, PlayerSpec, Rebuild, Version, is_debug_output, is_source_file,
+};
+use crate::referee::{GameSpec, Lineup};
 use crate::text::OsText;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,14 +20,25 @@ pub struct Entry {
     /// As typed.
     pub player: String,
     pub files: Fingerprint,
-    /// Why it does not play.
+    /// Why it does not play, if that is its own fault. It then has no place in the schedule.
     pub error: Option<String>,
+    /// Why its games could not be played on the last run, if that was the machine's fault. It keeps its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pending: Option<String>,
+    /// The machine has not yet been able to build it, so it may still turn out to have an `error`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_build: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub environment: Option<Environment>,
     /// It built only because of `--lenient-build`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lenient_build: bool,
     /// Its place among the players before the first update, from which its games' seeds still come.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_place: Option<usize>,
+    /// The place in the plan's `update_seeds` of the seed that it was given when it joined or last changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub update_seed: Option<usize>,
 }
 
 pub enum Change {
@@ -89,29 +102,47 @@ impl Entry {
         self.chosen_name().map_or(self.id.clone(), |name| format!("{} ({name:.24})", self.id))
     }
 
-    /// Makes the player ready. A submission that cannot be is noted, so that the others can still play.
-    /// `is_unchanged` says that it has been made ready before, from the same files.
+    /// Makes the player ready. One that cannot be is noted, so that the others can still play.
+    /// `has_played` says that it has been made ready before, from the same files.
     pub fn admit(
         player: &PlayerSpec,
-        is_unchanged: bool,
-        referee: &mut Referee,
+        has_played: bool,
+        lineup: &mut Lineup,
         template: &GameSpec,
     ) -> Result<Entry> {
         let mut entry = Entry::unbuilt(player);
-        match referee.admit_as(player, template, is_unchanged) {
+        match lineup.admit_as(player, template, Entry::rebuild(has_played)) {
             Ok(ready) => {
                 entry.name.clone_from(&ready.name);
                 entry.lenient_build = ready.program.as_ref().is_some_and(|program| program.lenient_build);
             }
-            // A player that names nothing is a slip of whoever typed it.
-            Err(error) if is_unchanged || player.paths().is_empty() => return Err(error),
-            Err(error) => {
-                tracing::warn!("{} does not play: {error:#}", entry.id);
-                entry.error = Some(format!("{error:#}"));
+            Err(AdmissionError::Usage(problem)) => bail!(problem),
+            Err(AdmissionError::Entry(problem)) if !has_played => {
+                tracing::warn!("{} does not play: {problem}", entry.id);
+                entry.error = Some(problem);
+            }
+            // Files that built before are not at fault now.
+            Err(AdmissionError::Entry(problem) | AdmissionError::Machine(problem)) => {
+                tracing::warn!("{} cannot play on this machine, so its games wait: {problem}", entry.id);
+                entry.awaits_build = !has_played;
             }
         }
-        entry.files = player.fingerprint();
+        entry.files = Version::of(player).files;
         Ok(entry)
+    }
+
+    /// A player whose games are stored keeps the build that played them.
+    pub(super) fn rebuild(has_played: bool) -> Rebuild {
+        if has_played { Rebuild::IfDamaged } else { Rebuild::IfChanged }
+    }
+
+    /// Takes from `now` what each run finds out anew about the same files.
+    pub(super) fn refresh(&mut self, now: &Entry) {
+        if self.awaits_build {
+            self.lenient_build = now.lenient_build;
+        }
+        self.awaits_build = now.awaits_build;
+        self.environment.clone_from(&now.environment);
     }
 
     /// The first file that has been edited or removed since, if any has. `now` is the player's fingerprint.
@@ -126,13 +157,16 @@ impl Entry {
 
     /// How its files differ from those recorded, if they do.
     pub(super) fn change(&self, player: &PlayerSpec) -> Option<Change> {
-        let now = player.fingerprint();
+        let now = Version::of(player).files;
         if let Some(path) = self.edited_file(&now) {
             return Some(Change::Certain(path.clone()));
         }
         // The first release listed fewer files, and let players and builds write in their own folders.
         let is_from_first_release = self.id.is_empty();
-        let counts = |path: &&String| !is_from_first_release || is_source_file(path.as_ref());
+        let counts = |path: &&String| match is_from_first_release {
+            true => is_source_file(path.as_ref()),
+            false => !is_debug_output(path.as_ref()),
+        };
         let how =
             format!("{} is new", now.keys().filter(counts).find(|path| !self.files.contains_key(*path))?);
         Some(if is_from_first_release { Change::Likely(how) } else { Change::Certain(how) })

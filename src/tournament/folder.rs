@@ -1,5 +1,6 @@
 //! A tournament's folder, held by one writer at a time.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -13,7 +14,7 @@ use super::plan::{self, Plan};
 use super::preview::Preview;
 use super::state::State;
 use super::{Draft, Field, update};
-use crate::referee::Referee;
+use crate::referee::{Authors, Lineup, Span};
 use crate::text::{lock_folder, replace};
 
 /// Part `index` of `count`, from 1. Both games of a pair are in the same part.
@@ -55,14 +56,17 @@ impl Folder {
         path: &Path,
         draft: Draft,
         earlier: Option<&Path>,
-        referee: &mut Referee,
+        lineup: &mut Lineup,
     ) -> Result<(Folder, Field)> {
         // A folder is made only once the draft has proved sound.
         let lock = path.exists().then(|| lock_folder(path)).transpose()?;
         update::finish(path)?;
         let source = earlier.filter(|_| !path.join(plan::FILE).exists()).unwrap_or(path);
-        let realized = realize(source, draft, referee)?;
-        referee.check_secrets(&realized.field.template, Some(path))?;
+        let realized = realize(source, draft, lineup)?;
+        let is_stored_here = path.join(plan::FILE).exists();
+        if is_stored_here {
+            realized.changes.drop_stale_games(path)?;
+        }
         if let Some(update) = &realized.update {
             tracing::info!(
                 "Updating {}.\n{}",
@@ -70,6 +74,8 @@ impl Folder {
                 Preview::new(&realized, Some(path))?.changes()
             );
             update.apply(path, &realized.plan)?;
+        } else if is_stored_here {
+            Plan::edit(path, |stored| stored.clone_from(&realized.plan))?;
         }
         drop(lock);
         Ok((Folder::open(path, realized.plan)?, realized.field))
@@ -109,7 +115,8 @@ impl Folder {
             Ok(())
         })?;
         if is_ahead {
-            journal::keep_only(path, |record| state.is_new(record).is_ok_and(|is_new| !is_new))?;
+            let why = "a game of an early stage is missing, and later stages' pairings depend on it";
+            journal::keep_only(path, why, |record| state.is_new(record).is_ok_and(|is_new| !is_new))?;
         }
         Ok(Folder { path: path.to_owned(), state, journal: Journal::open(path)?, _lock: lock })
     }
@@ -134,6 +141,22 @@ impl Folder {
         })?;
         self.journal = Journal::open(&self.path)?;
         Ok(())
+    }
+
+    /// Notes why players' games could not be played, by their names. Any earlier such note is removed.
+    pub(super) fn note_pending(&mut self, problems: &BTreeMap<String, String>) -> Result<()> {
+        let note = |plan: &mut Plan| {
+            for entry in &mut plan.entries {
+                entry.pending = problems.get(&entry.name).cloned();
+            }
+        };
+        note(&mut self.state.plan);
+        Plan::edit(&self.path, note)
+    }
+
+    /// The ids of the entries whose games the machine could not play.
+    pub fn pending(&self) -> Vec<&str> {
+        self.state.plan.players().filter(|entry| entry.pending.is_some()).map(|entry| &*entry.id).collect()
     }
 
     pub(super) fn sync(&mut self) -> Result<()> {
@@ -170,15 +193,15 @@ impl Folder {
 /// What the draft would do with the folder at `path`, which is left as it is.
 pub fn preview(path: Option<&Path>, draft: Draft) -> Result<Preview> {
     let stored_in = path.filter(|path| path.join(plan::FILE).exists());
-    let mut referee = Referee::default();
+    let mut lineup = Lineup::new(&draft.template, Span::Series, Authors::Class, path)?;
     let realized = match stored_in {
-        Some(path) => realize(path, draft, &mut referee)?,
-        None => draft.realize(None, &mut referee)?,
+        Some(path) => realize(path, draft, &mut lineup)?,
+        None => draft.realize(None, &mut lineup)?,
     };
     Preview::new(&realized, stored_in)
 }
 
-fn realize(path: &Path, draft: Draft, referee: &mut Referee) -> Result<Realized> {
+fn realize(path: &Path, draft: Draft, lineup: &mut Lineup) -> Result<Realized> {
     let ways_on = match (draft.updates, draft.system.has_fixed_pairings()) {
         (true, _) => "--update takes only other players and rounds. Undo that, or choose a new --out",
         (false, true) => {
@@ -186,7 +209,7 @@ fn realize(path: &Path, draft: Draft, referee: &mut Referee) -> Result<Realized>
         }
         (false, false) => "Undo that to resume, or choose a new --out",
     };
-    draft.realize(Plan::load(path)?, referee).map_err(|error| match error.is::<Mismatch>() {
+    draft.realize(Plan::load(path)?, lineup).map_err(|error| match error.is::<Mismatch>() {
         true => anyhow!("{} holds another tournament: {error}. {ways_on}", path.display()),
         false => error,
     })

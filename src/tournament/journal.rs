@@ -1,5 +1,6 @@
 //! `games.jsonl`: one line for each finished game, only ever added to.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -10,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::games::{BySeat, Outcome, Seat, Seed, ToJson};
 use crate::referee::{Conduct, GameResult, GameSpec};
-use crate::text::{Lines, replace, unused_path};
+use crate::tally::CountedGame;
+use crate::text::{Lines, counted, replace, unused_path};
 
 pub const FILE: &str = "games.jsonl";
 const MAX_LINE: usize = 64 << 10;
@@ -62,6 +64,10 @@ impl Record {
         self.digest == digest && self.winner == outcome.winner && self.scores == outcome.scores
     }
 
+    pub fn counted(&self) -> CountedGame<'_> {
+        CountedGame { winner: self.winner, scores: self.scores, digest: &self.digest, conduct: self.conduct }
+    }
+
     /// 2 for a win, 1 for a draw and 0 for a loss.
     pub fn half_points(&self, seat: Seat) -> u64 {
         self.winner.map_or(1, |winner| if winner == seat { 2 } else { 0 })
@@ -88,13 +94,23 @@ pub fn read(folder: &Path, mut take: impl FnMut(Record) -> Result<()>) -> Result
     Ok(())
 }
 
-/// Drops the games that came after a missing one's stage. The journal as it was is kept beside the new one.
-pub fn keep_only(folder: &Path, still_counts: impl Fn(&Record) -> bool) -> Result<()> {
+/// Drops the games that no longer count, if there are any, and tells the user `why`.
+/// The journal as it was is kept beside the new one.
+pub fn keep_only(folder: &Path, why: &str, still_counts: impl Fn(&Record) -> bool) -> Result<()> {
+    let mut dropped = HashSet::new();
+    read(folder, |record| {
+        dropped.extend((!still_counts(&record)).then_some((record.stage, record.game)));
+        Ok(())
+    })?;
+    if dropped.is_empty() {
+        return Ok(());
+    }
     let backup = unused_path(folder, "games-before-repair-", ".jsonl");
     fs::copy(folder.join(FILE), &backup).with_context(|| format!("cannot write {}", backup.display()))?;
-    rewrite(folder, |record| still_counts(&record).then_some(record))?;
+    rewrite(folder, |record| (!dropped.contains(&(record.stage, record.game))).then_some(record))?;
     tracing::warn!(
-        "a game of an early stage is missing. Later pairings depend on it, so those stages are played again; the old journal is {}",
+        "{why}. That is {} to play again; the old journal is {}",
+        counted(dropped.len(), "game"),
         backup.display()
     );
     Ok(())

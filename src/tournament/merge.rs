@@ -16,6 +16,7 @@ pub fn merge(parts: &[PathBuf], out: &Path) -> Result<Folder> {
     let plan = parts.first().map(|part| Plan::load_existing(part)).context("name the folders to merge")??;
     parts.iter().try_for_each(|part| check_part(&plan, part))?;
     let mut folder = Folder::open(out, plan)?;
+    folder.note_pending(&Default::default())?;
     folder.absorb(parts)?;
     Ok(folder)
 }

@@ -16,9 +16,9 @@ mod preview;
 pub mod report;
 mod schedule;
 mod seeds;
+mod stale;
 mod state;
 mod swiss;
-mod tally;
 mod update;
 mod verify;
 

@@ -48,7 +48,7 @@ impl System {
 pub struct Plan {
     pub version: u64,
     pub game: String,
-    /// The hash of its rules when play began, if they are another program.
+    /// The hash of the rules that its games were last judged by, if they are another program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<String>,
     /// The game's own, each as `--name` or `--name=value`.
@@ -69,6 +69,12 @@ pub struct Plan {
     /// How many played before the first update, if there has been one. See [`Entry::first_place`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_players: Option<usize>,
+    /// The seeds that updates have drawn for changed and new entries. See [`Entry::update_seed`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub update_seeds: Vec<Seed>,
+    /// A public copy of its pages has been written.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_published: bool,
     /// They change no game, so each run may give others.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub anchors: Vec<Anchor>,
@@ -108,6 +114,25 @@ impl Plan {
 
     pub fn save(&self, folder: &Path) -> Result<()> {
         replace(&folder.join(FILE), |out| Ok(serde_json::to_writer_pretty(out, self)?))
+    }
+
+    /// Changes the plan that is stored in `folder`. The file is left alone if nothing changes.
+    pub fn edit(folder: &Path, change: impl FnOnce(&mut Plan)) -> Result<()> {
+        let mut plan = Plan::load_existing(folder)?;
+        let before = serde_json::to_string(&plan)?;
+        change(&mut plan);
+        if serde_json::to_string(&plan)? == before { Ok(()) } else { plan.save(folder) }
+    }
+
+    /// Whether players' authors may have seen its games. Older plans do not say, and their public pages showed the seed.
+    pub fn may_be_public(&self) -> bool {
+        self.is_published || self.version < 3
+    }
+
+    /// Whether a knockout's pairing goes to a player that has moved, before points are looked at.
+    /// Older tournaments did not do that, and their stages must be paired again as they were.
+    pub fn puts_moving_before_points(&self) -> bool {
+        self.version >= 3
     }
 
     /// Whether the tournament began with no sandbox only because that was the default. It goes on with or without one.

@@ -1,5 +1,6 @@
 //! Playing the games that a tournament's folder lacks.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use anyhow::Result;
@@ -8,6 +9,7 @@ use super::journal::{self, Record};
 use super::keeping::{Keeping, Logs, ROUNDS_SAMPLED, Sample};
 use super::schedule::game_count;
 use super::{Field, Folder, Shard};
+use crate::referee::Unavailable;
 use crate::series::{KeepLogs, Progress, Runner};
 use crate::text::counted;
 
@@ -16,7 +18,8 @@ impl Folder {
         game_count(&self.state.plan)
     }
 
-    /// Plays what is left. A shard plays its part of the open stage alone.
+    /// Plays what is left. A shard plays its part of the open stage alone. The games of a player that this machine
+    /// cannot run are left for a later run, and so are any later stages.
     pub fn play(
         &mut self,
         runner: &Runner,
@@ -31,6 +34,7 @@ impl Folder {
             (Some(_), Some(stage)) => Progress::new(0, stage.missing().filter(is_ours).count() as u64, quiet),
             _ => Progress::new(self.state.played(), self.game_count(), quiet),
         };
+        let mut pending = BTreeMap::new();
         while let Some(stage) = self.state.open_stage().cloned() {
             let last_sampled = stage.games_in_rounds(ROUNDS_SAMPLED);
             let parts = match keeping.logs {
@@ -45,7 +49,17 @@ impl Folder {
             for (part, keep) in parts {
                 let games = stage.missing().filter(|game| part.contains(game) && is_ours(game));
                 let games = games.map(|game| (game, field.spec(stage.scheduled(game))));
-                let played = runner.play(games, keep, |game, spec, result| {
+                let played = runner.play(games, keep, |game, spec, played| {
+                    let result = match played {
+                        Ok(result) => result,
+                        Err(Unavailable { player, problem }) => {
+                            let seats = stage.scheduled(game).seats.0.into_iter();
+                            let names =
+                                seats.map(|at| &field.players[at]).filter(|(_, seated)| *seated == player);
+                            pending.extend(names.map(|(name, _)| (name.clone(), problem.clone())));
+                            return Ok(ControlFlow::Continue(()));
+                        }
+                    };
                     let mut record = Record::new(stage.number, game, spec, &result);
                     if let (Some(sample), Some(log)) = (&mut sample, &result.log) {
                         record.logged = sample.takes(&record, stage.scheduled(game).seats, log.len() as u64);
@@ -56,11 +70,11 @@ impl Folder {
                 });
                 played.and(self.sync())?;
             }
-            if shard.is_some() {
+            if shard.is_some() || !pending.is_empty() {
                 break;
             }
         }
-        Ok(())
+        self.note_pending(&pending)
     }
 
     fn sample_so_far(&self, keeping: Keeping) -> Result<Sample> {
@@ -93,7 +107,8 @@ impl Folder {
             let mut progress = Progress::new(0, lacking.len() as u64, quiet);
             let mut different = 0;
             let games = lacking.iter().map(|record| (record, field.spec(self.state.scheduled(record))));
-            runner.play(games, KeepLogs::All, |record, _, result| {
+            runner.play(games, KeepLogs::All, |record, _, played| {
+                let Ok(result) = played else { return Ok(ControlFlow::Continue(())) };
                 match result.log.filter(|_| record.is_same_game(&result.outcome, &result.digest)) {
                     Some(log) => self.write_log(record, &log)?,
                     None => different += 1,

@@ -17,6 +17,8 @@ pub struct Stage {
     pub pairings: Vec<Pairing>,
     pub games: u64,
     pub played: u64,
+    /// For each player, whether it had made no legal move when this stage ended. It is empty until then.
+    pub never_moved: Vec<bool>,
     /// The places in `pairings` of those that are not byes.
     contested: Vec<usize>,
     /// One bit for each game.
@@ -77,6 +79,7 @@ impl Stage {
             pairings,
             games,
             played: 0,
+            never_moved: Vec::new(),
             contested,
             done,
             seed: plan.seed,
@@ -140,12 +143,13 @@ impl Stage {
         self.played += 1;
     }
 
-    /// Who goes through from a pairing: by points, then by the sum of the scores, then by lot.
+    /// Who goes through from a pairing: one that has moved, then by points, then by the sum of the scores, then by lot.
     pub fn winner(&self, at: usize) -> usize {
         let Pairing { first, second, half_points, scores } = self.pairings[at];
         let lot = self.seeds.lot(self.number, at);
-        let merit = |side: usize| (half_points[side], scores[side], lot == side);
-        second.filter(|_| merit(1) > merit(0)).unwrap_or(first)
+        let has_moved = |player: usize| self.never_moved.get(player) != Some(&true);
+        let merit = |side: usize, player| (has_moved(player), half_points[side], scores[side], lot == side);
+        second.filter(|&second| merit(1, second) > merit(0, first)).unwrap_or(first)
     }
 }
 

@@ -9,6 +9,9 @@ pub struct Seeds {
     are_same_for_all: bool,
     /// In a tournament that has been updated.
     origin: Option<Origin>,
+    update_seeds: Vec<Seed>,
+    /// For each player, the place in `update_seeds` of the one that it was given.
+    update_of_player: Vec<Option<usize>>,
 }
 
 /// Seeds come from places in the schedule. An update moves those, so the places from before it go on being used.
@@ -28,6 +31,8 @@ impl Seeds {
             origin: plan
                 .first_players
                 .map(|first_players| Origin { first_players, players: players.collect() }),
+            update_seeds: plan.update_seeds.clone(),
+            update_of_player: plan.players().map(|entry| entry.update_seed).collect(),
         }
     }
 
@@ -47,7 +52,10 @@ impl Seeds {
                 }
             }
         };
-        self.seed.derive(format_args!("stage {stage} pairing {pairing} round {round}"))
+        // The later of the two players to join or change must not have seen these games.
+        let update = self.update_of_player[players[0]].max(self.update_of_player[players[1]]);
+        let seed = update.and_then(|update| self.update_seeds.get(update)).unwrap_or(&self.seed);
+        seed.derive(format_args!("stage {stage} pairing {pairing} round {round}"))
     }
 
     /// Which side of a tied pairing goes through: 0 or 1.

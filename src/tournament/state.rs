@@ -8,12 +8,12 @@ use super::field::ScheduledGame;
 use super::journal::Record;
 use super::plan::Plan;
 use super::schedule::Stage;
-use super::tally::{Results, Sameness, Totals};
 use crate::games::{BySeat, Seat};
 use crate::stats::Meeting;
+use crate::tally::{Encounter, Results, Totals};
 
-/// The players in the two seats, and the map, by their places in the plan.
-type Seating = ([usize; 2], Option<usize>);
+/// Two players, the lower-numbered first, and a map, by their places in the plan.
+type PairOnMap = ([usize; 2], Option<usize>);
 
 pub struct State {
     pub plan: Plan,
@@ -21,10 +21,7 @@ pub struct State {
     /// All are complete but, perhaps, the last.
     pub stages: Vec<Stage>,
     pub totals: Vec<Totals>,
-    /// The lower-numbered player's results against the other.
-    pub meetings: BTreeMap<(usize, usize), Results>,
-    /// The results of player 1.
-    seatings: BTreeMap<Seating, (Results, Sameness)>,
+    encounters: BTreeMap<PairOnMap, Encounter>,
 }
 
 impl State {
@@ -33,7 +30,7 @@ impl State {
         let names: Vec<String> = plan.players().map(|entry| entry.name.clone()).collect();
         let (stages, totals) =
             (Stage::after(&plan, &[]).into_iter().collect(), vec![Totals::default(); names.len()]);
-        State { plan, names, stages, totals, meetings: BTreeMap::new(), seatings: BTreeMap::new() }
+        State { plan, names, stages, totals, encounters: BTreeMap::new() }
     }
 
     /// The stage that still has games to play.
@@ -71,54 +68,46 @@ impl State {
         let seats = self.scheduled(record).seats;
         self.stages[record.stage as usize - 1].add(record);
         for seat in Seat::BOTH {
-            self.totals[seats[seat]].add(record, seat);
-            if seats[seat] < seats[seat.other()] {
-                self.meetings.entry((seats[seat], seats[seat.other()])).or_default().add(record, seat);
-            }
+            self.totals[seats[seat]].count(record.counted(), seat);
         }
         let map = self.plan.maps.iter().position(|map| Some(map) == record.map.as_ref());
-        let (results, sameness) = self.seatings.entry((seats.0, map)).or_default();
-        results.add(record, Seat::One);
-        sameness.add(record);
+        let lower = if seats[Seat::One] < seats[Seat::Two] { Seat::One } else { Seat::Two };
+        let encounter = self.encounters.entry(([seats[lower], seats[lower.other()]], map)).or_default();
+        encounter.count(record.counted(), lower);
         if self.open_stage().is_none() {
+            if self.plan.puts_moving_before_points() {
+                let never_moved = self.totals.iter().map(Totals::never_moved).collect();
+                self.stages[record.stage as usize - 1].never_moved = never_moved;
+            }
             self.stages.extend(Stage::after(&self.plan, &self.stages));
         }
     }
 
-    /// What the games show of the players' strengths. One that is only ever repeated counts once.
+    pub fn never_moved(&self, player: usize) -> bool {
+        self.totals[player].never_moved()
+    }
+
+    /// The encounters that show something of the players' strengths, each with what it shows.
+    fn rated_encounters(&self) -> impl Iterator<Item = (&Encounter, Meeting)> {
+        self.encounters.iter().filter_map(|(&(players, _), encounter)| {
+            Some((encounter, encounter.meeting(players, players.map(|player| self.never_moved(player)))?))
+        })
+    }
+
     pub fn evidence(&self) -> Vec<Meeting> {
-        let meeting = |(&([first, second], _), (results, sameness)): (&Seating, &(Results, Sameness))| {
-            let results = match [first, second].map(|player| self.totals[player].never_moved()) {
-                [true, true] => return None,
-                [true, false] => results.all_lost(),
-                [false, true] => results.all_lost().reversed(),
-                [false, false] => *results,
-            };
-            let played = results.games() as f64;
-            let games = if sameness.has_varied { played } else { 1.0 };
-            Some(Meeting { first, second, points: results.points() * games / played, games })
-        };
-        self.seatings.iter().filter_map(meeting).collect()
-    }
-
-    pub fn results(&self, player: usize, opponent: usize) -> Option<Results> {
-        let reversed = || self.meetings.get(&(opponent, player)).map(|results| results.reversed());
-        let results = self.meetings.get(&(player, opponent)).copied().or_else(reversed)?;
-        Some(self.earned(player, results))
-    }
-
-    /// A player that has never made a legal move earns nothing, even from an opponent that failed sooner.
-    pub fn earned(&self, player: usize, results: Results) -> Results {
-        if self.totals[player].never_moved() { results.all_lost() } else { results }
+        self.rated_encounters().map(|(_, meeting)| meeting).collect()
     }
 
     /// The games that only repeated another.
     pub fn repeats(&self) -> u64 {
-        let counts = |players: &[usize; 2]| !players.iter().all(|&player| self.totals[player].never_moved());
-        let unvaried = self
-            .seatings
-            .iter()
-            .filter(|((players, _), (_, sameness))| !sameness.has_varied && counts(players));
-        unvaried.map(|(_, (results, _))| results.games() - 1).sum()
+        self.rated_encounters().map(|(encounter, _)| encounter.repeats()).sum()
+    }
+
+    /// What `player` has earned against `opponent`, if they have met.
+    pub fn results(&self, player: usize, opponent: usize) -> Option<Results> {
+        let pair = [player.min(opponent), player.max(opponent)];
+        let on_all_maps = self.encounters.range((pair, None)..=(pair, Some(usize::MAX)));
+        let results = on_all_maps.map(|(_, encounter)| encounter.results()).reduce(|sum, more| sum + more)?;
+        Some(if player < opponent { results } else { results.reversed() }.earned(self.never_moved(player)))
     }
 }

@@ -12,7 +12,7 @@ use super::entry::Entry;
 use super::journal::{self, Journal, Record};
 use super::plan::{self, Plan};
 use super::state::State;
-use crate::games::BySeat;
+use crate::games::{BySeat, Seed};
 use crate::text::unused_path;
 
 /// It is being filled, and counts for nothing yet.
@@ -38,8 +38,13 @@ pub struct Update {
 }
 
 impl Update {
-    /// Gives `plan` what it needs to go on with the stored seeds.
-    pub fn new(stored: Plan, earlier: Vec<Option<Earlier>>, plan: &mut Plan) -> Update {
+    /// Gives `plan` what it needs to go on with the stored seeds. Changed and new entries play on `new_seed`, if there is one.
+    pub fn new(
+        stored: Plan,
+        earlier: Vec<Option<Earlier>>,
+        new_seed: Option<Seed>,
+        plan: &mut Plan,
+    ) -> Update {
         let mut stored = stored.with_ids();
         let places = places_among_players(&stored);
         if stored.first_players.is_none() {
@@ -49,8 +54,17 @@ impl Update {
             }
         }
         plan.first_players = stored.first_players;
+        plan.is_published = stored.may_be_public();
+        plan.update_seeds = stored.update_seeds.iter().copied().chain(new_seed).collect();
         for (entry, earlier) in plan.entries.iter_mut().zip(&earlier) {
-            entry.first_place = earlier.and_then(|earlier| stored.entries[earlier.index].first_place);
+            let before = earlier.map(|earlier| &stored.entries[earlier.index]);
+            entry.first_place = before.and_then(|before| before.first_place);
+            entry.update_seed = match new_seed {
+                Some(_) if !earlier.is_some_and(|earlier| earlier.is_unchanged) => {
+                    Some(stored.update_seeds.len())
+                }
+                _ => before.and_then(|before| before.update_seed),
+            };
         }
         Update { stored, earlier }
     }
@@ -68,6 +82,9 @@ impl Update {
         plan: &Plan,
         mut keep: impl FnMut(&Record, Record) -> Result<()>,
     ) -> Result<()> {
+        if !plan.system.has_fixed_pairings() {
+            return Ok(());
+        }
         let (mut old, new) = (State::new(&self.stored), State::new(plan));
         let old_places = places_among_players(&self.stored);
         let mut new_places = vec![None; old.names.len()];

@@ -175,7 +175,7 @@ fn every_game_has_a_usual_rubric_that_can_be_edited() {
 fn a_stored_folder_of_version_1_needs_no_new_games() {
     let lab = Lab::new();
     lab.run("cp -R \"$PROJECT/tests/fixtures/grades-1\"/* . && mv out/grades.csv stored.csv").ok();
-    lab.run("referee grade reversi builtin:corners --rubric rubric.toml --out out --sandbox=off")
+    lab.run("referee grade reversi builtin:corners --rubric rubric.toml --out out")
         .exits(0, &["1 unchanged"]);
     assert_eq!(lab.read("out/grades.csv"), lab.read("stored.csv"));
 }

@@ -14,11 +14,19 @@ pub struct Description {
     pub secrets: bool,
     /// As it was typed. It is only ever shown, and nothing is run from it.
     pub folder: OsText,
-    /// A hash of the rules' source files.
+    /// A hash of the rules' files.
     pub digest: String,
+    /// A hash of their source files alone, which is what older logs and results hold as their digest.
+    #[serde(skip)]
+    pub digest_of_sources: String,
 }
 
 impl Description {
+    /// Whether a digest that was stored with some games is that of these rules.
+    pub fn has_digest(&self, stored: &str) -> bool {
+        stored == self.digest || stored == self.digest_of_sources
+    }
+
     /// It lasts as long as the process, so one that has been made before is used again.
     pub fn info(&self, name: &str) -> &'static Info {
         static KNOWN: Mutex<Vec<&'static Info>> = Mutex::new(Vec::new());

@@ -1,47 +1,77 @@
 //! Where built copies are kept between runs, each under the hash of all that decided it.
+//!
+//! For each key, the cache has the folder `KEY` and the marker `KEY.done`. Each running referee also has a list,
+//! `*.using`, of the keys that it has used. It holds a lock on that list until it ends.
 
+use std::collections::HashSet;
 use std::env;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
 
-use crate::process::os::{self, Scratch};
+use crate::intake::fingerprint::digest_of;
+use crate::intake::tree::{SizeLimits, Tree, has_extension};
+use crate::process::os::{self, MachineFault, Scratch};
+use crate::text::lock;
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// One build's place. While this is held, no other referee works on it.
 pub struct Slot {
     pub folder: PathBuf,
-    /// It is empty until the build has succeeded, and its date is the last use.
+    /// It holds the hash of the folder once the build has succeeded, and its date is the last use.
     marker: File,
 }
 
 impl Slot {
     pub fn open(key: &str) -> Result<Slot> {
-        let folder = cache_folder()?.join(key);
-        let path = folder.with_extension("done");
-        let marker = File::options().write(true).create(true).truncate(false).open(&path);
-        let marker = marker.with_context(|| format!("cannot write {}", path.display()))?;
-        // A file system with no locks only loses the protection from a second referee.
-        marker.lock().ok();
-        marker.set_modified(SystemTime::now())?;
-        Ok(Slot { folder, marker })
+        let cache = cache_folder()?;
+        let open = || -> io::Result<Slot> {
+            // The cache may have been deleted since this referee started.
+            os::create_private_folder(cache)?;
+            note_use(cache, key)?;
+            let folder = cache.join(key);
+            let mut options = File::options();
+            let marker = options.read(true).write(true).create(true).open(folder.with_extension("done"))?;
+            // A file system with no locks only loses the protection from a second referee.
+            marker.lock().ok();
+            marker.set_modified(SystemTime::now())?;
+            Ok(Slot { folder, marker })
+        };
+        open().with_context(|| MachineFault(format!("cannot write in the build cache {}", cache.display())))
     }
 
+    /// Whether the folder holds a finished build, with every file as the build left it.
     pub fn is_built(&self) -> bool {
-        self.folder.is_dir() && self.marker.metadata().is_ok_and(|marker| marker.len() > 0)
+        let mut hash = String::new();
+        let read = (&self.marker).rewind().and_then(|()| (&self.marker).read_to_string(&mut hash));
+        read.is_ok_and(|length| length > 0) && self.hash().is_ok_and(|now| now == hash)
     }
 
     pub fn set_built(&self) -> Result<()> {
-        Ok(self.marker.set_len(1)?)
+        let hash = self.hash().context("its build left files that cannot be used")?;
+        (&self.marker).rewind()?;
+        (&self.marker).write_all(hash.as_bytes()).context("cannot write in the build cache")
+    }
+
+    fn hash(&self) -> Result<String> {
+        digest_of(&Tree::list(&self.folder, SizeLimits::CLASS)?, "")
+    }
+
+    /// Whether something has deleted the cache since this was opened.
+    pub fn was_deleted(&self) -> bool {
+        !self.folder.with_extension("done").exists()
     }
 
     pub fn clear(&self) -> Result<()> {
         self.marker.set_len(0)?;
         os::remove_folder(&self.folder);
+        ensure!(!self.folder.exists(), MachineFault(format!("cannot remove {}", self.folder.display())));
         Ok(())
     }
 }
@@ -65,13 +95,39 @@ fn cache_folder() -> Result<&'static Path> {
     Ok(FOLDER.get_or_init(|| folder))
 }
 
+/// Adds `key` to this referee's list, so that no other removes that build while this one runs.
+fn note_use(cache: &Path, key: &str) -> io::Result<()> {
+    static LIST: Mutex<Option<NamedTempFile>> = Mutex::new(None);
+    let mut kept = lock(&LIST);
+    let list = match kept.take().filter(|list| list.path().exists()) {
+        Some(list) => list,
+        None => tempfile::Builder::new().prefix("referee-").suffix(".using").tempfile_in(cache)?,
+    };
+    list.as_file().lock().ok();
+    // On a full disk, builds that are at hand must still play.
+    writeln!(kept.insert(list), "{key}").ok();
+    Ok(())
+}
+
+/// Removes the builds that nobody has used for a long time, and the lists of referees that have ended.
 fn remove_unused(cache: &Path) {
-    for marker in fs::read_dir(cache).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        let age =
-            marker.metadata().and_then(|marker| marker.modified()).ok().and_then(|used| used.elapsed().ok());
-        if marker.extension().is_some_and(|extension| extension == "done") && age > Some(KEPT_UNUSED) {
-            fs::remove_file(&marker).ok();
-            os::remove_folder(&marker.with_extension(""));
+    let paths: Vec<PathBuf> =
+        fs::read_dir(cache).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut in_use = HashSet::new();
+    for list in paths.iter().filter(|path| has_extension(path, &["using"])) {
+        if File::open(list).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock))) {
+            in_use.extend(fs::read_to_string(list).unwrap_or_default().lines().map(|key| cache.join(key)));
+        } else {
+            fs::remove_file(list).ok();
+        }
+    }
+    for marker in paths.iter().filter(|path| has_extension(path, &["done"])) {
+        let folder = marker.with_extension("");
+        let last_use = marker.metadata().and_then(|marker| marker.modified());
+        if last_use.ok().and_then(|used| used.elapsed().ok()) > Some(KEPT_UNUSED) && !in_use.contains(&folder)
+        {
+            fs::remove_file(marker).ok();
+            os::remove_folder(&folder);
         }
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use toml::{Table, Value};
 
-use super::failure::BuildFailed;
+use crate::intake::blame::BuildFailed;
 use crate::intake::recognize::DEPENDENCY_TABLES;
 use crate::intake::tree::Tree;
 use crate::process::os::{self, Scratch};
@@ -19,6 +19,9 @@ use crate::process::{Launch, run_tool};
 use crate::text::{OsText, parse_toml, shell_command};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
+/// What Cargo says of a wrong name, version or lock file. Any other failure to fetch is the machine's or its network's.
+const ENTRYS_MISTAKES: [&str; 5] =
+    ["no matching package", "failed to select a version", "failed to parse", "checksum for", "lock file"];
 const KEPT_KEYS: [&str; 4] = ["version", "features", "default-features", "package"];
 
 /// Puts the crates that the manifests in `folder` need into `tools`, and returns the environment that has
@@ -52,7 +55,9 @@ pub fn fetch(folder: &Path, tree: &Tree, tools: &Path) -> Result<Vec<(String, Os
     if let Err(problem) =
         run_tool(&Launch::shell(script, Some(project.path())), None, TIME_LIMIT, |_| Ok(()))?
     {
-        bail!(BuildFailed(format!("its crates could not be fetched: `cargo vendor` {problem}")));
+        let is_machine_fault = !ENTRYS_MISTAKES.iter().any(|phrase| problem.contains(phrase));
+        let message = format!("its crates could not be fetched: `cargo vendor` {problem}");
+        bail!(BuildFailed { message, is_machine_fault });
     }
     let home = tools.join("cargo");
     fs::create_dir(&home)?;

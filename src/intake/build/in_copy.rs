@@ -3,16 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::cache::Slot;
-use super::failure::BuildFailed;
-use super::{Build, lenient};
+use super::{Build, Rebuild, lenient};
+use crate::intake::blame::BuildFailed;
+use crate::intake::environment::{programs_used, stamp_of_program};
 use crate::intake::fingerprint::digest_of;
 use crate::intake::preflight::is_foreign_binary;
 use crate::intake::recognize::is_source_file;
 use crate::intake::tree::{Tree, has_extension, head};
+use crate::process::os::MachineFault;
 
 pub struct Built {
     pub folder: PathBuf,
@@ -23,7 +25,7 @@ pub struct Built {
 /// A copy of the submission, built unless the script is empty. A source that has been built before is not built again.
 pub fn build_in_copy(tree: &Tree, build: Build, may_forgive: bool) -> Result<Built> {
     // A strict build is tried first, so a lenient one that is at hand shows that it failed.
-    if may_forgive && slot(tree, build, true)?.is_built() {
+    if may_forgive && build.rebuild != Rebuild::Always && slot(tree, build, true)?.is_built() {
         return attempt(tree, build, true);
     }
     attempt(tree, build, false).or_else(|error| forgive(tree, build, may_forgive, error))
@@ -36,33 +38,38 @@ pub fn forgive(tree: &Tree, build: Build, may_forgive: bool, strict_error: anyho
     }
     match attempt(tree, build, true) {
         Ok(built) if may_forgive => Ok(built),
-        Ok(_) => Err(BuildFailed(format!("{strict_error}\nIt builds with --lenient-build.")).into()),
+        Ok(_) => {
+            let strict: BuildFailed = strict_error.downcast()?;
+            Err(BuildFailed { message: format!("{strict}\nIt builds with --lenient-build."), ..strict }
+                .into())
+        }
         // What leniency could not mend is the true cause.
         Err(error) if may_forgive => Err(error),
         Err(_) => Err(strict_error),
     }
 }
 
+/// The place for this build. Its key holds all that decides the result, so another compiler builds anew.
 fn slot(tree: &Tree, build: Build, is_lenient: bool) -> Result<Slot> {
-    let version = env!("CARGO_PKG_VERSION");
-    let how = format!(
-        "{version} {:?} {:?} {} {is_lenient}",
-        build.script,
-        build.directory,
-        build.sandbox.is_some()
-    );
-    Slot::open(&digest_of(tree, &how)?[..32])
+    let files = tree.paths_of_files().filter(|_| !build.script.is_empty());
+    let programs: Vec<_> =
+        programs_used(build.script, files).iter().map(|name| stamp_of_program(name)).collect();
+    let (version, directory) = (env!("CARGO_PKG_VERSION"), build.directory.to_string_lossy());
+    let how =
+        serde_json::json!([version, build.script, directory, build.sandbox.is_some(), is_lenient, programs]);
+    Slot::open(&digest_of(tree, &how.to_string())?[..32])
 }
 
 fn attempt(tree: &Tree, build: Build, is_lenient: bool) -> Result<Built> {
     let slot = slot(tree, build, is_lenient)?;
-    if !slot.is_built() {
+    if build.rebuild == Rebuild::Always || !slot.is_built() {
         slot.clear()?;
-        if let Err(error) = copy_and_build(tree, build, is_lenient, &slot.folder) {
+        let built = copy_and_build(tree, build, is_lenient, &slot.folder).and_then(|()| slot.set_built());
+        ensure!(!slot.was_deleted(), MachineFault("the build cache was deleted during its build".to_owned()));
+        if let Err(error) = built {
             slot.clear()?;
             return Err(error);
         }
-        slot.set_built()?;
     }
     Ok(Built { folder: slot.folder, was_forgiven: is_lenient })
 }

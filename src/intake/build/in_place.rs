@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Build;
+use super::{Build, Rebuild};
 use crate::intake::fingerprint::is_debug_output;
 use crate::intake::tree::{BUILD_STAMP, SizeLimits, Tree, walk};
 use crate::process::os;
@@ -30,16 +30,21 @@ struct Stamp {
     products: BTreeSet<String>,
 }
 
-/// With `keeps_last_build`, a folder that has been built before is not built again.
-pub fn build_in_place(folder: &Path, build: Build, keeps_last_build: bool) -> Result<()> {
+pub fn build_in_place(folder: &Path, build: Build) -> Result<()> {
     // The lock makes referees that share a folder take turns. A read-only folder has no stamp.
     let mut file = os::open_unlinked(&folder.join(BUILD_STAMP), true).filter(|file| file.lock().is_ok());
     let stamp = file.as_ref().and_then(read_stamp);
     let before = listing(folder);
-    if stamp.as_ref().is_some_and(|stamp| keeps_last_build || stamp.listing == before) {
+    let is_up_to_date = |stamp: &Stamp| match build.rebuild {
+        Rebuild::IfChanged => stamp.listing == before,
+        Rebuild::IfDamaged => stamp.products.iter().all(|path| stamp.listing.get(path) == before.get(path)),
+        Rebuild::Always => false,
+    };
+    if stamp.as_ref().is_some_and(is_up_to_date) {
         return Ok(());
     }
     tracing::info!("building {}: {}", build.name, build.script);
+    remove_emptied_products(folder, stamp.as_ref(), &before);
     build.run(&Tree::list(folder, SizeLimits::CLASS)?, folder, false)?;
     let mut stamp = Stamp { listing: listing(folder), ..stamp.unwrap_or_default() };
     let written = stamp.listing.iter().filter(|(path, state)| before.get(*path) != Some(state));
@@ -51,6 +56,17 @@ pub fn build_in_place(folder: &Path, build: Build, keeps_last_build: bool) -> Re
         file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(&json)).ok();
     }
     Ok(())
+}
+
+/// Removes the products that have been emptied, as a full disk leaves them. `make` would take them to be up to date.
+fn remove_emptied_products(folder: &Path, stamp: Option<&Stamp>, now: &Listing) {
+    let Some(stamp) = stamp else { return };
+    let length = |listing: &Listing, path: &String| listing.get(path).map(|(length, _)| *length);
+    for path in &stamp.products {
+        if length(now, path) == Some(0) && length(&stamp.listing, path) > Some(0) {
+            std::fs::remove_file(folder.join(path)).ok();
+        }
+    }
 }
 
 /// The files that builds in this folder have written, by their paths within it.

@@ -2,7 +2,6 @@
 
 mod cache;
 mod crates;
-mod failure;
 mod in_copy;
 mod in_place;
 mod lenient;
@@ -10,4 +9,4 @@ mod run;
 
 pub use in_copy::{Built, build_in_copy, forgive};
 pub use in_place::{build_in_place, products};
-pub use run::Build;
+pub use run::{Build, Rebuild};

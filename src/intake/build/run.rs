@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::failure::BuildFailed;
 use super::{crates, lenient};
+use crate::intake::blame::{BuildFailed, machine_fault_in_build};
 use crate::intake::tree::Tree;
 use crate::process::os::Scratch;
 use crate::process::{Launch, Sandbox, run_tool};
@@ -21,6 +21,18 @@ const NO_NETWORK: [&str; 6] = [
     "socket: operation not permitted",
 ];
 
+const DENIED: [&str; 3] = ["Permission denied", "Read-only file system", "Operation not permitted"];
+const WAY_OUT: &str = "If you trust this code, --sandbox=off builds it with all your rights.";
+
+/// When a player that has been built before is built again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rebuild {
+    IfChanged,
+    /// Its sources are known not to have changed, so only damage to its products counts.
+    IfDamaged,
+    Always,
+}
+
 #[derive(Clone, Copy)]
 pub struct Build<'a> {
     /// The player, as messages name it.
@@ -29,6 +41,7 @@ pub struct Build<'a> {
     /// Where the script runs, within the folder that is built.
     pub directory: &'a Path,
     pub sandbox: Option<&'a Sandbox>,
+    pub rebuild: Rebuild,
 }
 
 impl Build<'_> {
@@ -50,8 +63,19 @@ impl Build<'_> {
             sandbox.take_back_files(folder);
         }
         let Err(problem) = ran else { return Ok(()) };
-        let cause = self.known_cause(tree, &problem).map(|cause| format!("\n{cause}")).unwrap_or_default();
-        bail!(BuildFailed(format!("the build of {} failed: `{}` {problem}{cause}", self.name, self.script)))
+        let machine_fault =
+            machine_fault_in_build(&problem, folder).or_else(|| self.kernel_too_old(&problem));
+        let is_machine_fault = machine_fault.is_some();
+        let cause = machine_fault.or_else(|| self.known_cause(tree, &problem));
+        let cause = cause.map(|cause| format!("\n{cause}")).unwrap_or_default();
+        let message = format!("the build of {} failed: `{}` {problem}{cause}", self.name, self.script);
+        bail!(BuildFailed { message, is_machine_fault })
+    }
+
+    fn kernel_too_old(&self, output: &str) -> Option<String> {
+        (output.contains("cross-device link") && !self.sandbox?.lets_files_move()).then(|| format!(
+            "Before Linux 5.19, the sandbox cannot let a build move a file to another folder, as a Rust library needs to. Use a newer kernel. {WAY_OUT}"
+        ))
     }
 
     /// A reason that the build's own output does not make plain.
@@ -67,16 +91,18 @@ impl Build<'_> {
         {
             return Some("Its go.mod asks for a newer Go than is installed.".to_owned());
         }
-        let sandbox = self.sandbox?;
-        if output.contains("cross-device link") && !sandbox.lets_files_move() {
-            return Some("Before Linux 5.19, the sandbox cannot let a build move a file to another folder, as a Rust library needs to. Use a newer kernel.".to_owned());
-        }
-        if output.contains("Failed to create CoreCLR") {
-            return Some(".NET cannot build in the sandbox, where only a first process may read its part of /proc. Hand in the built program.".to_owned());
-        }
-        let wants_network = NO_NETWORK.iter().any(|phrase| output.contains(phrase))
-            || output.contains("EPERM") && output.contains("npm");
-        wants_network.then(|| "A build has no network in the sandbox. Hand in the dependencies too: node_modules, or `go mod vendor`.".to_owned())
+        self.sandbox?;
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| output.contains(phrase));
+        let cause = if says(&["Failed to create CoreCLR"]) {
+            ".NET cannot build in the sandbox, where only a first process may read its part of /proc. Hand in the built program."
+        } else if says(&NO_NETWORK) || says(&["EPERM"]) && says(&["npm"]) {
+            "A build has no network in the sandbox. Hand in the dependencies too: node_modules, or `go mod vendor`."
+        } else if says(&DENIED) || says(&["../"]) && says(&["No such file"]) {
+            "In the sandbox, a build can use only its own folder and what is installed."
+        } else {
+            return None;
+        };
+        Some(format!("{cause} {WAY_OUT}"))
     }
 }
 

@@ -62,6 +62,18 @@ pub fn is_source_file(path: &Path) -> bool {
     })
 }
 
+/// The programs that build or run a file of this name.
+pub fn tools_for(path: &Path) -> impl Iterator<Item = &'static str> {
+    let uses = |language: &&Language| match language.form {
+        Form::Compiled { extensions, .. } | Form::Script { extensions, .. } => {
+            has_extension(path, extensions)
+        }
+        Form::Project(names, _) => names.iter().any(|name| path.ends_with(name)),
+        Form::Ready => false,
+    };
+    LANGUAGES.iter().filter(uses).flat_map(|language| language.tools.iter().copied())
+}
+
 impl Language {
     pub fn candidates(&self, tree: &Tree) -> Vec<Candidate> {
         let mut found = match self.form {

@@ -10,5 +10,5 @@ mod python;
 pub use candidate::Candidate;
 pub use cargo::DEPENDENCY_TABLES;
 pub use choose::{candidates, choose, mentions};
-pub use languages::is_source_file;
+pub use languages::{is_source_file, tools_for};
 pub use python::is_python_package;

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::ladder::{Checker, Extent, Games, Ladder};
+use crate::ladder::{Checker, Extent, GameSetup, Games, Ladder};
 use crate::series::Progress;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 const RETRY_AFTER: Duration = Duration::from_secs(5);
 
-pub fn check_uploads(ladder: &Ladder) -> ! {
+pub fn check_uploads(ladder: &Ladder, setup: &GameSetup) -> ! {
+    let mut checker = Checker::new(ladder, setup);
     keep_trying(ladder, "Checks", |_| {
-        let checker = Checker::new(ladder)?;
         while checker.check_next()? {}
         Ok(())
     })

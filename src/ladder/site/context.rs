@@ -1,4 +1,4 @@
-//! What the routes share, and who is asking.
+//! What the routes share.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -8,18 +8,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
-use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use axum::http::header::ACCEPT;
-use axum::middleware::Next;
-use axum::response::{Html, IntoResponse, Response};
 use maud::Markup;
 use serde::de::DeserializeOwned;
 
-use super::error::{Answer, ErrorText};
+use super::error::Answer;
 use super::limits::HourlyLimit;
 use crate::ladder::backlog::Backlog;
-use crate::ladder::links::{LINK_PREFIX, Viewer};
+use crate::ladder::links::Viewer;
 use crate::ladder::{Ladder, Refusal};
 use crate::pages::ladder::{self as pages, Standing};
 use crate::text::lock;
@@ -37,6 +33,8 @@ pub struct SiteOptions {
 
 pub struct Site {
     folder: PathBuf,
+    /// Its public address begins with `https`.
+    pub is_encrypted: bool,
     pub options: SiteOptions,
     pub uploads: HourlyLimit,
     pub challenges: HourlyLimit,
@@ -58,14 +56,15 @@ pub struct Table {
 pub struct Visit {
     pub site: Arc<Site>,
     pub viewer: Viewer,
-    /// The viewer's link, or nothing. Every address on their pages begins with it.
+    /// What every address on the viewer's pages begins with. It is empty for a visitor, and never a secret.
     pub base: String,
 }
 
 impl Site {
-    pub fn new(folder: PathBuf, options: SiteOptions) -> Site {
-        Site {
-            folder,
+    pub fn new(ladder: &Ladder, options: SiteOptions) -> Result<Site> {
+        Ok(Site {
+            folder: ladder.folder.clone(),
+            is_encrypted: ladder.url()?.is_some_and(|url| url.starts_with("https://")),
             uploads: HourlyLimit::new("upload", options.uploads_per_hour),
             challenges: HourlyLimit::new("unrated game", UNRATED_GAMES_PER_HOUR),
             heavy_work: tokio::sync::Semaphore::new(2),
@@ -73,7 +72,7 @@ impl Site {
             backlog: Backlog::default(),
             idle_connections: Mutex::default(),
             standings: Mutex::default(),
-        }
+        })
     }
 
     pub fn table(&self, ladder: &Ladder) -> Result<Arc<Table>> {
@@ -129,47 +128,13 @@ impl Visit {
     }
 }
 
-/// Takes any link off the front of the path, so that the routes are the same for everyone.
-pub async fn identify(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    let wants_page = request
-        .headers()
-        .get(ACCEPT)
-        .and_then(|kinds| kinds.to_str().ok())
-        .is_some_and(|kinds| kinds.contains("text/html"));
-    let response = match with_visit(site, request).await {
-        Ok(request) => next.run(request).await,
-        Err(error) => error.into_response(),
-    };
-    match response.extensions().get::<ErrorText>() {
-        Some(ErrorText(text)) if wants_page => {
-            (response.status(), Html(pages::error_page(text))).into_response()
-        }
-        _ => response,
-    }
-}
-
-async fn with_visit(site: Arc<Site>, mut request: Request) -> Answer<Request> {
-    let mut visit = Visit { site, viewer: Viewer::Visitor, base: String::new() };
-    if let Some(rest) = request.uri().path().strip_prefix(LINK_PREFIX) {
-        let (secret, path) = rest.split_once('/').unwrap_or((rest, ""));
-        let (secret, path) = (secret.to_owned(), format!("/{path}"));
-        visit.base = format!("{LINK_PREFIX}{secret}");
-        let viewer = visit.with_ladder(move |ladder, _| ladder.viewer(&secret)).await?;
-        let unknown = "This link is cut short, or has been revoked. Ask your teacher for a new one.";
-        visit.viewer = viewer.ok_or(Refusal::Missing(unknown.to_owned()))?;
-        *request.uri_mut() = path.parse()?;
-    }
-    request.extensions_mut().insert(visit);
-    Ok(request)
-}
-
 /// The most bytes in any request but an upload.
 pub const MAX_BODY: usize = 4096;
 
 /// A request's body, unless it was too long or cut off.
 pub type Body = Result<Bytes, BytesRejection>;
 
-/// Whatever its Content-Type says, so that `curl -d` will do. The link and the Origin keep other sites out.
+/// Whatever its Content-Type says, so that `curl -d` will do. The check of the Origin keeps other sites out.
 pub fn read_json<T: DeserializeOwned>(body: Body, example: &str) -> Result<T, Refusal> {
     if body.as_ref().is_err_and(|rejection| rejection.status() == StatusCode::PAYLOAD_TOO_LARGE) {
         return Err(Refusal::TooLarge(format!("Send at most {MAX_BODY} bytes of JSON, such as {example}.")));

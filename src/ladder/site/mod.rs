@@ -3,6 +3,7 @@
 mod background;
 mod context;
 mod error;
+mod identity;
 mod limits;
 mod public;
 mod replays;

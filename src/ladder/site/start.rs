@@ -7,10 +7,11 @@ use anyhow::Result;
 use axum::extract::DefaultBodyLimit;
 use axum::{Router, middleware};
 
-use super::context::{MAX_BODY, Site, SiteOptions, identify};
+use super::context::{MAX_BODY, Site, SiteOptions};
 use super::error::SiteError;
+use super::identity::identify;
 use super::{background, public, replays, student, teacher};
-use crate::ladder::{Extent, Games, Ladder, Refusal};
+use crate::ladder::{Extent, GameSetup, Games, Ladder, Refusal};
 use crate::process::os;
 use crate::series::Machines;
 use crate::visualizer::web::Listener;
@@ -21,13 +22,13 @@ const OPEN_FILES: u64 = 16_384;
 /// Runs until the process is stopped. `announce` is given the site's address once it answers.
 pub fn serve(
     ladder: Ladder,
+    setup: GameSetup,
     options: SiteOptions,
     machines: Machines,
     announce: impl FnOnce(&str),
 ) -> Result<Infallible> {
-    ladder.require_sandbox()?;
     os::allow_open_files(OPEN_FILES);
-    let games = Games::open(Ladder::open(&ladder.folder)?, machines, Extent::UntilSettled)?;
+    let games = Games::open(Ladder::open(&ladder.folder)?, &setup, machines, Extent::UntilSettled)?;
     let listener = Listener::bind(options.address)?;
     let routes = Router::new()
         .merge(public::routes())
@@ -36,7 +37,7 @@ pub fn serve(
         .merge(teacher::routes())
         .fallback(async || SiteError::from(Refusal::Missing("There is no such page.".to_owned())))
         .layer(DefaultBodyLimit::max(MAX_BODY));
-    let site = Arc::new(Site::new(ladder.folder.clone(), options));
+    let site = Arc::new(Site::new(&ladder, options)?);
     let games = games.behind_a_site(site.backlog.clone());
     // The outer router is there so that `identify` can change the path before the inner one reads it.
     let routes = Router::new().fallback_service(routes).layer(middleware::from_fn_with_state(site, identify));
@@ -45,7 +46,7 @@ pub fn serve(
     let for_checks = Ladder::open(&ladder.folder)?;
     std::thread::Builder::new()
         .name("checks".to_owned())
-        .spawn(move || background::check_uploads(&for_checks))?;
+        .spawn(move || background::check_uploads(&for_checks, &setup))?;
     if ladder.state()?.paused {
         tracing::info!("Play is paused, until it is resumed on the teacher's page.");
     }

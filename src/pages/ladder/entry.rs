@@ -67,8 +67,8 @@ fn upload_form(frame: &Frame, terms: UploadTerms) -> Markup {
             input #file type="file" data-most=(terms.max_bytes);
         }
         p #uploaded role="status" {}
-        p.quiet { "From a terminal: " code #curl { "curl -F file=@bot.zip " (frame.base) "/submit" } }
-        p.quiet { "This page's address is your password, so do not share it." }
+        p.quiet { "From a terminal: " code { "curl -F file=@bot.zip YOUR_LINK/submit" } }
+        p.quiet { "YOUR_LINK is the personal link that your teacher gave you. It is your password, so do not share it." }
     } }
 }
 

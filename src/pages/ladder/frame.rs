@@ -10,7 +10,7 @@ use crate::text::{capitalized, counted};
 use crate::visualizer::web::page::document;
 
 pub struct Frame<'a> {
-    /// The viewer's link, or nothing.
+    /// What the addresses of the viewer's pages begin with.
     pub base: &'a str,
     /// What the viewer's own page is called, if they have one.
     pub home: Option<&'a str>,

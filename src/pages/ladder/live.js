@@ -112,7 +112,6 @@ if (chooser instanceof HTMLInputElement) {
     event.preventDefault();
     void upload(event.dataTransfer?.files);
   });
-  document.getElementById("curl")?.replaceChildren(`curl -F file=@bot.zip ${location.origin}${base}/submit`);
 }
 showLocalTimes();
 void keepFresh();

@@ -8,7 +8,7 @@ pub fn teacher_page(frame: &Frame, queue: &QueueReport) -> String {
     let is_paused = frame.state.paused;
     let content = html! {
         h1 { "Teacher" }
-        p.quiet { "This page's address shows every student's code. To project the standings, use the " a href="/" { "public page" } "." }
+        p.quiet { "Your pages show every student's code. To project the standings, use the " a href="/" { "public page" } "." }
         div #controls data-live {
             @if let Some(trouble) = &queue.trouble { pre role="alert" { (trouble) } }
             form.controls data-post="pause" {

@@ -43,9 +43,10 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 /// Removes whatever it can, and reports nothing.
 pub fn remove_folder(folder: &Path) {
     if fs::remove_dir_all(folder).is_err() && folder.exists() {
-        // A player can make folders that their owner may not enter.
-        std::process::Command::new("chmod").args(["-R", "u+rwx"]).arg(folder).output().ok();
-        fs::remove_dir_all(folder).ok();
+        // A player can make folders that their owner may not enter, or that lie deeper than we have descriptors for.
+        for words in [["chmod", "-R", "u+rwx"], ["rm", "-rf", "--"]] {
+            std::process::Command::new(words[0]).args(&words[1..]).arg(folder).output().ok();
+        }
     }
 }
 

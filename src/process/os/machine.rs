@@ -1,6 +1,7 @@
 //! What this machine has.
 
 use std::num::NonZero;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -9,6 +10,16 @@ pub fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     // It is asked once, before any thread is tied to a core and would see only that one.
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+}
+
+/// The size of the largest file that we could write in `folder` now, going by the disk and by `ulimit -f`.
+pub fn room_in(folder: &Path) -> u64 {
+    let on_disk = rustix::fs::statvfs(folder).map_or(0, |disk| {
+        // A file system with no fixed number of files reports 0 for both.
+        let is_out_of_files = disk.f_files > 0 && disk.f_favail == 0;
+        if is_out_of_files { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) }
+    });
+    on_disk.min(getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX))
 }
 
 /// How many files we have open, and how many we may have.

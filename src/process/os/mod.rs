@@ -9,6 +9,7 @@ mod files;
 #[cfg(target_os = "linux")]
 mod linux;
 mod machine;
+mod machine_fault;
 mod pipes;
 #[cfg(not(target_os = "linux"))]
 mod portable;
@@ -24,7 +25,8 @@ pub use files::{
 };
 #[cfg(target_os = "linux")]
 use linux as system;
-pub use machine::{allow_open_files, cores, give_back_freed_memory, host_name, open_files};
+pub use machine::{allow_open_files, cores, give_back_freed_memory, host_name, open_files, room_in};
+pub use machine_fault::MachineFault;
 pub use pipes::{Input, Output};
 #[cfg(not(target_os = "linux"))]
 use portable as system;

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::MachineFault;
 use super::files::remove_folder;
 use super::shutdown::{FOLDERS, hold_off_signals};
 use crate::text::lock;
@@ -22,9 +23,17 @@ impl Scratch {
     /// One that is removed only as the program ends.
     pub fn until_exit() -> io::Result<PathBuf> {
         let _running = hold_off_signals();
-        let made =
-            tempfile::Builder::new().prefix(PREFIX).permissions(Permissions::from_mode(0o700)).tempdir();
-        let path = made?.keep().canonicalize()?;
+        let parent = std::env::temp_dir();
+        let make = || {
+            // Whatever cleans the temporary folder may have removed the folder itself.
+            std::fs::create_dir_all(&parent)?;
+            let mut builder = tempfile::Builder::new();
+            builder.prefix(PREFIX).permissions(Permissions::from_mode(0o700)).tempdir()?.keep().canonicalize()
+        };
+        let path = make().map_err(|error| {
+            let problem = format!("cannot write in the temporary folder {}: {error}", parent.display());
+            io::Error::new(error.kind(), MachineFault(problem))
+        })?;
         lock(&FOLDERS).insert(path.clone());
         Ok(path)
     }

@@ -19,14 +19,14 @@ const PARTS: &str =
     "bin shims lib lib64 libexec include conf pkg versions version pyvenv.cfg pyenv.d rbenv.d plugins";
 
 /// Real paths, all of which exist.
-pub fn paths() -> &'static [PathBuf] {
+pub fn installed_paths() -> &'static [PathBuf] {
     static PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(find_paths);
     &PATHS
 }
 
 /// `path` must be a real one, with no link in it.
 pub fn is_installed(path: &Path) -> bool {
-    paths().iter().any(|installed| path.starts_with(installed))
+    installed_paths().iter().any(|installed| path.starts_with(installed))
 }
 
 fn find_paths() -> Vec<PathBuf> {

@@ -3,5 +3,5 @@
 mod installed;
 mod policy;
 
-pub use installed::is_installed;
-pub use policy::{CannotConfine, Sandbox};
+pub use installed::{installed_paths, is_installed};
+pub use policy::{BUILD_LIMITS, CannotConfine, Sandbox};

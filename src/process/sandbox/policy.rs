@@ -1,8 +1,7 @@
 //! Setting the sandbox up, and choosing what each program in it may reach.
 
-use std::collections::BTreeSet;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, bail};
@@ -14,7 +13,7 @@ use crate::process::os::{Allowance, Confiner, Protection, Scratch};
 use crate::text::joined;
 
 /// Compilers need more than players do.
-const BUILD_LIMITS: Limits = Limits { memory: 4 << 30, processes: 1024, file_size: 1 << 30 };
+pub const BUILD_LIMITS: Limits = Limits { memory: 4 << 30, processes: 1024, file_size: 1 << 30 };
 /// Passed on to players. Anything else might hold a secret, or the seed.
 const KEPT_VARIABLES: [&str; 9] = [
     "PATH",
@@ -52,7 +51,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(SandboxPolicy { strictness, limits }: SandboxPolicy) -> Result<Sandbox> {
-        let (confiner, protections) = Confiner::new(installed::paths())?;
+        let (confiner, protections) = Confiner::new(installed::installed_paths())?;
         let is_mandatory = |protection: &&Protection| matches!(protection.name, "files" | "network");
         let describe =
             |protection: &Protection| Some(format!("{} ({})", protection.name, protection.missing_because?));
@@ -65,33 +64,6 @@ impl Sandbox {
         }
         let in_force = protections.iter().filter(|protection| protection.missing_because.is_none());
         Ok(Sandbox { confiner, limits, protections: in_force.map(|it| it.name.to_owned()).collect() })
-    }
-
-    /// Refuses a secret, or a player, that lies within what another player may read.
-    pub fn check_hidden<'a>(
-        &self,
-        secrets: &[&Path],
-        players: impl Iterator<Item = &'a Launch>,
-    ) -> Result<()> {
-        let own: BTreeSet<PathBuf> =
-            players.flat_map(|launch| &launch.own_paths).map(|path| resolved(path)).collect();
-        let exposed_secret = secrets.iter().map(|secret| resolved(secret)).find_map(|secret| {
-            own.iter()
-                .chain(installed::paths())
-                .find(|open| secret.starts_with(open))
-                .map(|open| (secret.clone(), open))
-        });
-        let nested_player = own.iter().find_map(|path| {
-            Some((path.clone(), path.ancestors().skip(1).find_map(|above| own.get(above))?))
-        });
-        if let Some((secret, open)) = exposed_secret.or(nested_player) {
-            bail!(
-                "{} is within {}, which a sandboxed player can read; put it elsewhere",
-                secret.display(),
-                open.display()
-            );
-        }
-        Ok(())
     }
 
     /// Gives the files that a build wrote in `folder` the owner that they would have without the sandbox.
@@ -143,12 +115,4 @@ impl Sandbox {
         self.confiner.confine(command, allowance)?;
         Ok(scratch)
     }
-}
-
-/// The real path, also of a file that is yet to be made.
-fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or(path.to_owned());
-    let real = |ancestor: &Path| Some(ancestor.canonicalize().ok()?.join(path.strip_prefix(ancestor).ok()?));
-    // Collecting the components drops the final slash that joining an empty rest leaves.
-    path.ancestors().find_map(real).map_or(path.clone(), |real| real.components().collect())
 }

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use crate::games::{FaultKind, Seat, registry};
 use crate::stats::Estimate;
+use crate::tally::{Results, Totals, describe_faults};
 use crate::text::{Table, aligned, counted, indented, rounded};
 use crate::tournament::compare::spec_of;
-use crate::tournament::tally::{Results, Totals, describe_faults};
 use crate::tournament::{Comparison, Field, Verdict};
 
 pub struct Report<'a> {
@@ -65,7 +65,8 @@ impl Report<'_> {
             registry::find(&self.field.template.game).ok().and_then(|game| game.rules.checklist().fair_map);
         for (map, on_map) in &it.by_map {
             let Some(seat) = on_map.deciding_seat() else { continue };
-            let results = if seat == Seat::One { on_map.first_seat } else { on_map.first_seat.reversed() };
+            let results =
+                if seat == Seat::One { on_map.first_seat() } else { on_map.first_seat().reversed() };
             let advice = match fair_map.filter(|&fair| map.as_deref() != Some(fair)) {
                 Some(fair) => format!("--map {fair} is often fairer"),
                 None => "another start may be fairer".to_owned(),
@@ -89,7 +90,7 @@ impl Report<'_> {
         self.comparison
             .by_map
             .iter()
-            .filter_map(|(map, on_map)| Some((map.as_deref()?, on_map.results)))
+            .filter_map(|(map, on_map)| Some((map.as_deref()?, self.comparison.results_on(on_map))))
             .collect()
     }
 
@@ -109,7 +110,7 @@ impl Report<'_> {
         let mut results: Table =
             vec![[&self.field.players[0].0, "Wins", "Draws", "Losses", "Score"].map(str::to_owned).into()];
         results.push(line(format!("in {}", counted(it.results().games(), "game")), &it.results()));
-        results.extend(Seat::BOTH.map(|seat| line(format!("as player {seat}"), &it.by_seat[seat])));
+        results.extend(Seat::BOTH.map(|seat| line(format!("as player {seat}"), &it.results_in_seat(seat))));
         results.extend(self.by_named_map().iter().map(|(map, results)| line(format!("on {map}"), results)));
         let mut conduct: Table = vec![["", "Mean ms", "Max ms", "Faults"].map(str::to_owned).into()];
         for ((name, _), totals) in self.field.players.iter().zip(&it.totals) {
@@ -159,7 +160,7 @@ impl Report<'_> {
         let Results { wins, draws, losses } = it.results();
         let mut report = json!({
             "verdict": it.verdict(), "wins": wins, "draws": draws, "losses": losses, "games": it.results().games(),
-            "pairs": it.pairs(), "by_seat": it.by_seat, "by_map": self.by_named_map(),
+            "pairs": it.pairs(), "by_seat": Seat::BOTH.map(|seat| it.results_in_seat(seat)), "by_map": self.by_named_map(),
             "new": player(0, &it.totals[0]), "old": player(1, &it.totals[1]),
             "test": it.test, "llr": it.test.map(|test| test.llr(&it.pairs())),
             "same_game": it.is_always_the_same(), "repeats": it.repeats(), "notes": self.notes(), "replay_faults": faults, "seed": self.field.template.seed, "replay_loss": self.replay_command(),

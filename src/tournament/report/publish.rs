@@ -8,6 +8,7 @@ use super::Standings;
 use super::site::Site;
 use crate::text::{replace, write};
 use crate::tournament::Folder;
+use crate::tournament::plan::Plan;
 
 /// It marks a folder as a public copy, whose pages may be replaced.
 const PUBLIC_MARK: &str = ".gridref-public";
@@ -19,6 +20,7 @@ pub fn publish<'a>(folder: &'a Folder, public: Option<&Path>) -> Result<Standing
     Site::new(&standings, &folder.path, None).write()?;
     if let Some(public) = public {
         check_public_folder(public)?;
+        Plan::edit(&folder.path, |plan| plan.is_published = true)?;
         write(&public.join(PUBLIC_MARK), "")?;
         Site::new(&standings, &folder.path, Some(public)).write()?;
     }

@@ -21,6 +21,7 @@ pub fn write_replay(
     log: &Path,
     record: &Record,
     players: BySeat<&Entrant>,
+    is_void: bool,
     is_public: bool,
 ) -> Result<bool> {
     let redaction = Redaction {
@@ -28,21 +29,30 @@ pub fn write_replay(
         hides: BySeat([is_public; 2]),
     };
     // The first line tells what the script was made from, since an update gives its name to another game.
-    let made_from = format!(
-        "{} {redaction:?} {}",
+    let made_from = serde_json::to_string(&(
         page::FEED_VERSION,
-        serde_json::to_string(&(&record.conduct, &record.digest))?
-    );
+        &redaction.names,
+        is_public,
+        is_void,
+        &record.conduct,
+        &record.digest,
+        record.seed,
+    ))?;
     let stamp = format!("// {}\n", sha256(made_from));
     let mut first_line = String::new();
     let found = File::open(path).and_then(|file| BufReader::new(file.take(100)).read_line(&mut first_line));
     if first_line == stamp {
         return Ok(true);
     }
-    let Ok((timeline, Ok(()))) = Reader::open(log).and_then(|log| Timeline::read_as(log, &redaction)) else {
+    let Ok((mut timeline, Ok(()))) = Reader::open(log).and_then(|log| Timeline::read_as(log, &redaction))
+    else {
         // The first release wrote no such line, and its replays may be all that is left of their games.
         return Ok(found.is_ok() && !first_line.starts_with("//"));
     };
+    if let Some(ending) = timeline.ending.as_mut().filter(|_| is_void) {
+        ending.headline = "No contest: a player that never makes a legal move earns nothing.".to_owned();
+        ending.winner = None;
+    }
     let links = players.0.map(|player| (player.id.clone(), player.address()));
     write(path, &(stamp + &page::replay_script(&timeline, &links)))?;
     Ok(true)

@@ -9,11 +9,11 @@ use super::Standings;
 use super::replays::write_replay;
 use super::stages::stages;
 use super::standings::Row;
-use crate::games::BySeat;
+use crate::games::{BySeat, Seat};
 use crate::pages::{self, Entrant, EntryPage, GameRow, Meeting, Overview, Ranked};
+use crate::tally::describe_faults;
 use crate::text::{self, joined};
 use crate::tournament::journal::{self, Record};
-use crate::tournament::tally::describe_faults;
 use crate::tournament::{System, distinct_names};
 use crate::visualizer::web::page;
 
@@ -54,6 +54,10 @@ impl<'a> Site<'a> {
         self.public.unwrap_or(self.source)
     }
 
+    fn summary(&self) -> String {
+        self.standings.summary(self.public.is_some())
+    }
+
     fn write_page(&mut self, name: &str, html: &str) -> Result<()> {
         let path = self.folder().join(name);
         text::write(&path, html)?;
@@ -62,7 +66,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn write(mut self) -> Result<()> {
-        let (state, summary) = (self.standings.state, self.standings.summary());
+        let (state, summary) = (self.standings.state, self.summary());
         let game_pages = (state.played() as usize).div_ceil(GAMES_PER_PAGE);
         let mut games_of: Vec<Vec<GameRow>> = vec![Vec::new(); self.entrants.len()];
         let most_unkept = MOST_UNKEPT_ROWS / self.entrants.len();
@@ -104,12 +108,14 @@ impl<'a> Site<'a> {
 
     fn game_row(&mut self, record: &Record) -> Result<GameRow> {
         let players = self.standings.state.scheduled(record).seats;
+        let never_moved = |seat| self.standings.state.never_moved(players[seat]);
+        let is_void = record.winner.map_or(Seat::BOTH.into_iter().all(never_moved), never_moved);
         let mut can_be_watched = record.logged;
         if record.logged {
             let path = self.folder().join(format!("replays/{}.js", record.id()));
             let entrants = BySeat::from_fn(|seat| &self.entrants[players[seat]]);
             let log = self.source.join(record.log_path());
-            can_be_watched = write_replay(&path, &log, record, entrants, self.public.is_some())?;
+            can_be_watched = write_replay(&path, &log, record, entrants, is_void, self.public.is_some())?;
             self.written.extend(can_be_watched.then_some(path));
         }
         Ok(GameRow {
@@ -117,8 +123,8 @@ impl<'a> Site<'a> {
             players,
             faults: BySeat::from_fn(|seat| record.conduct[seat].fault),
             scores: record.scores,
-            winner: record.winner.filter(|&seat| !self.standings.state.totals[players[seat]].never_moved()),
-            is_void: players.0.iter().all(|&player| self.standings.state.totals[player].never_moved()),
+            winner: record.winner.filter(|_| !is_void),
+            is_void,
             map: record
                 .map
                 .as_ref()
@@ -135,7 +141,7 @@ impl<'a> Site<'a> {
             |row: &Row| standings.rows.iter().map(|other| self.meeting(row.index, other.index)).collect();
         let ids: Vec<String> = self.entrants.iter().map(|entrant| entrant.id.clone()).collect();
         Overview {
-            summary: standings.summary(),
+            summary: self.summary(),
             entrants: &self.entrants,
             champion: standings.champion().map(|row| row.index),
             ranking: standings.rows.iter().map(ranked).collect(),
@@ -157,7 +163,7 @@ impl<'a> Site<'a> {
 
     fn entry_page(&self, row: &Row, games: Vec<GameRow>) -> EntryPage<'_> {
         EntryPage {
-            summary: self.standings.summary(),
+            summary: self.summary(),
             entrants: &self.entrants,
             own: ranked(row),
             meetings: self

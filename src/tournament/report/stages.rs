@@ -17,37 +17,39 @@ pub fn stages(state: &State) -> Vec<StageCard> {
             1 if is_knockout => format!("Stage {}: the semi-finals", stage.number),
             _ => format!("Stage {}", stage.number),
         };
-        StageCard {
-            title,
-            pairings: (0..stage.pairings.len()).map(|at| pairing(stage, at, is_knockout)).collect(),
-        }
+        StageCard { title, pairings: (0..stage.pairings.len()).map(|at| pairing(state, stage, at)).collect() }
     };
     state.stages.iter().map(card).collect()
 }
 
-fn pairing(stage: &Stage, at: usize, is_knockout: bool) -> PairingCard {
+fn pairing(state: &State, stage: &Stage, at: usize) -> PairingCard {
     let pairing = &stage.pairings[at];
     let Some(second) = pairing.second else {
         let side = Side { player: pairing.first, points: "bye".to_owned(), has_won: true };
         return PairingCard { sides: vec![side], decided: String::new() };
     };
-    let is_level = pairing.half_points[0] == pairing.half_points[1];
-    let has_winner = stage.is_complete() && (is_knockout || !is_level);
+    let players = [pairing.first, second];
+    let never_moved = players.map(|player| state.never_moved(player));
+    let half_points = [0, 1].map(|side| if never_moved[side] { 0 } else { pairing.half_points[side] });
+    let is_level = half_points[0] == half_points[1];
+    let winner = match state.plan.system {
+        _ if !stage.is_complete() || never_moved == [true, true] => None,
+        System::Knockout => Some(stage.winner(at)),
+        _ => (!is_level).then_some(players[usize::from(half_points[1] > half_points[0])]),
+    };
+    let [one, other] = pairing.scores;
+    let decided = match winner {
+        None if never_moved == [true, true] => "neither made a legal move".to_owned(),
+        Some(_) if is_level && one == other => {
+            format!("by lot, after level points and equal sums of scores ({one} each)")
+        }
+        Some(_) if is_level => format!("on the sum of scores, {} to {}", one.max(other), one.min(other)),
+        _ => String::new(),
+    };
     let side = |(player, half_points): (usize, u64)| Side {
         player,
         points: (half_points as f64 / 2.0).to_string(),
-        has_won: has_winner && stage.winner(at) == player,
+        has_won: winner == Some(player),
     };
-    let [one, other] = pairing.scores;
-    let decided = if !has_winner || !is_level {
-        String::new()
-    } else if one == other {
-        format!("by lot, after level points and equal sums of scores ({one} each)")
-    } else {
-        format!("on the sum of scores, {} to {}", one.max(other), one.min(other))
-    };
-    PairingCard {
-        sides: [pairing.first, second].into_iter().zip(pairing.half_points).map(side).collect(),
-        decided,
-    }
+    PairingCard { sides: players.into_iter().zip(half_points).map(side).collect(), decided }
 }

@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use crate::games::FaultKind;
 use crate::stats::{Background, Rating, fit_ratings};
+use crate::tally::Results;
 use crate::text::{rounded, spreadsheet_text};
 use crate::tournament::System;
 use crate::tournament::entry::Entry;
 use crate::tournament::state::State;
-use crate::tournament::tally::Results;
 
 const FAULT_KINDS: [FaultKind; 5] =
     [FaultKind::Timeout, FaultKind::Crash, FaultKind::Malformed, FaultKind::Illegal, FaultKind::Limit];
@@ -67,7 +67,7 @@ impl<'a> Standings<'a> {
         }
         let row = |(index, entry): (usize, &'a Entry)| {
             let (totals, Rating { elo, error, .. }) = (&state.totals[index], ratings[index]);
-            let results = state.earned(index, totals.results);
+            let results = totals.results();
             Row {
                 entry,
                 rank: 0,
@@ -88,6 +88,10 @@ impl<'a> Standings<'a> {
             }
         };
         let mut rows: Vec<Row> = state.plan.players().enumerate().map(row).collect();
+        // A player that is waiting for its first game has no rank. The pages of stages need a row for everyone.
+        rows.retain(|row| {
+            row.entry.pending.is_none() || row.results.games() > 0 || !system.has_fixed_pairings()
+        });
         let mut stages_won = vec![0; players];
         for stage in state.stages.iter().filter(|stage| system == System::Knockout && stage.is_complete()) {
             (0..stage.pairings.len()).for_each(|at| stages_won[stage.winner(at)] += 1);
@@ -98,7 +102,9 @@ impl<'a> Standings<'a> {
             } else {
                 0
             };
-            std::cmp::Reverse((stages_won[row.index], points, (10.0 * row.elo) as i64))
+            // Those that never moved share the last rank, however far byes and lots took them.
+            let has_moved = !state.never_moved(row.index);
+            std::cmp::Reverse(has_moved.then_some((stages_won[row.index], points, (10.0 * row.elo) as i64)))
         };
         rows.sort_by_key(merit);
         for place in 0..rows.len() {

@@ -3,18 +3,18 @@
 use super::Standings;
 use super::stages::stages;
 use super::standings::Row;
-use crate::text::{Table, aligned, indented, printable};
-use crate::text::{counted, joined};
+use crate::tally::describe_faults;
+use crate::text::{Table, aligned, counted, indented, joined, printable};
 use crate::tournament::System;
 use crate::tournament::schedule::game_count;
-use crate::tournament::tally::describe_faults;
 
 /// A wider cross table is left to the web page.
 const MAX_CROSS_TABLE: usize = 12;
 const WIDTH: usize = 100;
 
 impl Standings<'_> {
-    pub(super) fn summary(&self) -> String {
+    /// The game, the system and the number of games. Every game's secrets come from the seed, so a public page leaves it out.
+    pub(super) fn summary(&self, is_public: bool) -> String {
         let (plan, played) = (&self.state.plan, self.state.played());
         let system = match plan.system {
             System::RoundRobin => "round robin",
@@ -27,7 +27,8 @@ impl Standings<'_> {
             total if total == played || plan.system == System::Comparison => counted(played, "game"),
             total => format!("{played} of {total} games"),
         };
-        format!("{}, {system}, {games}, seed {}", plan.game, plan.seed)
+        let seed = if is_public { String::new() } else { format!(", seed {}", plan.seed) };
+        format!("{}, {system}, {games}{seed}", plan.game)
     }
 
     pub(super) fn ranking_rule(&self) -> &'static str {
@@ -49,7 +50,8 @@ impl Standings<'_> {
     pub(super) fn champion(&self) -> Option<&Row<'_>> {
         let is_contest = !matches!(self.state.plan.system, System::Gauntlet | System::Comparison);
         let is_decided = self.state.open_stage().is_none() && self.rows[1].rank > 1;
-        Some(&self.rows[0])
+        self.rows
+            .first()
             .filter(|first| is_contest && is_decided && !self.state.totals[first.index].never_moved())
     }
 
@@ -78,6 +80,8 @@ impl Standings<'_> {
         let list = joined(rested.map(|row| format!("{} {}", id_of(row), row.for_byes)), ", ");
         let forgiven = joined(self.rows.iter().filter(|row| row.lenient_build).map(id_of), ", ");
         let still = self.rows.iter().filter(|row| self.state.totals[row.index].never_moved());
+        let waiting =
+            self.state.plan.players().zip(ids).filter(|(entry, _)| entry.pending.is_some()).map(|(_, id)| id);
         let repeats = Some(self.state.repeats()).filter(|&repeats| repeats > 0);
         let anchors = self.state.plan.anchored().unwrap_or_default();
         let anchors = anchors.iter().map(|&(player, elo)| format!("{} at {elo}", ids[player]));
@@ -85,7 +89,11 @@ impl Standings<'_> {
             ("Points for byes", list),
             ("Built only because of --lenient-build", forgiven),
             ("Games that only repeated another, and do not count for Elo", joined(repeats, "")),
-            ("Never made a legal move, and so earned no points", joined(still.map(id_of), ", ")),
+            (
+                "Never made a legal move, and so earned no points and ranks last",
+                joined(still.map(id_of), ", "),
+            ),
+            ("Waiting for games that this machine could not play", joined(waiting, ", ")),
             ("Elo is anchored on", joined(anchors, ", ")),
         ];
         notes
@@ -110,7 +118,7 @@ impl Standings<'_> {
     }
 
     pub fn text(&self) -> String {
-        let mut text = format!("{}\n\n{}", printable(&self.summary()), aligned(&self.table(), &[1, 8]));
+        let mut text = format!("{}\n\n{}", printable(&self.summary(false)), aligned(&self.table(), &[1, 8]));
         let ids: Vec<String> = self.state.plan.players().map(|entry| entry.id.clone()).collect();
         text += &indented(&textwrap::fill(self.ranking_rule(), WIDTH), "");
         text.extend(self.notes(&ids).iter().map(|note| indented(note, "")));
@@ -138,6 +146,9 @@ impl Standings<'_> {
         for entry in &self.state.plan.entries {
             if let Some(error) = &entry.error {
                 text += &indented(&format!("\n{} did not play: {error}", entry.id), "");
+            }
+            if let Some(problem) = &entry.pending {
+                text += &indented(&format!("\n{} is pending: {problem}", entry.id), "");
             }
         }
         text

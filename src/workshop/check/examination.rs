@@ -14,7 +14,7 @@ use crate::games::cause::{Cause, Exit};
 use crate::games::registry::GameEntry;
 use crate::games::{BySeat, FaultKind, Seat, Seed};
 use crate::intake::PlayerSpec;
-use crate::referee::{Fault, GameResult, GameSpec, Referee, SeatResult, TIME_TO_EXIT, Variation};
+use crate::referee::{Fault, GameResult, GameSpec, Lineup, SeatResult, TIME_TO_EXIT, Variation};
 use crate::series::{KeepLogs, Runner};
 use crate::text::counted;
 
@@ -62,12 +62,12 @@ enum Purpose {
     OtherDialect(Check, Box<Finding>),
 }
 
-/// Examines one player that the runner has admitted.
-pub fn examine(runner: &Runner, mut examination: Examination, quiet: bool) -> Result<Report> {
+/// Plays all the games of an examination, whose player the runner has admitted.
+pub fn examine(runner: &Runner, examination: &mut Examination, quiet: bool) -> Result<()> {
     loop {
         let games = examination.games();
         if games.is_empty() {
-            return Ok(examination.report);
+            return Ok(());
         }
         if !quiet {
             tracing::info!("playing {}", counted(games.len(), "game"));
@@ -79,14 +79,14 @@ pub fn examine(runner: &Runner, mut examination: Examination, quiet: bool) -> Re
 impl Examination {
     /// Every game is like `template`. This admits the opponent, and finds any mistake in the options.
     pub fn new(
-        referee: &mut Referee,
+        lineup: &mut Lineup,
         template: &GameSpec,
         player: &PlayerSpec,
         extra_games: u64,
     ) -> Result<Examination> {
         let entry = template.entry()?;
-        referee.admit(&PlayerSpec::builtin(RANDOM), template)?;
-        let position = referee.first_position(template)?;
+        lineup.admit(&PlayerSpec::builtin(RANDOM), template)?;
+        let position = lineup.first_position(template)?;
         ensure!(position.game.is_seated(Seat::Two), "both seats are checked, so the game cannot be solo");
         let checklist = entry.rules.checklist();
         let mut examination = Examination {

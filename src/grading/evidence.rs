@@ -1,0 +1,125 @@
+//! What one submission's games showed for one item. It is stored, so that other points or pass marks need no new games.
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::Seat;
+use crate::referee::{GameResult, GameSpec};
+use crate::tally::{Results, never_moved};
+use crate::workshop::check::{Finding, Report, finding_of_game};
+
+const NO_EXAMPLE: &str = "this happened only in marked games, which stay secret";
+const HOW_TO_FIND_ONE: &str =
+    "Hunt for it with `referee check GAME YOUR_BOT --games 200`, and then `referee compare`.";
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Evidence {
+    Checks(Report),
+    Match(MatchEvidence),
+}
+
+/// The marked games give only counts. All that can be looked at comes from example games, which earn nothing.
+/// A marked game's seed, moves or stderr would let the next version of the bot recognise it and recall its secrets.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct MatchEvidence {
+    #[serde(flatten)]
+    pub results: Results,
+    /// Its turns, less those on which it was at fault.
+    pub sound_turns: u64,
+    /// One for each cause.
+    pub faults: Vec<FaultGroup>,
+    pub win: Option<KeptGame>,
+    pub loss: Option<KeptGame>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FaultGroup {
+    /// Of marked games.
+    pub count: u64,
+    /// The number of the example game that `finding` describes, if one has shown this cause.
+    #[serde(rename = "first_game")]
+    pub example: Option<u64>,
+    pub finding: Finding,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct KeptGame {
+    pub number: u64,
+    /// The submission's.
+    pub seat: Seat,
+    pub was_at_fault: bool,
+    pub log: String,
+}
+
+impl Evidence {
+    /// Whether the submission failed before it ever moved.
+    pub fn never_got_going(&self) -> bool {
+        match self {
+            Evidence::Checks(report) => report.items.first().is_some_and(|starts| starts.finding().is_some()),
+            Evidence::Match(evidence) => evidence.never_moved(),
+        }
+    }
+}
+
+impl MatchEvidence {
+    pub fn fault_count(&self) -> u64 {
+        self.faults.iter().map(|group| group.count).sum()
+    }
+
+    pub fn never_moved(&self) -> bool {
+        never_moved(self.sound_turns, self.fault_count())
+    }
+
+    /// Counts a marked game in which the submission had `seat`.
+    pub fn count(&mut self, result: &GameResult, seat: Seat) {
+        self.results.count(result.into(), seat);
+        self.sound_turns += u64::from(result.seats[seat].conduct.sound_turns());
+        if let Some(fault) = &result.seats[seat].fault {
+            let finding = Finding {
+                cause: Some(fault.cause.name().to_owned()),
+                fix: Some(HOW_TO_FIND_ONE.to_owned()),
+                ..Finding::new(NO_EXAMPLE.to_owned())
+            };
+            add_faults(&mut self.faults, FaultGroup { count: 1, example: None, finding });
+            self.faults.sort_by(|one, other| one.finding.cause.cmp(&other.finding.cause));
+        }
+    }
+
+    /// Keeps what an example game shows. What is kept does not depend on the order in which games finish.
+    pub fn add_example(&mut self, number: u64, seat: Seat, spec: &GameSpec, result: GameResult) {
+        let finding = result.seats[seat].fault.as_ref().map(|fault| finding_of_game(fault, spec));
+        let was_at_fault = finding.is_some();
+        if let Some(finding) =
+            finding.filter(|new| self.faults.iter().any(|group| group.finding.cause == new.cause))
+        {
+            add_faults(&mut self.faults, FaultGroup { count: 0, example: Some(number), finding });
+        }
+        let Some(is_win) = result.outcome.winner.map(|winner| winner == seat) else { return };
+        let game = KeptGame { number, seat, was_at_fault, log: result.log.unwrap_or_default() };
+        // A loss teaches most if it shows a fault, and a win is best without one.
+        let rank = |game: &KeptGame| (game.was_at_fault == is_win, game.number);
+        let kept = if is_win { &mut self.win } else { &mut self.loss };
+        if kept.as_ref().is_none_or(|kept| rank(&game) < rank(kept)) {
+            *kept = Some(game);
+        }
+    }
+
+    pub fn lacks_example_of_a_fault(&self) -> bool {
+        self.faults.iter().any(|group| group.example.is_none())
+    }
+
+    pub fn lacks_example_of_a_result(&self) -> bool {
+        self.results.wins > 0 && self.win.is_none() || self.results.losses > 0 && self.loss.is_none()
+    }
+}
+
+/// Adds `new` to the group with the same cause, if there is one. The earlier example stands for both.
+pub fn add_faults(groups: &mut Vec<FaultGroup>, new: FaultGroup) {
+    let Some(group) = groups.iter_mut().find(|group| group.finding.cause == new.finding.cause) else {
+        return groups.push(new);
+    };
+    group.count += new.count;
+    if new.example.unwrap_or(u64::MAX) < group.example.unwrap_or(u64::MAX) {
+        *group = FaultGroup { count: group.count, ..new };
+    }
+}

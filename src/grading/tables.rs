@@ -1,0 +1,148 @@
+//! The sheet of marks as the teacher gets it: as JSON, as CSV, and on the terminal.
+
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+
+use super::rubric::COLUMNS;
+use super::sheet::{Row, Sheet, Status};
+use crate::text::{Table, aligned, indented, joined, spreadsheet_text};
+
+impl Status {
+    fn name(self) -> &'static str {
+        match self {
+            Status::Graded => "graded",
+            Status::Failed => "failed",
+            Status::Pending => "pending",
+            Status::Earlier => "earlier",
+            Status::Missing => "missing",
+        }
+    }
+}
+
+impl Sheet<'_> {
+    /// A cell for the row's points for each item. A pending row's are empty.
+    fn points_cells(&self, row: &Row) -> impl Iterator<Item = String> {
+        (0..self.rubric.items.len()).map(|item| cell(row.marks.get(item).map(|mark| mark.points)))
+    }
+
+    fn same_sources_as(&self, row: &Row) -> Vec<&str> {
+        let group = self.same_sources.iter().find(|group| group.contains(&row.id));
+        group.into_iter().flatten().copied().filter(|id| *id != row.id).collect()
+    }
+
+    fn roster_columns(&self) -> &[String] {
+        self.roster.map_or(&[], |roster| &roster.columns)
+    }
+
+    fn roster_cells(&self, row: &Row) -> Vec<String> {
+        let student = self.roster.zip(row.student).map(|(roster, place)| &roster.students[place]);
+        student.map_or(vec![String::new(); self.roster_columns().len()], |student| student.cells.clone())
+    }
+
+    pub fn json(&self) -> Result<String> {
+        let row = |row: &Row| {
+            let items = self.rubric.items.iter().enumerate().map(|(at, item)| {
+                let mark = row.marks.get(at);
+                let reason = mark.map_or("It has not been marked yet.", |mark| &mark.reason);
+                json!({"name": item.name, "points": mark.map(|it| it.points), "max_points": item.max_points(), "reason": reason})
+            });
+            let cells = self
+                .roster_columns()
+                .iter()
+                .cloned()
+                .zip(self.roster_cells(row).into_iter().map(Value::from));
+            json!({
+                "id": row.id, "score": row.score(), "max_score": self.rubric.max_score(),
+                "status": row.status.name(), "error": row.error, "items": Value::from_iter(items),
+                "lenient_build": row.lenient_build, "same_sources_as": self.same_sources_as(row),
+                "roster": row.student.map(|_| Map::from_iter(cells)),
+            })
+        };
+        Ok(serde_json::to_string_pretty(&Value::from_iter(self.rows.iter().map(row)))? + "\n")
+    }
+
+    pub fn csv(&self) -> Result<String> {
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        let [id, score, max_score, last @ ..] = COLUMNS;
+        let items = self.rubric.items.iter().map(|item| &*item.name);
+        let ours: Vec<&str> = [score, max_score].into_iter().chain(items).chain(last).collect();
+        let apart = |heading: &String| match ours.iter().any(|own| own.eq_ignore_ascii_case(heading)) {
+            true => format!("roster {heading}"),
+            false => heading.clone(),
+        };
+        let header = [id.to_owned()].into_iter().chain(self.roster_columns().iter().map(apart));
+        csv.write_record(
+            header.chain(ours.iter().map(ToString::to_string)).map(|text| spreadsheet_text(&text)),
+        )?;
+        for row in &self.rows {
+            let mut cells = [vec![row.id.to_owned()], self.roster_cells(row)].concat();
+            cells.extend([row.score(), Some(self.rubric.max_score())].map(cell));
+            cells.extend(self.points_cells(row));
+            cells.extend([
+                row.status.name().to_owned(),
+                row.error.as_deref().map(in_one_line).unwrap_or_default(),
+            ]);
+            cells.push(self.same_sources_as(row).join(" "));
+            csv.write_record(cells.iter().map(|text| spreadsheet_text(text)))?;
+        }
+        Ok(String::from_utf8(csv.into_inner()?)?)
+    }
+
+    pub fn text(&self) -> String {
+        let items = &self.rubric.items;
+        let numbers = (1..=items.len()).map(|number| format!("[{number}]"));
+        let header =
+            ["id".to_owned(), format!("of {}", self.rubric.max_score())].into_iter().chain(numbers).collect();
+        let cells = |row: &Row| {
+            let note = match row.status {
+                Status::Failed => "cannot be built or started",
+                Status::Pending => "pending: no mark yet",
+                Status::Earlier => "from an earlier run",
+                Status::Missing => "nothing handed in",
+                Status::Graded if row.marks.iter().any(|mark| mark.never_moved) => "never made a legal move",
+                Status::Graded if row.lenient_build => "built only because of --lenient-build",
+                Status::Graded => "",
+            };
+            [row.id.to_owned(), cell(row.score())]
+                .into_iter()
+                .chain(self.points_cells(row))
+                .chain([note.to_owned()])
+                .collect()
+        };
+        let table: Table = [header].into_iter().chain(self.rows.iter().map(cells)).collect();
+        let mut notes = String::new();
+        for (number, item) in (1..).zip(items) {
+            let bonus = if item.is_bonus { " as a bonus" } else { "" };
+            notes += &format!("[{number}] {}, for {}{bonus}\n", item.name, item.points);
+        }
+        for group in &self.same_sources {
+            notes += &format!("Identical sources: {}\n", group.join(", "));
+        }
+        let missing = self.rows.iter().filter(|row| row.status == Status::Missing);
+        let unknown = self.rows.iter().filter(|row| self.roster.is_some() && row.student.is_none());
+        for (label, ids) in [
+            ("Missing (on the roster, with no submission)", joined(missing.map(|row| row.id), ", ")),
+            ("Unknown (not on the roster)", joined(unknown.map(|row| row.id), ", ")),
+        ] {
+            if !ids.is_empty() {
+                notes += &format!("{label}: {ids}\n");
+            }
+        }
+        notes.extend(self.roster_notes.iter().map(|note| format!("{note}\n")));
+        for row in self.rows.iter().filter(|row| row.status == Status::Pending) {
+            let problem = row.error.as_deref().unwrap_or_default();
+            notes +=
+                &format!("{} is pending: {}\n", row.id, problem.lines().last().unwrap_or_default().trim());
+        }
+        format!("{}\n{}", aligned(&table, &[0, items.len() + 2]), indented(&notes, ""))
+    }
+}
+
+fn cell(points: Option<f64>) -> String {
+    points.map(|points| points.to_string()).unwrap_or_default()
+}
+
+/// The start of a long message, to fit in a cell.
+fn in_one_line(message: &str) -> String {
+    joined(message.split_whitespace(), " ").chars().take(300).collect()
+}

@@ -1,0 +1,158 @@
+//! Whose fault a failure is: the entry's, or this machine's. Every command takes that decision from here.
+//!
+//! An entry's fault costs that entry its points. The machine's fault is never recorded against anyone.
+
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::missing;
+use crate::games::cause::{Cause, Exit, Limit};
+use crate::games::terms::Limits;
+use crate::process::os::{self, MachineFault};
+use crate::process::{BUILD_LIMITS, Launch};
+
+/// With less room than this, no build can be judged, whatever it says.
+const LEAST_ROOM_TO_BUILD: u64 = 1 << 20;
+/// The status with which a shell, `env` and the dynamic loader say that something was not found.
+const NOT_FOUND: Exit = Exit::Status(127);
+
+/// Why a player could not be made ready.
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
+pub enum AdmissionError {
+    /// The entry's own files are at fault, as with a compile error. It scores 0.
+    #[error("{0}")]
+    Entry(String),
+    /// The machine is at fault, as with a full disk. The entry waits for the next run.
+    #[error("{0}")]
+    Machine(String),
+    /// The command line is at fault, as with a name that is no file. The command stops.
+    #[error("{0}")]
+    Usage(String),
+}
+
+impl AdmissionError {
+    /// Blames the entry or the machine for an error in preparing a player.
+    pub fn of(error: &anyhow::Error) -> AdmissionError {
+        let problem = format!("{error:#}");
+        if is_machine_fault(error) {
+            AdmissionError::Machine(problem)
+        } else {
+            AdmissionError::Entry(problem)
+        }
+    }
+}
+
+/// A build ran and failed. This is the one error after which a lenient build is worth a try.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct BuildFailed {
+    pub message: String,
+    pub is_machine_fault: bool,
+}
+
+pub fn is_machine_fault(error: &anyhow::Error) -> bool {
+    error.is::<MachineFault>()
+        || error.downcast_ref::<BuildFailed>().is_some_and(|failed| failed.is_machine_fault)
+        || error.chain().any(|cause| cause.downcast_ref().is_some_and(is_machines_io_error))
+}
+
+/// Whether a failed system call is the machine's fault. It is, unless odd files in an entry can explain it.
+pub fn is_machines_io_error(error: &io::Error) -> bool {
+    use libc::{E2BIG, EACCES, EEXIST, EILSEQ, EINVAL, EISDIR, ELOOP, ENAMETOOLONG, ENOEXEC, ENOTDIR};
+    match error.raw_os_error() {
+        Some(
+            E2BIG | EACCES | EEXIST | EILSEQ | EINVAL | EISDIR | ELOOP | ENAMETOOLONG | ENOEXEC | ENOTDIR,
+        ) => false,
+        Some(_) => true,
+        // Libraries wrap the system's errors and keep only their kind. They also report damaged archives this way.
+        None => {
+            error.get_ref().is_some_and(|inner| inner.is::<MachineFault>())
+                || matches!(
+                    error.kind(),
+                    ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge
+                )
+        }
+    }
+}
+
+/// What the machine lacked, if that is why a build in `folder` failed with this `output`.
+pub fn machine_fault_in_build(output: &str, folder: &Path) -> Option<String> {
+    let room = os::room_in(folder).min(os::room_in(&std::env::temp_dir()));
+    if room < LEAST_ROOM_TO_BUILD || ran_out_of_room(output, room, BUILD_LIMITS) {
+        return Some(
+            "This machine has no room for the build. Free some disk space, or raise `ulimit -f`.".to_owned(),
+        );
+    }
+    missing::program(output, folder).map(|name| format!("This machine lacks `{name}`. Install it."))
+}
+
+/// What the machine lacked, if that is why the player that `launch` started failed with this `stderr`.
+///
+/// A missing program or package counts only before the player's first move. Otherwise a player that is losing could
+/// have its game called off, by asking for one.
+pub fn machine_fault_in_game(cause: &Cause, stderr: &str, launch: &Launch, limits: Limits) -> Option<String> {
+    let is_short_of_room = || {
+        let said = format!("{stderr} {}", cause.signal().unwrap_or_default());
+        ran_out_of_room(&said, os::room_in(&std::env::temp_dir()), limits)
+    };
+    let folder = launch.own_paths.first().map_or(Path::new(""), |path| path);
+    match cause {
+        Cause::Crash { .. } | Cause::OverLimit { limit: Limit::FileSize(_), .. } if is_short_of_room() => {
+            Some(
+                "this machine has no room for its files; free some disk space, or raise `ulimit -f`"
+                    .to_owned(),
+            )
+        }
+        Cause::Crash { answered: 0, exit, .. } => {
+            let program = missing::program(stderr, folder).filter(|_| *exit == Some(NOT_FOUND));
+            let name = program.or_else(|| missing::package(stderr, folder))?;
+            Some(format!("it needs `{name}`, which this machine lacks; install it"))
+        }
+        _ => None,
+    }
+}
+
+/// Whether `output` tells of a failed write, and the machine has less `room` than the program was promised.
+/// With enough room, the program has only broken its own limit.
+fn ran_out_of_room(output: &str, room: u64, limits: Limits) -> bool {
+    let output = output.to_lowercase();
+    let tells_of_no_room =
+        ["no space left on device", "file too large", "file size limit exceeded", "sigxfsz"]
+            .iter()
+            .any(|phrase| output.contains(phrase));
+    // A quota does not show in the disk's free room.
+    tells_of_no_room && room < limits.file_size || output.contains("disk quota exceeded")
+}
+
+#[cfg(test)]
+mod tests {
+    use anyhow::{Context, anyhow};
+
+    use super::*;
+
+    #[test]
+    fn a_system_error_is_the_machines_unless_an_entrys_files_can_cause_it() {
+        let blames_machine = |number| {
+            is_machine_fault(
+                &Err::<(), _>(io::Error::from_raw_os_error(number)).context("cannot copy").unwrap_err(),
+            )
+        };
+        for number in [libc::ENOSPC, libc::EDQUOT, libc::EFBIG, libc::EIO, libc::EMFILE, libc::ENOENT] {
+            assert!(blames_machine(number), "{number}");
+        }
+        for number in [libc::EACCES, libc::ELOOP, libc::ENAMETOOLONG] {
+            assert!(!blames_machine(number), "{number}");
+        }
+        assert!(!is_machine_fault(&anyhow!("it is an empty file")));
+    }
+
+    #[test]
+    fn a_failed_write_is_the_machines_only_if_it_is_short_of_room() {
+        let output = "ld: final link failed: No space left on device";
+        assert!(ran_out_of_room(output, 10 << 20, BUILD_LIMITS));
+        assert!(!ran_out_of_room(output, 10 << 30, BUILD_LIMITS));
+        assert!(!ran_out_of_room("bot.c:3: error: expected `;`", 10 << 20, BUILD_LIMITS));
+    }
+}

@@ -1,0 +1,151 @@
+//! Putting the imported folders in their places, all or none.
+//!
+//! Every folder is first written as a draft, within the output folder. Only then are the drafts moved into place, which
+//! needs no more room on the disk.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use crate::intake::bot_toml::{self, BotToml};
+use crate::intake::build::products;
+use crate::intake::fingerprint::digest_of;
+use crate::intake::handed_in::HandedIn;
+use crate::intake::tree::{HANDED_IN_NOTE, SizeLimits, Tree};
+use crate::process::os;
+use crate::text::unused_path;
+
+/// Where a folder goes when a newer submission takes its place. A shell's `*` passes over it.
+const REPLACED: &str = ".replaced";
+/// How the name of a folder of drafts begins.
+const DRAFTS: &str = ".import-";
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ImportStatus {
+    New,
+    Unchanged,
+    Replaced,
+    /// It has been imported before and replaced since, so the newer one stays.
+    Older,
+    /// It is plainly no submission, and has no folder.
+    Skipped,
+}
+
+pub struct Staging {
+    out: PathBuf,
+    /// We made `out`, and remove it again if nothing goes into it.
+    made_out: bool,
+    drafts: PathBuf,
+    /// Each path that is to be renamed, and its new name, in order.
+    moves: Vec<(PathBuf, PathBuf)>,
+    _lock: File,
+}
+
+impl Staging {
+    /// Takes the folder `out` for this import, and removes the drafts that a killed one left there.
+    pub fn open(out: &Path) -> Result<Staging> {
+        let made_out = !out.exists();
+        let lock = fs::create_dir_all(out).and_then(|()| File::open(out));
+        let lock = lock.with_context(|| format!("cannot create {}", out.display()))?;
+        ensure!(
+            !matches!(lock.try_lock(), Err(TryLockError::WouldBlock)),
+            "another import is writing in {}; wait for it",
+            out.display()
+        );
+        for entry in fs::read_dir(out)?.flatten() {
+            if entry.file_name().to_string_lossy().starts_with(DRAFTS) {
+                os::remove_folder(&entry.path());
+            }
+        }
+        let drafts = out.join(format!("{DRAFTS}{}", std::process::id()));
+        Ok(Staging { out: out.to_owned(), made_out, drafts, moves: Vec::new(), _lock: lock })
+    }
+
+    /// Where to write the folder for `id`.
+    pub fn draft_of(&self, id: &str) -> PathBuf {
+        self.drafts.join(id)
+    }
+
+    pub fn place_of(&self, id: &str) -> PathBuf {
+        self.out.join(id)
+    }
+
+    /// Gives the draft for `id` its note, and decides what becomes of it.
+    pub fn add(&mut self, id: &str, note: &HandedIn) -> Result<ImportStatus> {
+        let (draft, place, replaced) = (self.draft_of(id), self.place_of(id), self.out.join(REPLACED));
+        note.write(&draft)?;
+        if place.symlink_metadata().is_err() {
+            self.moves.push((draft, place));
+            return Ok(ImportStatus::New);
+        }
+        if is_same_submission(&draft, note, &place) {
+            if !place.join(HANDED_IN_NOTE).exists() {
+                self.moves.push((draft.join(HANDED_IN_NOTE), place.join(HANDED_IN_NOTE)));
+            }
+            return Ok(ImportStatus::Unchanged);
+        }
+        let mut earlier =
+            (1..).map(|number| replaced.join(format!("{id}-{number}"))).take_while(|path| path.exists());
+        if earlier.any(|earlier| is_same_submission(&draft, note, &earlier)) {
+            return Ok(ImportStatus::Older);
+        }
+        self.moves.extend([(place.clone(), unused_path(&replaced, &format!("{id}-"), "")), (draft, place)]);
+        Ok(ImportStatus::Replaced)
+    }
+
+    /// Moves the drafts into place. If one cannot be moved, the others are moved back.
+    pub fn finish(self) -> Result<()> {
+        let rename = |from: &Path, to: &Path| -> io::Result<()> {
+            fs::create_dir_all(to.parent().unwrap_or(to))?;
+            fs::rename(from, to)
+        };
+        for (done, (from, to)) in self.moves.iter().enumerate() {
+            if let Err(error) = rename(from, to) {
+                for (from, to) in self.moves[..done].iter().rev() {
+                    fs::rename(to, from).ok();
+                }
+                return Err(error)
+                    .with_context(|| format!("cannot move {} to {}", from.display(), to.display()));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        os::remove_folder(&self.drafts);
+        // These calls remove only an empty folder.
+        fs::remove_dir(self.out.join(REPLACED)).ok();
+        if self.made_out {
+            fs::remove_dir(&self.out).ok();
+        }
+    }
+}
+
+/// Whether the folder at `place` came from the same download as `draft`, whatever the teacher has mended in it since.
+fn is_same_submission(draft: &Path, note: &HandedIn, place: &Path) -> bool {
+    match HandedIn::read(place).and_then(|earlier| earlier.download) {
+        Some(earlier) => Some(earlier) == note.download,
+        None => has_same_files(draft, place),
+    }
+}
+
+/// Compares a draft with a folder that has no note of its download. What a build has written since does not count,
+/// nor does a `bot.toml` that the teacher has added or edited.
+fn has_same_files(draft: &Path, place: &Path) -> bool {
+    let has_own_bot_toml = BotToml::read(draft).is_ok_and(|file| !file.build_in_copy);
+    let products = products(place);
+    let digest = |folder: &Path| {
+        let mut tree = Tree::list(folder, SizeLimits::CLASS).ok()?;
+        tree.files.retain(|file| {
+            !products.contains(file) && (has_own_bot_toml || file != Path::new(bot_toml::FILE))
+        });
+        digest_of(&tree, "").ok()
+    };
+    digest(draft).is_some_and(|new| digest(place) == Some(new))
+}

@@ -1,0 +1,264 @@
+//! Finding each submission's student on the roster. A doubt is reported, and never guessed.
+//!
+//! Course sites end an id with a number, as in `doejane_101`. Canvas's number is the student's own, which its gradebook
+//! has as `ID`. Moodle's belongs to one assignment's participant or group, and is no user id. Only its grading worksheet
+//! has it, as `Participant 7`. So a number is matched only to a column of the same kind.
+
+use std::collections::{HashMap, HashSet};
+
+use super::course_names::CourseSite;
+use super::roster::{Roster, Student};
+use crate::text::joined;
+
+/// A longer cell is no name.
+const MOST_WORDS_IN_A_NAME: usize = 8;
+
+/// Students are known by their places in the roster.
+#[derive(Clone, Debug, PartialEq)]
+pub enum RosterMatch {
+    ById(usize),
+    /// Only this student has the full name that is in the id.
+    ByName(usize),
+    /// It may be any of `students`.
+    Doubt {
+        reason: String,
+        students: Vec<usize>,
+    },
+    Unknown,
+}
+
+impl RosterMatch {
+    pub fn student(&self) -> Option<usize> {
+        match self {
+            RosterMatch::ById(place) | RosterMatch::ByName(place) => Some(*place),
+            RosterMatch::Doubt { .. } | RosterMatch::Unknown => None,
+        }
+    }
+
+    /// What the teacher should be told of this match for the submission `id`, if anything.
+    pub fn note(&self, id: &str, roster: &Roster) -> Option<String> {
+        match self {
+            RosterMatch::ByName(place) => {
+                Some(format!("{id} is matched by its name to the roster's {}.", roster.students[*place].id))
+            }
+            RosterMatch::Doubt { reason, .. } => Some(format!(
+                "{id} is matched to nobody, since {reason}. Put `{id}` in the roster's id column."
+            )),
+            RosterMatch::ById(_) | RosterMatch::Unknown => None,
+        }
+    }
+}
+
+impl Roster {
+    /// Matches each submission, given as its id and the site that it came from if that is known.
+    pub fn match_up(&self, submissions: &[(String, Option<CourseSite>)]) -> Vec<RosterMatch> {
+        let mut matches = vec![RosterMatch::Unknown; submissions.len()];
+        self.match_ids(submissions, &mut matches, str::to_owned);
+        self.match_ids(submissions, &mut matches, plain_id);
+        let index = Index::of(self);
+        let mut claims: HashMap<usize, usize> = HashMap::new();
+        let mut by_parts = Vec::new();
+        for (at, (id, site)) in submissions.iter().enumerate() {
+            if matches[at] == RosterMatch::Unknown {
+                matches[at] = index.match_name_and_number(id, *site);
+                by_parts.push(at);
+            }
+            if let Some(place) = matches[at].student() {
+                *claims.entry(place).or_default() += 1;
+            }
+        }
+        for at in by_parts {
+            if let Some(place) = matches[at].student().filter(|place| claims[place] > 1) {
+                let reason = format!("another submission also fits the roster's {}", self.students[place].id);
+                matches[at] = RosterMatch::Doubt { reason, students: vec![place] };
+            }
+        }
+        matches
+    }
+
+    /// Of those still unmatched, pairs each submission and student that alone have the same `key` for their ids.
+    fn match_ids(
+        &self,
+        submissions: &[(String, Option<CourseSite>)],
+        matches: &mut [RosterMatch],
+        key: fn(&str) -> String,
+    ) {
+        let taken: HashSet<usize> = matches.iter().filter_map(RosterMatch::student).collect();
+        let mut by_key: HashMap<String, (Vec<usize>, Vec<usize>)> = HashMap::new();
+        for (at, (id, _)) in submissions.iter().enumerate().filter(|(at, _)| matches[*at].student().is_none())
+        {
+            by_key.entry(key(id)).or_default().0.push(at);
+        }
+        for (place, student) in self.students.iter().enumerate().filter(|(place, _)| !taken.contains(place)) {
+            by_key.entry(key(&student.id)).or_default().1.push(place);
+        }
+        for (ats, students) in by_key.values() {
+            if let ([at], [place]) = (&ats[..], &students[..]) {
+                matches[*at] = RosterMatch::ById(*place);
+            }
+        }
+    }
+}
+
+/// A spreadsheet drops leading zeros, and people change case.
+fn plain_id(id: &str) -> String {
+    id.trim_start_matches('0').to_lowercase()
+}
+
+/// The roster's students by what an id's two parts may say of them.
+struct Index<'a> {
+    roster: &'a Roster,
+    by_user_id: HashMap<String, Vec<usize>>,
+    by_participant: HashMap<String, Vec<usize>>,
+    by_name: HashMap<String, Vec<usize>>,
+    /// The roster is Canvas's gradebook, so its ids are known to be Canvas's numbers.
+    is_from_canvas: bool,
+}
+
+impl Index<'_> {
+    fn of(roster: &Roster) -> Index<'_> {
+        let mut index = Index {
+            roster,
+            by_user_id: HashMap::new(),
+            by_participant: HashMap::new(),
+            by_name: HashMap::new(),
+            is_from_canvas: roster.columns.iter().any(|column| column.starts_with("SIS ")),
+        };
+        for (place, student) in roster.students.iter().enumerate() {
+            index.by_user_id.entry(plain_id(&student.id)).or_default().push(place);
+            for number in [&student.id]
+                .into_iter()
+                .chain(&student.cells)
+                .filter_map(|it| it.strip_prefix("Participant "))
+            {
+                index.by_participant.entry(plain_id(number)).or_default().push(place);
+            }
+            for name in spellings_of_name(student, &roster.columns) {
+                index.by_name.entry(name).or_default().push(place);
+            }
+        }
+        index
+    }
+
+    fn match_name_and_number(&self, id: &str, site: Option<CourseSite>) -> RosterMatch {
+        let Some((name, number)) = id.rsplit_once('_').filter(|(_, number)| number.parse::<u64>().is_ok())
+        else {
+            return RosterMatch::Unknown;
+        };
+        // Canvas writes a name as one word in lower case, and Moodle writes it as it is.
+        let looks_like_moodle = name.contains(|c: char| c == ' ' || c.is_uppercase());
+        let is_from_moodle = site.map_or(looks_like_moodle, |site| site == CourseSite::Moodle);
+        let find =
+            |index: &HashMap<String, Vec<usize>>, key: String| index.get(&key).cloned().unwrap_or_default();
+        let named = find(&self.by_name, words_of(name).concat());
+        let numbered = find(&self.by_user_id, plain_id(number));
+        let of_same_kind =
+            if is_from_moodle { find(&self.by_participant, plain_id(number)) } else { numbered.clone() };
+        let ids =
+            |places: &[usize]| joined(places.iter().map(|&place| &self.roster.students[place].id), " and ");
+        match (&of_same_kind[..], &numbered[..], &named[..]) {
+            ([place], _, []) => RosterMatch::ById(*place),
+            ([place], _, _) if self.is_from_canvas || named.contains(place) => RosterMatch::ById(*place),
+            (_, [place], _) if named.contains(place) => RosterMatch::ById(*place),
+            ([], _, [place]) => RosterMatch::ByName(*place),
+            ([], [], []) => RosterMatch::Unknown,
+            ([], _, []) => RosterMatch::Doubt {
+                reason: format!(
+                    "Moodle's {number} is a participant's number, which is not the roster's id {number}"
+                ),
+                students: Vec::new(),
+            },
+            _ => {
+                let students = [of_same_kind, named].concat();
+                RosterMatch::Doubt { reason: format!("it fits the roster's {}", ids(&students)), students }
+            }
+        }
+    }
+}
+
+fn words_of(name: &str) -> Vec<String> {
+    name.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}
+
+/// A student's full name as one word in lower case, beginning with each of its parts: `janedoe` and `doejane`.
+fn spellings_of_name(student: &Student, columns: &[String]) -> HashSet<String> {
+    let holds_name = |heading: &str| {
+        let heading = heading.to_lowercase();
+        heading == "student"
+            || heading.contains("name") && !heading.contains("user") && !heading.contains("group")
+    };
+    let cells: Vec<&str> = columns
+        .iter()
+        .zip(&student.cells)
+        .filter(|(it, _)| holds_name(it))
+        .map(|(_, cell)| &**cell)
+        .collect();
+    // Where first and last names have a column each, one of them alone is not a full name.
+    let whole_cells = cells.iter().map(|cell| words_of(cell)).filter(|words| words.len() > 1);
+    let mut spellings = HashSet::new();
+    for mut words in
+        whole_cells.chain([words_of(&cells.join(" "))]).filter(|words| words.len() <= MOST_WORDS_IN_A_NAME)
+    {
+        for _ in 0..words.len() {
+            spellings.insert(words.concat());
+            words.rotate_left(1);
+        }
+    }
+    spellings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The roster's id for each submission, `?` for a doubt, and `-` for one that is unknown.
+    fn matched(csv: &str, ids: &[&str], site: Option<CourseSite>) -> Vec<String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, csv).unwrap();
+        let roster = Roster::read(file.path()).unwrap();
+        let submissions: Vec<_> = ids.iter().map(|id| (id.to_string(), site)).collect();
+        let shown = |found: RosterMatch| match found {
+            RosterMatch::ById(place) | RosterMatch::ByName(place) => roster.students[place].id.clone(),
+            RosterMatch::Doubt { .. } => "?".to_owned(),
+            RosterMatch::Unknown => "-".to_owned(),
+        };
+        roster.match_up(&submissions).into_iter().map(shown).collect()
+    }
+
+    #[test]
+    fn case_and_leading_zeros_are_overlooked_only_where_there_is_no_doubt() {
+        let found =
+            matched("id\n42\nAB\ncd\nCD\nef\n101", &["0042", "ab", "Cd", "ef", "EF", "name_101"], None);
+        assert_eq!(found, ["42", "AB", "-", "ef", "-", "101"]);
+    }
+
+    #[test]
+    fn moodles_number_is_never_taken_for_a_user_id() {
+        for site in [None, Some(CourseSite::Moodle)] {
+            assert_eq!(matched("id,name\n7,Student B\n12,Student A", &["Student A_7"], site), ["12"]);
+            assert_eq!(
+                matched("id,Last name,First name\n7,B,Student\n12,A,Student", &["Student A_7"], site),
+                ["12"]
+            );
+            assert_eq!(matched("id\n7\n12", &["Student A_7"], site), ["?"]);
+            assert_eq!(matched("id,name\n1,Student A\n2,Student A", &["Student A_7"], site), ["?"]);
+            let worksheet = "Identifier,Full name\nParticipant 7,Student A\nParticipant 8,Student A";
+            assert_eq!(matched(worksheet, &["Student A_8"], site), ["Participant 8"]);
+        }
+        assert_eq!(matched("id\n7", &["lowercase_7"], Some(CourseSite::Moodle)), ["?"]);
+    }
+
+    #[test]
+    fn canvass_number_is_in_doubt_only_where_the_name_is_another_students() {
+        let site = Some(CourseSite::Canvas);
+        assert_eq!(matched("id,name\n101,Nickname\n102,Other", &["onestudent_101"], site), ["101"]);
+        assert_eq!(matched("id,name\n101,Student Two\n102,Student One", &["onestudent_101"], site), ["?"]);
+        assert_eq!(
+            matched("id,name\n101,Student One", &["onestudent_101", "onestudent_555"], site),
+            ["?", "?"]
+        );
+    }
+}

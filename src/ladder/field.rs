@@ -1,0 +1,208 @@
+//! The versions that are in play, and the games that they are to play next.
+
+use std::collections::{HashMap, VecDeque};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::games::Pairing;
+use super::retries::Retries;
+use super::{GameSetup, Ladder};
+use crate::games::{BySeat, Rng, Seat, Seed};
+use crate::intake::PlayerSpec;
+use crate::referee::{GameResult, GameSpec, Unavailable};
+use crate::stats::{Contender, Matchmaker, Settling};
+use crate::text::warn_once;
+
+/// A new version's rating is shown after this many games, however long the round might have lasted.
+const GAMES_FOR_FIRST_RATING: u32 = 10;
+
+/// An entry's current version.
+#[derive(Clone, PartialEq)]
+pub struct Playing {
+    entry: i64,
+    pub version: i64,
+    label: String,
+    pub player: PlayerSpec,
+    pub was_checked_unconfined: bool,
+    /// This machine could not run it when it last tried.
+    pub has_trouble: bool,
+}
+
+pub struct Field {
+    pub ladder: Ladder,
+    pub setup: GameSetup,
+    matchmaker: Matchmaker,
+    /// In the matchmaker's order.
+    pub playing: Vec<Playing>,
+    /// The entries' current versions when the field was last made up, with those that sit out.
+    versions: Vec<i64>,
+    pub sitting_out: Retries,
+    /// A version has had to sit out since the field was made up.
+    pub has_lost_a_player: bool,
+    /// The pause is a control of the site, so `run` takes no notice of it.
+    pub heeds_pause: bool,
+    is_paused: bool,
+    /// The other game of a pair, and games that have been asked for.
+    pub due: VecDeque<(Pairing, GameSpec)>,
+    /// How many games each version that has no rating yet still needs for one.
+    unrated: HashMap<i64, u32>,
+    rng: Rng,
+    /// How many pairs have been drawn, which picks the map.
+    pairs: usize,
+}
+
+impl Field {
+    pub fn new(ladder: Ladder, setup: GameSetup, settling: Settling) -> Result<Field> {
+        let played = ladder.number("SELECT max(key) FROM games", [])?;
+        Ok(Field {
+            rng: setup.settings.seed.derive(format_args!("ladder {played}")).rng(),
+            pairs: played as usize / 2,
+            matchmaker: Matchmaker::new(settling),
+            playing: Vec::new(),
+            versions: Vec::new(),
+            sitting_out: Retries::default(),
+            has_lost_a_player: false,
+            heeds_pause: false,
+            is_paused: false,
+            due: VecDeque::new(),
+            unrated: HashMap::new(),
+            ladder,
+            setup,
+        })
+    }
+
+    /// The entries' current versions, less those that sit out and are not yet due for another try.
+    pub fn candidates(&mut self) -> Result<Vec<Playing>> {
+        let sql = "SELECT entries.key, current, id, number, content, name, was_checked_unconfined, trouble IS NOT NULL
+                   FROM entries JOIN versions ON versions.key = current WHERE NOT is_retired ORDER BY entries.key";
+        let mut current = self.ladder.rows(sql, [], |row| {
+            let (id, number, content, name): (String, u32, String, String) =
+                (row.get(2)?, row.get(3)?, row.get(4)?, row.get(5)?);
+            Ok(Playing {
+                entry: row.get(0)?,
+                version: row.get(1)?,
+                label: if id == content { id } else { format!("{id} v{number}") },
+                player: self.ladder.player(&content, &name),
+                was_checked_unconfined: row.get(6)?,
+                has_trouble: row.get(7)?,
+            })
+        })?;
+        self.versions = current.iter().map(|playing| playing.version).collect();
+        self.sitting_out.forget_due();
+        current.retain(|playing| !self.sitting_out.is_put_off(playing.version));
+        Ok(current)
+    }
+
+    /// Leaves a version out until its next try, and tells the teacher. This try `took` so long.
+    pub fn sit_out(&mut self, playing: &Playing, problem: &str, took: Duration) -> Result<()> {
+        let trouble = format!("This machine cannot run it now, so it sits out and is tried again: {problem}");
+        warn_once(format!("{}: {trouble}", playing.label));
+        self.sitting_out.put_off(playing.version, took);
+        self.ladder.change("UPDATE versions SET trouble = ? WHERE key = ?", (trouble, playing.version))
+    }
+
+    /// Takes note of a game that the machine could not play. The game counts for nobody.
+    pub fn note_unavailable(&mut self, Unavailable { player, problem }: &Unavailable) -> Result<()> {
+        self.has_lost_a_player = true;
+        self.due.retain(|(_, spec)| !spec.players.0.contains(player));
+        let affected: Vec<Playing> = self.playing.iter().filter(|it| it.player == *player).cloned().collect();
+        affected.iter().try_for_each(|playing| self.sit_out(playing, problem, Duration::ZERO))
+    }
+
+    pub fn record(&mut self, pairing: Pairing, spec: &GameSpec, result: &GameResult) -> Result<()> {
+        let is_evidence = self.ladder.record(pairing, spec, result)?;
+        if let [Some(first), Some(second)] = pairing.versions.0.map(|version| self.place_of(version))
+            && is_evidence
+        {
+            let points = result.outcome.winner.map_or(0.5, |winner| f64::from(winner == Seat::One));
+            self.matchmaker.record([first, second], points);
+        }
+        for version in pairing.versions.0 {
+            self.unrated.entry(version).and_modify(|needed| *needed = needed.saturating_sub(1));
+        }
+        Ok(())
+    }
+
+    pub fn is_a_first_rating_due(&self) -> bool {
+        self.unrated.values().any(|&needed| needed == 0)
+    }
+
+    fn is_paused_now(&self) -> Result<bool> {
+        Ok(self.heeds_pause && self.ladder.number("SELECT is_paused FROM ladder", [])? == 1)
+    }
+
+    /// Whether the ladder has changed since the field was made up.
+    pub fn has_news(&self) -> Result<bool> {
+        let versions =
+            "SELECT current FROM entries WHERE current IS NOT NULL AND NOT is_retired ORDER BY key";
+        let versions: Vec<i64> = self.ladder.rows(versions, [], |row| row.get(0))?;
+        let asked = self.ladder.number("SELECT count(*) FROM challenges WHERE game IS NULL", [])?;
+        Ok(versions != self.versions || self.is_paused_now()? != self.is_paused || asked > 0)
+    }
+
+    pub fn make_up(&mut self, field: Vec<Playing>) -> Result<()> {
+        let mut contenders = Vec::new();
+        self.unrated.clear();
+        for playing in &field {
+            let sql = "SELECT elo, own_error, games FROM versions WHERE key = ?";
+            let (elo, own_error, games) =
+                self.ladder.db.prepare_cached(sql)?.query_row([playing.version], |row| row.try_into())?;
+            contenders.push(Contender { key: playing.entry, elo, own_error, games });
+            if games < GAMES_FOR_FIRST_RATING {
+                self.unrated.insert(playing.version, GAMES_FOR_FIRST_RATING - games);
+            }
+        }
+        self.is_paused = self.is_paused_now()?;
+        self.matchmaker.update(if self.is_paused { &[] } else { &contenders });
+        self.playing = field;
+        self.has_lost_a_player = false;
+        Ok(())
+    }
+
+    fn place_of(&self, version: i64) -> Option<usize> {
+        self.playing.iter().position(|playing| playing.version == version)
+    }
+
+    pub fn take_challenges(&mut self) -> Result<()> {
+        self.due.retain(|(pairing, _)| pairing.challenge.is_none());
+        let open = "SELECT key, version, opponent FROM challenges WHERE game IS NULL";
+        for (challenge, version, opponent) in
+            self.ladder.rows(open, [], |row| <(i64, i64, i64)>::try_from(row))?
+        {
+            match self.place_of(version).zip(self.place_of(opponent)) {
+                Some((own, other)) => {
+                    let places = if challenge % 2 == 1 { [own, other] } else { [other, own] };
+                    let (pairing, spec) = self
+                        .game(places, self.setup.settings.seed.derive(format_args!("challenge {challenge}")));
+                    self.due.push_back((Pairing { challenge: Some(challenge), ..pairing }, spec));
+                }
+                // One of the two has been replaced since, or sits out.
+                None => self.ladder.change("DELETE FROM challenges WHERE key = ?", [challenge])?,
+            }
+        }
+        Ok(())
+    }
+
+    pub fn draw_pair(&mut self) {
+        let chance = self.rng.below(1 << 30) as f64 / f64::from(1 << 30);
+        let Some([one, other]) = self.matchmaker.next_pair(chance) else { return };
+        // A log gives its seed away, and must not give the next game's away with it.
+        let seed = self.setup.settings.seed.derive(self.rng.next_u64());
+        self.pairs += 1;
+        self.due.extend([self.game([one, other], seed), self.game([other, one], seed)]);
+    }
+
+    fn game(&self, places: [usize; 2], seed: Seed) -> (Pairing, GameSpec) {
+        let maps = &self.setup.settings.terms.maps;
+        let seated = BySeat(places.map(|place| &self.playing[place]));
+        let spec = GameSpec {
+            seed,
+            map: maps.get(self.pairs % maps.len().max(1)).cloned(),
+            players: BySeat::from_fn(|seat| seated[seat].player.clone()),
+            names: BySeat::from_fn(|seat| Some(seated[seat].label.clone())),
+            ..self.setup.template.clone()
+        };
+        (Pairing { versions: BySeat::from_fn(|seat| seated[seat].version), challenge: None }, spec)
+    }
+}

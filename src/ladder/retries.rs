@@ -1,0 +1,32 @@
+//! When to try again the versions that this machine could not check or play.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+const SHORTEST_WAIT: Duration = Duration::from_secs(10);
+/// A wait is this many times as long as the failed try, so that tries take a small share of the machine.
+const WAIT_PER_TRY: u32 = 20;
+
+/// The time of each version's next try.
+#[derive(Default)]
+pub struct Retries(HashMap<i64, Instant>);
+
+impl Retries {
+    /// Notes that a try, which `took` this long, has just failed.
+    pub fn put_off(&mut self, version: i64, took: Duration) {
+        self.0.insert(version, Instant::now() + SHORTEST_WAIT.max(WAIT_PER_TRY * took));
+    }
+
+    pub fn is_put_off(&self, version: i64) -> bool {
+        self.0.get(&version).is_some_and(|&time| time > Instant::now())
+    }
+
+    pub fn is_any_due(&self) -> bool {
+        self.0.values().any(|&time| time <= Instant::now())
+    }
+
+    /// Forgets the versions whose wait is over.
+    pub fn forget_due(&mut self) {
+        self.0.retain(|_, time| *time > Instant::now());
+    }
+}

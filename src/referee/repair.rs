@@ -1,0 +1,150 @@
+//! Keeping the machine's faults out of a series' results.
+//!
+//! A game that the machine spoilt has no result. If a player's files were lost, they are made again and so is the
+//! game. If that cannot be done, the player is set aside, and its games wait for a later run.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::lineup::Ready;
+use super::sandbox_notice::was_stopped_by_sandbox;
+use super::seating::CannotStart;
+use super::{GameResult, GameSpec, Lineup, SeatResult};
+use crate::games::terms::Limits;
+use crate::games::{BySeat, Seat};
+use crate::intake::{AdmissionError, PlayerSpec, Rebuild, machine_fault_in_game};
+use crate::text::{lock, warn_once};
+
+const MOST_REPAIRS_FOR_A_GAME: u32 = 4;
+/// A player with more files than this has them checked only after a fault, since checking costs a call for each.
+const MOST_FILES_ALWAYS_CHECKED: usize = 200;
+
+/// Why a game of a series was not played. Nothing may be recorded against either player.
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
+#[error("{} cannot play on this machine: {problem}", player.id())]
+pub struct Unavailable {
+    pub player: PlayerSpec,
+    pub problem: String,
+}
+
+/// What came of a game of a series.
+pub type Played = Result<GameResult, Unavailable>;
+
+/// How the machine spoilt a game.
+enum Trouble {
+    /// Making the player ready again may mend it.
+    Repairable(String),
+    Lasting(String),
+}
+
+impl Lineup {
+    /// Calls `play` until it gives a result that the machine had no part in, or a player has to be set aside.
+    pub fn play_with_repairs(
+        &self,
+        spec: &GameSpec,
+        mut play: impl FnMut() -> Result<GameResult>,
+    ) -> Result<Played> {
+        let mut repairs = 0;
+        loop {
+            let ready = match self.ready_players(spec)? {
+                Ok(ready) => ready,
+                Err(unavailable) => return Ok(Err(unavailable)),
+            };
+            let played = play();
+            let trouble_in = |seat| Some((seat, self.trouble(&ready[seat], spec, seat, &played)?));
+            let Some((seat, trouble)) = Seat::BOTH.into_iter().find_map(trouble_in) else {
+                return played.map(Ok);
+            };
+            match trouble {
+                Trouble::Repairable(_) if repairs < MOST_REPAIRS_FOR_A_GAME => {
+                    self.repair(&ready[seat], spec, seat)
+                }
+                Trouble::Repairable(problem) | Trouble::Lasting(problem) => {
+                    lock(&self.players)
+                        .insert(spec.players[seat].clone(), Err(AdmissionError::Machine(problem)));
+                }
+            }
+            repairs += 1;
+        }
+    }
+
+    fn ready_players(&self, spec: &GameSpec) -> Result<Result<BySeat<Arc<Ready>>, Unavailable>> {
+        let players = lock(&self.players);
+        let find = |seat: Seat| -> Result<_> {
+            let player = &spec.players[seat];
+            let ready = players.get(player).context("a player was not made ready")?.clone();
+            Ok(ready.map_err(|error| Unavailable { player: player.clone(), problem: error.to_string() }))
+        };
+        let (one, two) = (find(Seat::One)?, find(Seat::Two)?);
+        Ok(one.and_then(|one| Ok(BySeat([one, two?]))))
+    }
+
+    fn trouble(
+        &self,
+        ready: &Ready,
+        spec: &GameSpec,
+        seat: Seat,
+        played: &Result<GameResult>,
+    ) -> Option<Trouble> {
+        match played {
+            Ok(result) => self.trouble_in_result(ready, &spec.players[seat], &result.seats[seat]),
+            Err(error) if error.downcast_ref::<CannotStart>()?.seat == seat => {
+                Some(Trouble::Repairable(format!("{error:#}")))
+            }
+            Err(_) => None,
+        }
+    }
+
+    fn trouble_in_result(&self, ready: &Ready, player: &PlayerSpec, result: &SeatResult) -> Option<Trouble> {
+        let (program, (fixed, _)) = (ready.player.program.as_ref()?, ready.fixed.as_ref()?);
+        let lost_files = || Some(Trouble::Repairable("its temporary files keep being removed".to_owned()));
+        let Some(fault) = &result.fault else {
+            // A player may do without a file, and only play worse. With no sandbox, each game's copy is checked as it is made.
+            let is_checked = self.sandbox.is_some() && fixed.file_count() <= MOST_FILES_ALWAYS_CHECKED;
+            return if is_checked && !fixed.is_whole() { lost_files() } else { None };
+        };
+        // A build may have written the path of its own folder into its products.
+        let has_lost_build = program.is_copy && !program.launch.own_paths.iter().all(|path| path.exists());
+        if has_lost_build || !fixed.is_whole() {
+            return lost_files();
+        }
+        if self.played_unconfined.contains(player)
+            && self.sandbox.is_some()
+            && was_stopped_by_sandbox(fault, program)
+        {
+            return Some(Trouble::Lasting(format!(
+                "the sandbox stops it, and its earlier games had none ({}). If you trust every player, --sandbox=off plays on as before",
+                fault.cause.message()
+            )));
+        }
+        let limits = self.policy.map_or(Limits::DEFAULT, |policy| policy.limits);
+        machine_fault_in_game(&fault.cause, &fault.stderr, &program.launch, limits).map(Trouble::Lasting)
+    }
+
+    /// Makes the player in `seat` ready again, unless another game has done so since `damaged` was taken.
+    fn repair(&self, damaged: &Arc<Ready>, spec: &GameSpec, seat: Seat) {
+        let player = &spec.players[seat];
+        let is_current =
+            |ready: &Result<Arc<Ready>, _>| ready.as_ref().is_ok_and(|it| Arc::ptr_eq(it, damaged));
+        if !lock(&self.players).get(player).is_some_and(is_current) {
+            return;
+        }
+        let version = |ready: &Ready| ready.fixed.as_ref().map(|(_, version)| version.digest.clone());
+        let repaired = match self.prepare(player, spec, Rebuild::IfChanged) {
+            Ok(ready) if version(&ready) == version(damaged) => {
+                warn_once(
+                    "a player's temporary files were removed; they are made again, and so is its game"
+                        .to_owned(),
+                );
+                Ok(Arc::new(ready))
+            }
+            Ok(_) => {
+                Err("its temporary files were removed, and its own have changed since play began".to_owned())
+            }
+            Err(error) => Err(error.to_string()),
+        };
+        lock(&self.players).insert(player.clone(), repaired.map_err(AdmissionError::Machine));
+    }
+}

@@ -1,0 +1,76 @@
+//! Telling the user when the sandbox is what stopped a player. They may not know that there is one.
+
+use std::env;
+
+use super::{Fault, GameResult, GameSpec, Lineup};
+use crate::games::Seat;
+use crate::games::cause::{Cause, Symptom};
+use crate::intake::{Program, head};
+use crate::text::{lock, warn_once};
+
+/// A program names the library functions that it calls within this many bytes of its start.
+const SYMBOLS_WITHIN: u64 = 64 << 10;
+
+impl Lineup {
+    /// Warns, once for each player, if a fault in this game was or may have been the sandbox's doing.
+    pub fn warn_if_sandbox_stopped_a_player(&self, spec: &GameSpec, result: &GameResult) {
+        for seat in Seat::BOTH.into_iter().filter(|_| self.sandbox.is_some()) {
+            let (Some(fault), player) = (&result.seats[seat].fault, &spec.players[seat]) else { continue };
+            let Some(Ok(ready)) = lock(&self.players).get(player).cloned() else { continue };
+            if let Some(reason) =
+                ready.player.program.as_ref().and_then(|program| sandboxs_part(fault, program))
+            {
+                warn_once(format!(
+                    "{} {reason}. If you trust every player, --sandbox=off runs them with all your rights",
+                    spec.names[seat].clone().unwrap_or_else(|| player.id())
+                ));
+            }
+        }
+    }
+}
+
+pub(super) fn was_stopped_by_sandbox(fault: &Fault, program: &Program) -> bool {
+    sandboxs_part(fault, program).is_some()
+}
+
+/// What the sandbox had to do with a confined program's fault, as far as the evidence shows.
+fn sandboxs_part(fault: &Fault, program: &Program) -> Option<&'static str> {
+    match &fault.cause {
+        Cause::Crash { symptom: Some(Symptom::DeniedBySandbox), .. } => Some(
+            "was stopped by the sandbox, where a player reads only its own files and writes only in $TMPDIR",
+        ),
+        Cause::OverLimit { .. } => Some(
+            "was stopped by a limit of the sandbox, which --max-memory, --max-processes or --max-file-size raises",
+        ),
+        Cause::Crash { symptom: Some(Symptom::MissingModule { .. }), .. }
+            if may_have_hidden_modules(program) =>
+        {
+            Some(
+                "could not load a module, and the sandbox shows it only its own files and the installed packages",
+            )
+        }
+        // A C program that is refused a file gets a null pointer, and says nothing.
+        Cause::Crash { last_words: None, answered: 0, exit: Some(exit), .. }
+            if !exit.is_success() && opens_files(program) =>
+        {
+            Some(
+                "opens a file and ended before its first move. In the sandbox, a player reads only its own files and writes only in $TMPDIR",
+            )
+        }
+        _ => None,
+    }
+}
+
+/// A bare command cannot read the modules beside it, and no confined player is given a search path.
+fn may_have_hidden_modules(program: &Program) -> bool {
+    program.launch.folder.is_none()
+        || ["PYTHONPATH", "NODE_PATH", "RUBYLIB"].iter().any(|name| env::var_os(name).is_some())
+}
+
+fn opens_files(program: &Program) -> bool {
+    let is_own = program.launch.own_paths.iter().any(|own| {
+        own.canonicalize()
+            .is_ok_and(|own| program.launch.program.canonicalize().is_ok_and(|it| it.starts_with(own)))
+    });
+    is_own && memchr::memmem::find(&head(&program.launch.program, SYMBOLS_WITHIN), b"\0fopen").is_some()
+}

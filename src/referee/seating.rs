@@ -1,0 +1,194 @@
+//! From a [`GameSpec`] to a match whose players are running.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use super::first_position::FirstPosition;
+use super::lineup::Ready;
+use super::match_loop::{GameFiles, Match};
+use super::recording::Recording;
+use super::seated::Seated;
+use super::{GameSpec, Lineup, People, Span, Surroundings, Variation};
+use crate::games::cause::{Cause, Exit, Symptom};
+use crate::games::{AnyGame, BySeat, Seat};
+use crate::intake::{Player, Program, Source, is_machines_io_error};
+use crate::log::{self, Opening, PlayerInfo, Response, Start};
+use crate::process::Conversation;
+use crate::process::os::{self, Scratch};
+use crate::text::lock;
+
+/// The status that a shell gives to a program that it found and could not run.
+const CANNOT_EXECUTE: i32 = 126;
+
+/// The context of an error in starting one seat's program.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot start `{typed}`")]
+pub(super) struct CannotStart {
+    pub seat: Seat,
+    typed: String,
+}
+
+impl Lineup {
+    /// Starts the players, who must have been admitted.
+    pub fn start(&self, spec: &GameSpec, surroundings: Surroundings) -> Result<Match> {
+        let opening = spec.from.as_ref().map(|(log, moves)| Opening::read(log, *moves)).transpose()?;
+        let started = self.seat_players(spec, self.first_position(spec)?, surroundings)?;
+        Ok(started.after(opening.map(|opening| opening.turns).unwrap_or_default()))
+    }
+
+    /// As [`Self::start`], but in a position that need not come from `spec`, for a game that will not be logged.
+    pub fn start_at(
+        &self,
+        spec: &GameSpec,
+        game: Box<dyn AnyGame>,
+        surroundings: Surroundings,
+    ) -> Result<Match> {
+        let first = FirstPosition { game, settings: Value::Null, scripts: BySeat::default() };
+        self.seat_players(spec, first, surroundings)
+    }
+
+    fn seat_players(
+        &self,
+        spec: &GameSpec,
+        first: FirstPosition,
+        mut surroundings: Surroundings,
+    ) -> Result<Match> {
+        ensure!(spec.sandbox == self.policy, "the players were made ready for another sandbox");
+        let FirstPosition { game, settings, mut scripts } = first;
+        let mut seated = BySeat::<Option<Seated>>::default();
+        let mut players = Vec::new();
+        let mut files = GameFiles::default();
+        for seat in Seat::BOTH.into_iter().filter(|&seat| game.is_seated(seat)) {
+            let named = &spec.players[seat];
+            let cannot_start = || CannotStart { seat, typed: named.typed.to_string() };
+            let ready = lock(&self.players).get(named).cloned().context("a player was not made ready")?;
+            let ready = ready.with_context(cannot_start)?;
+            let player = self.copy_for_game(&ready, spec, seat, &mut files).with_context(cannot_start)?;
+            seated[seat] = Some(match (&player.program, &named.source, &mut surroundings.people) {
+                (Some(program), _, _) => {
+                    self.start_program(program, seat, &*game, &surroundings).with_context(cannot_start)?
+                }
+                (_, Source::Files(_), _) => {
+                    Seated::Script(scripts[seat].take().into_iter().flatten().map(Response::from).collect())
+                }
+                (_, Source::Replay(log), _) => Seated::Recording(Recording::read(log, seat)?),
+                (_, _, People::AtConsole(console)) => Seated::AtConsole(console.clone()),
+                (_, _, People::Remote(seats)) => {
+                    Seated::Remote(seats[seat].take().context("nobody is in that seat")?)
+                }
+                (_, _, People::Absent) => bail!("a person can only take a seat in `referee play`"),
+            });
+            players.push(describe(spec, seat, player));
+        }
+        let start = Start {
+            version: log::VERSION,
+            game: spec.game.clone(),
+            seed: spec.seed,
+            players,
+            time_ms: spec.clock.time.as_millis(),
+            startup_ms: spec.clock.startup_ms,
+            bank_ms: spec.clock.bank_ms,
+            clock: spec.clock.kind,
+            sandbox: self.sandbox().map(|sandbox| sandbox.protections.clone()).unwrap_or_default(),
+            sandbox_settings: spec.sandbox,
+            from_move: spec.from.as_ref().map(|(_, moves)| *moves),
+            settings,
+            rules: spec.entry()?.rules.description().cloned(),
+            position: game.stated_position(),
+        };
+        Ok(Match::new(spec, start, game, seated, &surroundings, files))
+    }
+
+    /// The player as it is to be started in this game. Any temporary files that it needs are added to `files`.
+    fn copy_for_game(
+        &self,
+        ready: &Ready,
+        spec: &GameSpec,
+        seat: Seat,
+        files: &mut GameFiles,
+    ) -> Result<Player> {
+        let mut player = ready.player.clone();
+        let Some(program) = &mut player.program else { return Ok(player) };
+        if let Some((fixed, _)) = &ready.fixed {
+            program.launch = match self.sandbox {
+                Some(_) => fixed.read_only(),
+                None => files.working_copies[seat].insert(fixed.working_copy()?).launch.clone(),
+            };
+        }
+        if spec.variation == Some((seat, Variation::OtherName)) {
+            rename(program, files.alias_folder.insert(Scratch::new()?).path())?;
+        }
+        Ok(player)
+    }
+
+    /// In a series, a program that the system refuses to run loses its game as if it had crashed, and the others play on.
+    fn start_program(
+        &self,
+        program: &Program,
+        seat: Seat,
+        game: &dyn AnyGame,
+        surroundings: &Surroundings,
+    ) -> Result<Seated> {
+        let Program { launch, protocol, .. } = program;
+        let error = match Conversation::start(
+            launch,
+            seat,
+            *protocol,
+            game,
+            surroundings.stderr,
+            self.sandbox.clone(),
+        ) {
+            Ok(conversation) => return Ok(Seated::Program(Box::new(conversation))),
+            Err(error) => error,
+        };
+        let was_denied = self.sandbox.is_some() && error.kind() == std::io::ErrorKind::PermissionDenied;
+        if self.span == Span::OneGame && was_denied {
+            bail!(
+                "{error}. The sandbox runs only a player's own and installed programs; --sandbox=off runs any"
+            );
+        }
+        if self.span == Span::OneGame || is_machines_io_error(&error) {
+            return Err(error.into());
+        }
+        let cause = Cause::Crash {
+            exit: Some(Exit::Status(CANNOT_EXECUTE)),
+            answered: 0,
+            last_words: Some(format!("cannot run {}: {error}", launch.words[0])),
+            symptom: was_denied.then_some(Symptom::DeniedBySandbox),
+            received: String::new(),
+            mistake: None,
+        };
+        Ok(Seated::Script([Response::Failed(Box::new(cause))].into()))
+    }
+}
+
+/// Gives the program another file name, in `folder`. `argv[0]` follows, so comparing with that is fine.
+fn rename(program: &mut Program, folder: &Path) -> Result<()> {
+    let alias = folder.join("entry");
+    program.command = alias.display().to_string();
+    if program.launch.words.len() == 1 {
+        os::symlink(&program.launch.program, &alias)?;
+        program.launch.program = alias.into();
+        program.launch.words = vec![program.launch.program.clone()];
+    }
+    Ok(())
+}
+
+fn describe(spec: &GameSpec, seat: Seat, player: Player) -> PlayerInfo {
+    let mut info = PlayerInfo {
+        name: spec.names[seat].clone().unwrap_or(player.name),
+        player: spec.players[seat].typed.to_string(),
+        kind: spec.players[seat].kind(),
+        ..PlayerInfo::default()
+    };
+    if let Some(program) = player.program {
+        info.command = Some(program.command);
+        info.folder = program.folder;
+        info.lenient_build = program.lenient_build;
+        info.protocol = program.protocol;
+        info.legal_moves = program.legal_moves || spec.legal_moves;
+    }
+    info
+}

@@ -1,0 +1,116 @@
+//! The terms of play: all that decides a game, apart from its players and its seed.
+//!
+//! A tournament, a rubric's item and a ladder each have terms. This is the one place that says whether two sets are the same.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{GameSpec, Lineup};
+use crate::games::registry::GameEntry;
+use crate::games::terms::{Clock, SandboxPolicy, running_flags};
+use crate::games::{Options, Seed, registry};
+use crate::intake::GameFiles;
+use crate::text::{OsText, joined, sha256};
+
+/// A ladder stores this as JSON, so a field added later must have a default.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Terms {
+    pub game: String,
+    /// The hash of the rules' files, if the rules are another program.
+    #[serde(default)]
+    pub rules: Option<String>,
+    pub options: Options,
+    pub maps: Vec<OsText>,
+    /// The text of the maps, and of the files that the options name.
+    pub files: Vec<(OsText, Arc<str>)>,
+    pub clock: Clock,
+    pub legal_moves: bool,
+    pub sandbox: Option<SandboxPolicy>,
+    /// It decides who can play, and no game, so terms that differ only in this are the same.
+    pub lenient_build: bool,
+}
+
+impl Terms {
+    /// The terms of games like `spec` on these maps. It is an error if one of those games cannot be set up.
+    pub fn of(spec: &GameSpec, maps: &[OsText], lineup: &Lineup) -> Result<Terms> {
+        lineup.check_setup(spec, maps)?;
+        let options = spec.options.flags();
+        let is_named = |path: &OsText| {
+            maps.contains(path)
+                || options.iter().any(|option| option.bytes().ends_with(path.prefixed("=").bytes()))
+        };
+        Ok(Terms {
+            game: spec.game.clone(),
+            rules: spec.entry()?.rules.description().map(|rules| rules.digest.clone()),
+            options: spec.options.clone(),
+            maps: maps.to_vec(),
+            files: lineup.files.texts().into_iter().filter(|(path, _)| is_named(path)).collect(),
+            clock: spec.clock,
+            legal_moves: spec.legal_moves,
+            sandbox: spec.sandbox,
+            lenient_build: spec.lenient_build,
+        })
+    }
+
+    /// A game of a series on these terms. The others are like it, but for their players, seed and map.
+    pub fn template(&self, game: &GameEntry, seed: Seed) -> GameSpec {
+        GameSpec {
+            options: self.options.clone(),
+            map: self.maps.first().cloned(),
+            in_series: true,
+            clock: self.clock,
+            legal_moves: self.legal_moves,
+            sandbox: self.sandbox,
+            lenient_build: self.lenient_build,
+            ..GameSpec::new(game, seed)
+        }
+    }
+
+    /// Each setting, under the name by which a user knows it.
+    fn settings(&self) -> Vec<(&'static str, String)> {
+        vec![
+            ("the game", self.game.clone()),
+            ("the game's options", joined(self.options.flags(), " ")),
+            ("--map", joined(&self.maps, " ")),
+            (
+                "the time and sandbox options",
+                running_flags(self.clock, self.legal_moves, self.sandbox).join(" "),
+            ),
+        ]
+    }
+
+    /// Says how the terms `now` first differ from these, if they do. A file or rules that only one has is no difference.
+    pub fn difference(&self, now: &Terms) -> Option<String> {
+        let has_changed =
+            |(path, text): &&(OsText, Arc<str>)| now.files.iter().any(|it| it.0 == *path && it.1 != *text);
+        let changed_file =
+            || self.files.iter().find(has_changed).map(|(path, _)| format!("the file {path} has changed"));
+        let are_other_rules =
+            self.rules.as_ref().zip(now.rules.as_ref()).is_some_and(|(before, now)| before != now);
+        first_difference(self.settings(), now.settings())
+            .or_else(changed_file)
+            .or_else(|| are_other_rules.then(|| "the rules have changed".to_owned()))
+    }
+
+    /// One hash of these terms, and of the installed programs that the rules use.
+    ///
+    /// It is the SHA-256 of a compact JSON array: the settings' values, the files' texts, the hash of the rules' files,
+    /// and the rules' environment.
+    pub fn digest(&self) -> Result<String> {
+        let folder = registry::find(&self.game).map_err(anyhow::Error::msg)?.folder();
+        let environment = folder.map(|folder| GameFiles::list(folder)?.environment()).transpose()?;
+        let settings: Vec<String> = self.settings().into_iter().map(|(_, value)| value).collect();
+        let texts: Vec<&str> = self.files.iter().map(|(_, text)| &**text).collect();
+        Ok(sha256(json!([settings, texts, self.rules, environment]).to_string()))
+    }
+}
+
+/// Says which of two lists of settings, each with its name, first differs, and how.
+pub fn first_difference(before: Vec<(&str, String)>, now: Vec<(&str, String)>) -> Option<String> {
+    let ((name, before), (_, now)) = before.into_iter().zip(now).find(|(before, now)| before != now)?;
+    let shown = |value: &str| if value.is_empty() { "not given".to_owned() } else { format!("`{value}`") };
+    Some(format!("{name} was {} and is now {}", shown(&before), shown(&now)))
+}
