@@ -2,7 +2,6 @@
 //!
 //! An entry's fault costs that entry its points. The machine's fault is never recorded against anyone.
 
-use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -55,26 +54,7 @@ pub struct BuildFailed {
 pub fn is_machine_fault(error: &anyhow::Error) -> bool {
     error.is::<MachineFault>()
         || error.downcast_ref::<BuildFailed>().is_some_and(|failed| failed.is_machine_fault)
-        || error.chain().any(|cause| cause.downcast_ref().is_some_and(is_machines_io_error))
-}
-
-/// Whether a failed system call is the machine's fault. It is, unless odd files in an entry can explain it.
-pub fn is_machines_io_error(error: &io::Error) -> bool {
-    use libc::{E2BIG, EACCES, EEXIST, EILSEQ, EINVAL, EISDIR, ELOOP, ENAMETOOLONG, ENOEXEC, ENOTDIR};
-    match error.raw_os_error() {
-        Some(
-            E2BIG | EACCES | EEXIST | EILSEQ | EINVAL | EISDIR | ELOOP | ENAMETOOLONG | ENOEXEC | ENOTDIR,
-        ) => false,
-        Some(_) => true,
-        // Libraries wrap the system's errors and keep only their kind. They also report damaged archives this way.
-        None => {
-            error.get_ref().is_some_and(|inner| inner.is::<MachineFault>())
-                || matches!(
-                    error.kind(),
-                    ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge
-                )
-        }
-    }
+        || error.chain().any(|cause| cause.downcast_ref().is_some_and(os::is_machines_io_error))
 }
 
 /// What the machine lacked, if that is why a build in `folder` failed with this `output`.
@@ -128,25 +108,7 @@ fn ran_out_of_room(output: &str, room: u64, limits: Limits) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use anyhow::{Context, anyhow};
-
     use super::*;
-
-    #[test]
-    fn a_system_error_is_the_machines_unless_an_entrys_files_can_cause_it() {
-        let blames_machine = |number| {
-            is_machine_fault(
-                &Err::<(), _>(io::Error::from_raw_os_error(number)).context("cannot copy").unwrap_err(),
-            )
-        };
-        for number in [libc::ENOSPC, libc::EDQUOT, libc::EFBIG, libc::EIO, libc::EMFILE, libc::ENOENT] {
-            assert!(blames_machine(number), "{number}");
-        }
-        for number in [libc::EACCES, libc::ELOOP, libc::ENAMETOOLONG] {
-            assert!(!blames_machine(number), "{number}");
-        }
-        assert!(!is_machine_fault(&anyhow!("it is an empty file")));
-    }
 
     #[test]
     fn a_failed_write_is_the_machines_only_if_it_is_short_of_room() {

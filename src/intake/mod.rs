@@ -25,7 +25,7 @@ mod tree;
 mod version;
 mod working_copy;
 
-pub use blame::{AdmissionError, is_machine_fault, is_machines_io_error, machine_fault_in_game};
+pub use blame::{AdmissionError, is_machine_fault, machine_fault_in_game};
 pub use bot_toml::Command;
 pub use build::Rebuild;
 pub use command::CommandStyle;

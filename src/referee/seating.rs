@@ -13,7 +13,7 @@ use super::seated::Seated;
 use super::{GameSpec, Lineup, People, Span, Surroundings, Variation};
 use crate::games::cause::{Cause, Exit, Symptom};
 use crate::games::{AnyGame, BySeat, Seat};
-use crate::intake::{Player, Program, Source, is_machines_io_error};
+use crate::intake::{Player, Program, Source};
 use crate::log::{self, Opening, PlayerInfo, Response, Start};
 use crate::process::Conversation;
 use crate::process::os::{self, Scratch};
@@ -149,7 +149,7 @@ impl Lineup {
                 "{error}. The sandbox runs only a player's own and installed programs; --sandbox=off runs any"
             );
         }
-        if self.span == Span::OneGame || is_machines_io_error(&error) {
+        if self.span == Span::OneGame || os::is_machines_io_error(&error) {
             return Err(error.into());
         }
         let cause = Cause::Crash {

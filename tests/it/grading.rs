@@ -79,7 +79,8 @@ fn only_what_changed_is_played_again() {
     lab.write("rubric.toml", RUBRIC.replace("points = 80", "points = 30\npass = '1/8'")).run(GRADE).ok();
     assert_eq!((&row(&lab, "ann")["score"], starts(&lab)), (&json!(50.0), each));
     lab.write("rubric.toml", RUBRIC.replace("games = 8", "games = 2")).run(GRADE).ok();
-    assert_eq!(starts(&lab), each + 3 * 2);
+    // Each of the three plays two marked games, and two examples for its feedback.
+    assert_eq!(starts(&lab), each + 3 * (2 + 2));
     lab.run(&format!("cp bots/ann/ann.sh bots/cy/cy.sh; {GRADE}"))
         .exits(0, &["Marking 1 submission; 2 unchanged"]);
     assert_eq!(row(&lab, "cy")["score"], row(&lab, "ann")["score"]);

@@ -139,7 +139,7 @@ fn every_route_shows_each_viewer_only_what_is_theirs() {
     assert_eq!(who_saw("BOBS_STDERR"), [false, false, true, true]);
     assert_eq!([who_saw("SQLite format"), who_saw(&links["gone"])], [[false; 4]; 2]);
     assert_eq!(
-        [who_saw(ann), who_saw(&links["teacher"])],
+        [who_saw(&ann[3..]), who_saw(&links["teacher"][3..])],
         [[false, true, false, false], [false, false, false, true]]
     );
     assert!(!seen[0].contains(lab.path("league").to_str().unwrap()));

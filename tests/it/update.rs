@@ -35,7 +35,7 @@ fn games(lab: &Lab, folder: &str) -> BTreeMap<String, Value> {
 #[test]
 fn it_keeps_the_games_of_unchanged_players_and_plays_only_the_rest() {
     let lab = four();
-    lab.run(&format!("{PLAY} --out out --public && rm starts")).ok();
+    lab.run(&format!("{PLAY} --out out && rm starts")).ok();
     let (before, journal) = (games(&lab, "out"), lab.read("out/games.jsonl"));
     enter(&lab, "a", "highest-score");
     enter(&lab, "c", "champion:1");
@@ -54,7 +54,7 @@ fn it_keeps_the_games_of_unchanged_players_and_plays_only_the_rest() {
     let after = games(&lab, "out");
     assert_eq!((after.len(), lab.read("starts").lines().count()), (24, 2 * 22));
     let still_there = before.iter().filter(|(key, _)| after.contains_key(*key));
-    assert_eq!(still_there.clone().count(), 6, "a resubmission plays its old seeds");
+    assert_eq!(still_there.clone().count(), 6, "a resubmission plays its old seeds, while they are secret");
     assert_eq!(still_there.filter(|(key, game)| after[*key] == **game).count(), 2);
     assert_eq!(lab.read("out/before-update-1/games.jsonl"), journal);
     assert_has(&lab.run("referee verify out out/before-update-1").ok(), &["36 of 36"]);

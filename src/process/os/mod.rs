@@ -26,7 +26,7 @@ pub use files::{
 #[cfg(target_os = "linux")]
 use linux as system;
 pub use machine::{allow_open_files, cores, give_back_freed_memory, host_name, open_files, room_in};
-pub use machine_fault::MachineFault;
+pub use machine_fault::{MachineFault, is_machines_io_error};
 pub use pipes::{Input, Output};
 #[cfg(not(target_os = "linux"))]
 use portable as system;
