@@ -35,6 +35,10 @@ impl Redaction {
                 for (seat, player) in Seat::BOTH.into_iter().zip(&mut start.players) {
                     self.rename(seat, player);
                 }
+                if let Some(rules) = start.rules.as_mut().filter(|_| self.hides.0.contains(&true)) {
+                    // The path of the game's folder tells of the teacher's machine.
+                    rules.folder = format!("./{}", start.game).into();
+                }
                 Event::Start(start)
             }
             Event::Move(played) if self.hides[played.seat] => {

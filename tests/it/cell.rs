@@ -1,6 +1,7 @@
 //! A lab in which commands run as an unprivileged user, since root takes other paths through the sandbox.
 
 use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -31,6 +32,10 @@ impl Cell {
     }
 
     pub fn run(&self, line: &str) -> Ran {
+        self.shell(line).output().unwrap().into()
+    }
+
+    pub fn shell(&self, line: &str) -> Command {
         let mut command = self.0.shell(line);
         command
             .env("TMPDIR", self.0.path("tmp"))
@@ -41,7 +46,22 @@ impl Cell {
             self.0.run(&format!("chown -R {NOBODY} .")).ok();
             command.uid(NOBODY).gid(NOBODY);
         }
-        command.output().unwrap().into()
+        command
+    }
+
+    /// Makes a folder for `PATH` that has every installed program but those whose names match `pattern`.
+    pub fn path_without(&self, folder: &str, pattern: &str) -> String {
+        self.run(&format!("mkdir {folder} && cp -s /usr/bin/* {folder} 2> /dev/null; rm {folder}/{pattern}"))
+            .ok();
+        format!("PATH={}", self.0.path(folder).display())
+    }
+
+    /// The words that run a command with a small, separate disk on `folder`. `None` if that cannot be had.
+    pub fn small_disk(&self, folder: &str, size: &str) -> Option<String> {
+        let mount = format!("mkdir -p {folder} && mount -t tmpfs -o size={size} none {folder}");
+        let as_user = format!("unshare --map-user={NOBODY} --map-group={NOBODY}");
+        let words = format!("unshare -rm sh -c '{mount} && exec {as_user} \"$@\"' -");
+        (self.run(&format!("{words} true")).code == Some(0) || skip("a user namespace")).then_some(words)
     }
 
     /// The words that put a command on a kernel with each Landlock ABI in turn: 1, 2 and this one's.

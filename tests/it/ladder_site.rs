@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use crate::ladder::{INIT, passer, row_of};
 use crate::support::{Lab, Running, assert_has, has, wait_until};
 
-struct Site<'a> {
+pub struct Site<'a> {
     lab: &'a Lab,
     url: String,
     server: Running,
 }
 
 /// A ladder, and the links of `ann`, `bob`, `gone` and `teacher`.
-fn with_class() -> Option<(Lab, BTreeMap<String, String>)> {
+pub fn with_class() -> Option<(Lab, BTreeMap<String, String>)> {
     let lab = Lab::new();
     if !has(&["curl"]) || !lab.has_sandbox() {
         return None;
@@ -31,7 +31,7 @@ fn with_class() -> Option<(Lab, BTreeMap<String, String>)> {
 
 impl Site<'_> {
     /// `before` is shell to run first.
-    fn start<'a>(lab: &'a Lab, before: &str, options: &str) -> Site<'a> {
+    pub fn start<'a>(lab: &'a Lab, before: &str, options: &str) -> Site<'a> {
         lab.write("said", "");
         let server = lab.start(&format!(
             "sh -c \"{before} exec referee ladder serve league --port 0 {options}\" 2> said"
@@ -48,7 +48,7 @@ impl Site<'_> {
     }
 
     /// The status, and the body.
-    fn curl(&self, path: &str, options: &str) -> (u16, String) {
+    pub fn curl(&self, path: &str, options: &str) -> (u16, String) {
         let said = self
             .lab
             .run(&format!("curl -s --noproxy '*' -w '%{{http_code}}' {options} '{}{path}'", self.url))
@@ -57,20 +57,20 @@ impl Site<'_> {
         (status.parse().unwrap(), body.to_owned())
     }
 
-    fn json(&self, path: &str) -> Value {
+    pub fn json(&self, path: &str) -> Value {
         serde_json::from_str(&self.curl(path, "").1).unwrap()
     }
 
-    fn post(&self, path: &str, body: Value) -> u16 {
+    pub fn post(&self, path: &str, body: Value) -> u16 {
         self.curl(path, &format!("-d '{body}'")).0
     }
 
-    fn upload(&self, link: &str, name: &str, text: impl AsRef<[u8]>) -> (u16, String) {
+    pub fn upload(&self, link: &str, name: &str, text: impl AsRef<[u8]>) -> (u16, String) {
         self.lab.write(name, text);
         self.curl(&format!("{link}/submit"), &format!("-F 'file=@{name}'"))
     }
 
-    fn wait_for_rating(&self, id: &str) {
+    pub fn wait_for_rating(&self, id: &str) {
         wait_until("a rating", || row_of(&self.json("/api/standings"), id)["elo"].is_number());
     }
 }
@@ -155,6 +155,37 @@ fn every_route_shows_each_viewer_only_what_is_theirs() {
 }
 
 #[test]
+fn a_browser_exchanges_its_link_for_a_cookie() {
+    let Some((lab, links)) = with_class() else { return };
+    let site = Site::start(&lab, "", "");
+    let (ann, teacher) = (&links["ann"], &links["teacher"]);
+    let open = |link: &str| {
+        let (status, answer) = site.curl(link, "-i -H 'Accept: text/html' -b jar -c jar");
+        assert_eq!(status, 303);
+        assert_has(&answer, &["HttpOnly", "SameSite=Lax"]);
+        answer.lines().find_map(|line| line.strip_prefix("location: ")).unwrap().to_owned()
+    };
+    let (own_page, teachers_page) = (open(ann), open(teacher));
+    assert_eq!(open(&format!("{ann}/standings")), format!("{own_page}standings"));
+    for (link, page, title) in [(ann, &own_page, "Drop your bot"), (teacher, &teachers_page, "Queue")] {
+        let (text, secret) = (site.curl(page, "-b jar").1, &link[3..]);
+        assert!(text.contains(title) && !text.contains(secret) && !page.contains(secret), "{text}");
+        assert!(!site.curl(link, "").1.contains(secret));
+        assert_eq!(site.curl(page, "").0, 403);
+    }
+    let anns_cookie = format!("-H 'Cookie: theme=é; gridref_link={}'", &ann[3..]);
+    assert_eq!([&own_page, &teachers_page].map(|page| site.curl(page, &anns_cookie).0), [200, 403]);
+    assert_eq!(site.curl("/api/me", &anns_cookie).0, 403);
+    lab.write("bot.sh", passer("x"));
+    let submit = |origin: &str| {
+        site.curl(&format!("{own_page}submit"), &format!("-b jar -F file=@bot.sh -H 'Origin: {origin}'")).0
+    };
+    assert_eq!([submit("http://elsewhere.example"), submit(&site.url)], [403, 200]);
+    lab.run("referee ladder invite league --revoke ann").ok();
+    assert_eq!(site.curl(&own_page, "-b jar").0, 404);
+}
+
+#[test]
 fn limits_a_deadline_and_a_pause_hold() {
     let Some((lab, links)) = with_class() else { return };
     let site = Site::start(
@@ -164,6 +195,7 @@ fn limits_a_deadline_and_a_pause_hold() {
     );
     let (ann, teacher) = (&links["ann"], &links["teacher"]);
     assert_eq!(site.curl(ann, "-H 'Host: ladder.example' -H 'Origin: https://ladder.example'").0, 200);
+    assert_has(&site.curl(ann, "-i").1, &["; Secure"]);
     assert_eq!(site.post(&format!("{teacher}/pause"), json!({"paused": true})), 200);
     assert_eq!([2000, 200_000].map(|bytes| site.upload(ann, "big.sh", "#".repeat(bytes)).0), [413; 2]);
     assert_eq!(site.curl(&format!("{ann}/submit"), "-d file=x").0, 400);

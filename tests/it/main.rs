@@ -4,19 +4,29 @@ mod support;
 
 mod api;
 mod architecture;
+#[cfg(target_os = "linux")]
+mod blame;
 mod causes;
 #[cfg(target_os = "linux")]
 mod cell;
 #[cfg(target_os = "linux")]
 mod clock;
 mod coach;
+#[cfg(target_os = "linux")]
+mod defaults;
 mod grading;
 mod hosts;
+#[cfg(target_os = "linux")]
+mod import;
 mod inputs;
 mod ladder;
 #[cfg(target_os = "linux")]
 mod ladder_site;
+#[cfg(target_os = "linux")]
+mod ladder_upkeep;
 mod logs;
+#[cfg(target_os = "linux")]
+mod marks;
 mod misbehaviour;
 mod outside;
 mod people;
@@ -25,9 +35,11 @@ mod results;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod scripts;
+mod secrets;
 mod series;
 mod stand_ins;
 mod submissions;
+mod tally;
 mod terminal;
 #[cfg(target_os = "linux")]
 mod toolchains;

@@ -127,7 +127,10 @@ fn a_series_resumes_once_the_rules_are_mended() {
     let kept = lab.run("cat out/*.jsonl | wc -l").ok().trim().parse::<u32>().unwrap();
     assert!((1..8).contains(&kept), "{kept}");
     plant(&lab, "pass");
-    let resumed = lab.run(&format!("{tournament} out")).exits(0, &["have changed", &format!("after {kept} of 8")]).json();
+    let resumed = lab
+        .run(&format!("{tournament} out"))
+        .exits(0, &["have changed", &format!("after {kept} of 8")])
+        .json();
     assert_eq!(resumed[0]["wins"], lab.run(&format!("{tournament} fresh")).json()[0]["wins"]);
     lab.run("referee verify out --game connect4").exits(0, &["have changed"]);
     plant(&lab, "answer['scores'] = [1, 0]");

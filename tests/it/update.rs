@@ -106,9 +106,11 @@ fn a_swap_that_was_cut_short_is_finished() {
 
 #[test]
 fn stored_folders_of_each_version_take_an_update() {
-    for (fixture, players, kept) in
-        [("round-robin-1", "corners minmax", "4 kept"), ("tournament-2", "random corners minmax", "12 kept")]
-    {
+    for (fixture, players, kept) in [
+        ("round-robin-1", "corners minmax", "4 kept"),
+        ("tournament-2", "random corners minmax", "12 kept"),
+        ("tournament-3", "corners minmax", "2 kept"),
+    ] {
         let lab = Lab::new();
         let players = format!("capture-most {players}")
             .split(' ')

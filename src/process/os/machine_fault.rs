@@ -11,12 +11,17 @@ pub struct MachineFault(pub String);
 pub fn is_machines_io_error(error: &io::Error) -> bool {
     use libc::{E2BIG, EACCES, EEXIST, EILSEQ, EINVAL, EISDIR, ELOOP, ENAMETOOLONG, ENOEXEC, ENOTDIR};
     match error.raw_os_error() {
-        Some(E2BIG | EACCES | EEXIST | EILSEQ | EINVAL | EISDIR | ELOOP | ENAMETOOLONG | ENOEXEC | ENOTDIR) => false,
+        Some(
+            E2BIG | EACCES | EEXIST | EILSEQ | EINVAL | EISDIR | ELOOP | ENAMETOOLONG | ENOEXEC | ENOTDIR,
+        ) => false,
         Some(_) => true,
         // Libraries wrap the system's errors and keep only their kind. They also report damaged archives this way.
         None => {
             error.get_ref().is_some_and(|inner| inner.is::<MachineFault>())
-                || matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
+                || matches!(
+                    error.kind(),
+                    ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge
+                )
         }
     }
 }
