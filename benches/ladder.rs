@@ -91,7 +91,7 @@ impl Drop for Server {
 fn main() {
     let _scratch = enter_scratch();
     for folder in ["large", "idle"] {
-        output(&format!("{REFEREE} ladder init {folder} filler --sandbox"));
+        output(&format!("{REFEREE} ladder init {folder} filler"));
         output(&format!("{REFEREE} ladder add {folder} ./first"));
     }
     output(&format!("{REFEREE} ladder retire large builtin:random builtin:heatmap builtin:champion"));
@@ -134,10 +134,7 @@ fn tournament_rate() -> f64 {
     std::fs::remove_dir_all("cup").ok();
     let players = "copy/first copy/first";
     f64::from(GAMES)
-        / seconds(&format!(
-            "{REFEREE} tournament filler {players} --sandbox --rounds {} --out cup -q",
-            GAMES / 2
-        ))
+        / seconds(&format!("{REFEREE} tournament filler {players} --rounds {} --out cup -q", GAMES / 2))
 }
 
 /// Each client asks for the standings and for an entry's page by turns. A page that is open asks every 2 s.

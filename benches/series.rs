@@ -19,9 +19,11 @@ use support::{REFEREE, footprint, has_flag, median, medians, output, peer, secon
 
 const SAMPLE: Duration = Duration::from_millis(20);
 
+/// The players are confined only if `options` say so, since the floor and the original referees have no sandbox.
 fn tournament(games: u32, options: &str) -> String {
+    let sandbox = if options.contains("--sandbox") { "" } else { "--sandbox=off" };
     format!(
-        "sh -c 'rm -rf out; exec {REFEREE} tournament filler ./first ./first --seed 1 --out out --rounds {} {options}'",
+        "sh -c 'rm -rf out; exec {REFEREE} tournament filler ./first ./first --seed 1 --out out --rounds {} {options} {sandbox}'",
         games / 2
     )
 }
@@ -171,7 +173,7 @@ fn soak() {
     });
     let entries = rogues.iter().cloned().chain(honest).collect::<Vec<_>>().join(" ");
     std::fs::create_dir("tmp").unwrap();
-    let options = "--size 4x4 --fleet 3,2 --time 50ms --startup 100ms --sandbox --seed 1";
+    let options = "--size 4x4 --fleet 3,2 --time 50ms --startup 100ms --seed 1";
     let tmp = std::path::absolute("tmp").unwrap();
     let line = format!(
         "TMPDIR={} {REFEREE} tournament battleship {entries} {options} --rounds 4 --out soak",
