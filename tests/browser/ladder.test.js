@@ -13,6 +13,8 @@ test("two students upload: one is ranked and watches a replay, and the other is 
   const [site] = await serve(t, "referee ladder serve league --port 0 --jobs 1");
   const standings = await open(t, site);
   const [good, broken] = [await open(t, new URL(first, site).href), await open(t, new URL(second, site).href, PHONE)];
+  const askedFor = [];
+  good.on("request", (request) => askedFor.push(request.url()));
 
   const dropped = await good.evaluateHandle((bytes) => {
     const transfer = new DataTransfer();
@@ -57,4 +59,6 @@ test("two students upload: one is ranked and watches a replay, and the other is 
   assert.match(copied.pathname + copied.hash, /^\/games\/\d+#move=\d+$/);
   await good.getByRole("link", { name: "Your page" }).click();
   await good.locator("#drop").waitFor();
+  assert.ok(askedFor.length > 3);
+  assert.deepEqual(askedFor.filter((address) => address.includes(first.slice("/s/".length))), []);
 });
