@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::args::{HostsArg, MatchArgs, SeriesArgs};
 use super::exit::{BELOW_PASS_MARK, print, usage_error};
 use super::game_args::GameChoice;
-use crate::grading::{Again, Folder, Given, Marking, Rubric, SecretSeed, Sheet, usual_rubric};
+use crate::grading::{Again, Folder, Given, Marking, Rubric, SecretSeed, Sheet, StatedTerms, usual_rubric};
 use crate::intake::Roster;
 use crate::process::os::shutdown;
 use crate::referee::{Authors, Lineup, Span, secret_seed};
@@ -57,7 +57,9 @@ impl Grade {
         let maps = self.series.maps();
         let map_names: Vec<String> = maps.iter().map(OsText::to_string).collect();
         if self.print_rubric {
-            print(&usual_rubric(game.entry, &map_names, Some(secret_seed()?)))?;
+            let seed = Some(self.shared.seed.map_or_else(secret_seed, Ok)?);
+            let terms = StatedTerms { seed, time: self.shared.time, options: Some(&game.options) };
+            print(&usual_rubric(game.entry, &map_names, &terms)?)?;
             return Ok(ExitCode::SUCCESS);
         }
         let out =
@@ -88,7 +90,7 @@ impl Grade {
             Some(path) => Rubric::parse(path, &text::read(path)?, given, &mut lineup)?,
             None => Rubric::parse(
                 Path::new("the usual rubric"),
-                &usual_rubric(game.entry, &map_names, None),
+                &usual_rubric(game.entry, &map_names, &StatedTerms::default())?,
                 given,
                 &mut lineup,
             )?,
@@ -107,7 +109,7 @@ impl Grade {
             out.display()
         );
         if let others @ 1.. = marking.earlier_ids().len() {
-            let fate = if roster.is_some() { "has only the old marks of" } else { "leaves out" };
+            let fate = if roster.is_some() { "has no new marks for" } else { "leaves out" };
             tracing::warn!(
                 "the table {fate} {} from earlier runs. Name them too: that costs no games unless they have changed",
                 counted(others, "submission")

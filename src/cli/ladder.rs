@@ -54,6 +54,7 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>) -> Result<ExitCode> {
         }
         LadderTask::Show(at) => {
             let ladder = Ladder::open(&at.folder)?;
+            ladder.adopt_rules().unwrap_or_else(|error| tracing::warn!("{error:#}"));
             ladder.troubles()?.iter().for_each(|trouble| tracing::warn!("{trouble}"));
             show(&ladder)?
         }

@@ -12,7 +12,7 @@ use super::game_args::{GameChoice, game_parser};
 use crate::bots;
 use crate::games::Seed;
 use crate::games::registry::{self, GameEntry};
-use crate::intake::PlayerSpec;
+use crate::intake::{AdmissionError, PlayerSpec};
 use crate::outside::check_rules;
 use crate::referee::{Authors, FileCache, FirstPosition, GameSpec, Lineup, Span, Unavailable};
 use crate::series::{Machines, Runner};
@@ -59,12 +59,13 @@ impl Check {
         match lineup.admit(&player, &template) {
             Ok(ready) if ready.program.is_some() => {}
             Ok(_) => examination.fail_to_start(format!("`{}` is not a program", player.typed)),
+            Err(AdmissionError::Machine(problem)) => examination.fail_for_the_machine(problem),
             Err(error) => examination.fail_to_start(error.to_string()),
         }
         // A player may use threads, and one player's few games gain little from a core of their own.
         let runner = Runner::new(lineup, Machines { no_pin: true, ..Machines::default() })?;
         if let Err(error) = examine(&runner, &mut examination, self.quiet) {
-            examination.fail_to_start(error.downcast::<Unavailable>()?.problem);
+            examination.fail_for_the_machine(error.downcast::<Unavailable>()?.problem);
         }
         let report = examination.report;
         print(&if self.json { format!("{}\n", report.json()) } else { report.text(self.quiet) })?;

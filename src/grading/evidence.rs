@@ -7,6 +7,8 @@ use crate::referee::{GameResult, GameSpec};
 use crate::tally::{Results, never_moved};
 use crate::workshop::check::{Finding, Report, finding_of_game};
 
+/// Names from [`crate::games::cause::Cause::name`], which is how a finding stores its cause.
+const CAUSES_IN_SANDBOX: [&str; 4] = ["denied-by-sandbox", "memory-limit", "process-limit", "file-limit"];
 const NO_EXAMPLE: &str = "this happened only in marked games, which stay secret";
 const HOW_TO_FIND_ONE: &str =
     "Hunt for it with `referee check GAME YOUR_BOT --games 200`, and then `referee compare`.";
@@ -52,6 +54,18 @@ pub struct KeptGame {
 }
 
 impl Evidence {
+    /// Whether the sandbox refused the submission something, or stopped it at a limit.
+    pub fn shows_sandbox_fault(&self) -> bool {
+        let findings: Vec<&Finding> = match self {
+            Evidence::Checks(report) => report.items.iter().filter_map(|item| item.finding()).collect(),
+            Evidence::Match(evidence) => evidence.faults.iter().map(|group| &group.finding).collect(),
+        };
+        findings
+            .iter()
+            .filter_map(|finding| finding.cause.as_deref())
+            .any(|cause| CAUSES_IN_SANDBOX.contains(&cause))
+    }
+
     /// Whether the submission failed before it ever moved.
     pub fn never_got_going(&self) -> bool {
         match self {

@@ -53,6 +53,17 @@ impl Stored {
     pub fn evidence_for(&self, item: &Item) -> Option<&Evidence> {
         [&item.key].into_iter().chain(&item.keys_in_version_1).find_map(|key| self.evidence.get(key))
     }
+
+    /// Whether the item's evidence is from version 1's games, which are not those that are played now.
+    pub fn is_from_version_1(&self, item: &Item) -> bool {
+        !self.evidence.contains_key(&item.key) && self.evidence_for(item).is_some()
+    }
+
+    /// Whether version 1 marked the item with no sandbox.
+    pub fn was_unconfined(&self, item: &Item) -> bool {
+        let [_, unconfined] = &item.keys_in_version_1;
+        self.evidence.contains_key(unconfined)
+    }
 }
 
 impl Folder {

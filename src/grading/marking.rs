@@ -128,6 +128,12 @@ impl<'a> Marking<'a> {
             stored.is_due_again = true;
             self.folder.save(&submission.id, stored)?;
         }
+        if stored
+            .as_ref()
+            .is_some_and(|stored| self.rubric.items.iter().any(|item| stored.was_unconfined(item)))
+        {
+            lineup.note_played_unconfined(&submission.player);
+        }
         let is_again = stored.as_ref().is_some_and(|stored| stored.is_due_again);
         let kept = stored.filter(|stored| self.still_holds(stored, &submission.id, lineup));
         let lacks = |item: &&Item| kept.as_ref().is_none_or(|kept| kept.evidence_for(item).is_none());

@@ -19,4 +19,4 @@ pub use marking::{Again, Marking};
 pub use rubric::{Given, Rubric};
 pub use secret_seed::SecretSeed;
 pub use sheet::Sheet;
-pub use usual::usual_rubric;
+pub use usual::{StatedTerms, usual_rubric};

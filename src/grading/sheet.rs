@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
+use super::evidence::Evidence;
 use super::folder::Stored;
 use super::marking::{Marking, Submission, Verdict};
 use super::marks::Mark;
@@ -30,6 +31,8 @@ pub struct Row<'a> {
     /// One for each item, or none at all if it is pending.
     pub marks: Vec<Mark>,
     pub lenient_build: bool,
+    pub(super) was_stopped_by_sandbox: bool,
+    pub(super) has_marks_of_version_1: bool,
     /// Its place in the roster.
     pub(super) student: Option<usize>,
 }
@@ -49,16 +52,28 @@ impl<'a> Row<'a> {
         (self.status != Status::Pending).then(|| rounded(self.marks.iter().map(|mark| mark.points).sum()))
     }
 
+    fn new(id: &'a str, status: Status, error: Option<String>, marks: Vec<Mark>) -> Row<'a> {
+        Row {
+            id,
+            submission: None,
+            status,
+            error,
+            marks,
+            lenient_build: false,
+            was_stopped_by_sandbox: false,
+            has_marks_of_version_1: false,
+            student: None,
+        }
+    }
+
     fn pending(id: &'a str, problem: String) -> Row<'a> {
-        let (status, error) = (Status::Pending, Some(problem));
-        Row { id, submission: None, status, error, marks: Vec::new(), lenient_build: false, student: None }
+        Row::new(id, Status::Pending, Some(problem), Vec::new())
     }
 
     fn zero(id: &'a str, status: Status, error: Option<String>, rubric: &Rubric) -> Row<'a> {
         let reason =
             if error.is_some() { "It could not be built or started." } else { "Nothing was handed in." };
-        let marks = vec![Mark::zero(reason); rubric.items.len()];
-        Row { id, submission: None, status, error, marks, lenient_build: false, student: None }
+        Row::new(id, status, error, vec![Mark::zero(reason); rubric.items.len()])
     }
 
     /// The row for what is stored. Games that have not been played are never taken for lost.
@@ -73,14 +88,12 @@ impl<'a> Row<'a> {
                 "it has not played this rubric's games; name its submission too".to_owned(),
             );
         };
+        let mut evidence = rubric.items.iter().filter_map(|item| stored.evidence_for(item));
         Row {
-            id,
-            submission: None,
-            status,
-            error: None,
-            marks,
             lenient_build: stored.lenient_build,
-            student: None,
+            was_stopped_by_sandbox: evidence.any(Evidence::shows_sandbox_fault),
+            has_marks_of_version_1: rubric.items.iter().any(|item| stored.is_from_version_1(item)),
+            ..Row::new(id, status, None, marks)
         }
     }
 }

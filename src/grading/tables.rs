@@ -5,7 +5,16 @@ use serde_json::{Map, Value, json};
 
 use super::rubric::COLUMNS;
 use super::sheet::{Row, Sheet, Status};
-use crate::text::{Table, aligned, indented, joined, spreadsheet_text};
+use crate::text::{Table, aligned, counted, indented, joined, spreadsheet_text};
+
+const STOPPED_BY_SANDBOX: &str = "stopped by the sandbox";
+
+impl Row<'_> {
+    /// What the `error` column says.
+    fn problem(&self) -> Option<&str> {
+        self.error.as_deref().or(self.was_stopped_by_sandbox.then_some(STOPPED_BY_SANDBOX))
+    }
+}
 
 impl Status {
     fn name(self) -> &'static str {
@@ -53,7 +62,7 @@ impl Sheet<'_> {
                 .zip(self.roster_cells(row).into_iter().map(Value::from));
             json!({
                 "id": row.id, "score": row.score(), "max_score": self.rubric.max_score(),
-                "status": row.status.name(), "error": row.error, "items": Value::from_iter(items),
+                "status": row.status.name(), "error": row.problem(), "items": Value::from_iter(items),
                 "lenient_build": row.lenient_build, "same_sources_as": self.same_sources_as(row),
                 "roster": row.student.map(|_| Map::from_iter(cells)),
             })
@@ -78,14 +87,29 @@ impl Sheet<'_> {
             let mut cells = [vec![row.id.to_owned()], self.roster_cells(row)].concat();
             cells.extend([row.score(), Some(self.rubric.max_score())].map(cell));
             cells.extend(self.points_cells(row));
-            cells.extend([
-                row.status.name().to_owned(),
-                row.error.as_deref().map(in_one_line).unwrap_or_default(),
-            ]);
+            cells.extend([row.status.name().to_owned(), row.problem().map(in_one_line).unwrap_or_default()]);
             cells.push(self.same_sources_as(row).join(" "));
             csv.write_record(cells.iter().map(|text| spreadsheet_text(text)))?;
         }
         Ok(String::from_utf8(csv.into_inner()?)?)
+    }
+
+    /// Says where marks may owe something to the terms of play, and what the teacher can do about it.
+    fn notes_on_terms(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.rows.iter().any(|row| row.was_stopped_by_sandbox) {
+            notes.push("In the sandbox, a player reads only its own files, writes only in $TMPDIR, and has limits.\n".to_owned());
+            notes.push("Each feedback page gives the cause. If you trust every player, --sandbox=off lifts all that.\n".to_owned());
+        }
+        let played = self.rows.iter().filter(|row| matches!(row.status, Status::Graded | Status::Earlier));
+        let (old, new): (Vec<&Row>, Vec<&Row>) = played.partition(|row| row.has_marks_of_version_1);
+        if !old.is_empty() && !new.is_empty() {
+            notes.push(format!(
+                "An earlier release marked {} on other games. --again puts everyone on the same games.\n",
+                counted(old.len(), "submission")
+            ));
+        }
+        notes
     }
 
     pub fn text(&self) -> String {
@@ -99,6 +123,7 @@ impl Sheet<'_> {
                 Status::Pending => "pending: no mark yet",
                 Status::Earlier => "from an earlier run",
                 Status::Missing => "nothing handed in",
+                Status::Graded if row.was_stopped_by_sandbox => STOPPED_BY_SANDBOX,
                 Status::Graded if row.marks.iter().any(|mark| mark.never_moved) => "never made a legal move",
                 Status::Graded if row.lenient_build => "built only because of --lenient-build",
                 Status::Graded => "",
@@ -128,6 +153,7 @@ impl Sheet<'_> {
                 notes += &format!("{label}: {ids}\n");
             }
         }
+        notes.extend(self.notes_on_terms());
         notes.extend(self.roster_notes.iter().map(|note| format!("{note}\n")));
         for row in self.rows.iter().filter(|row| row.status == Status::Pending) {
             let problem = row.error.as_deref().unwrap_or_default();

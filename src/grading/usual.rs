@@ -2,12 +2,39 @@
 
 use std::fmt::Write;
 
+use anyhow::Result;
+
 use crate::bots::usual_opponents;
-use crate::games::Seed;
 use crate::games::registry::GameEntry;
+use crate::games::terms::TimeLimit;
+use crate::games::{Options, Seed};
+
+/// The terms that a printed rubric states, so that it needs no options when it is used.
+#[derive(Default)]
+pub struct StatedTerms<'a> {
+    pub seed: Option<Seed>,
+    pub time: Option<TimeLimit>,
+    pub options: Option<&'a Options>,
+}
+
+impl StatedTerms<'_> {
+    fn lines(&self) -> Result<String> {
+        let mut text = String::new();
+        if let Some(seed) = self.seed {
+            writeln!(text, "seed = {seed}    # keep this secret: it decides every marked game")?;
+        }
+        if let Some(time) = self.time {
+            writeln!(text, "time = \"{time}\"")?;
+        }
+        if let Some(options) = self.options.filter(|options| **options != Options::default()) {
+            writeln!(text, "options = {}", toml::Value::try_from(options)?)?;
+        }
+        Ok(text)
+    }
+}
 
 /// The usual rubric as the text of a file, for a teacher to start from. `maps` are for its matches.
-pub fn usual_rubric(game: &GameEntry, maps: &[String], seed: Option<Seed>) -> String {
+pub fn usual_rubric(game: &GameEntry, maps: &[String], terms: &StatedTerms) -> Result<String> {
     let opponents = usual_opponents(game);
     let points: &[u32] = match opponents.len() {
         1 => &[70],
@@ -16,13 +43,11 @@ pub fn usual_rubric(game: &GameEntry, maps: &[String], seed: Option<Seed>) -> St
     };
     let fair_map = game.rules.checklist().fair_map.map(str::to_owned);
     let maps = if maps.is_empty() { fair_map.as_slice() } else { maps };
-    let seed =
-        seed.map(|seed| format!("seed = {seed}    # keep this secret: it decides every marked game\n"));
     let mut text = format!(
         "game = {}\n{}\n\
          [[item]]\nname = \"Keeps to the protocol\"\ncheck = \"all\"    # or a list of names from `referee check --json`\npoints = 30\n",
         toml::Value::from(game.info().name),
-        seed.unwrap_or_default()
+        terms.lines()?
     );
     for (opponent, points) in opponents.iter().zip(points) {
         write!(text, "\n[[item]]\nname = \"Against {opponent}\"\nagainst = \"builtin:{opponent}\"\n").ok();
@@ -31,5 +56,5 @@ pub fn usual_rubric(game: &GameEntry, maps: &[String], seed: Option<Seed>) -> St
         }
         writeln!(text, "games = 20\npoints = {points}\n# pass = \"60%\"    # all or nothing; without it, points follow the score").ok();
     }
-    text
+    Ok(text)
 }

@@ -45,7 +45,7 @@ impl Ladder {
         self.count_stored_games()?;
         self.fit_ratings(&settings.anchors)?;
         // The standings need no rules. Commands that do need them try again, and say what is wrong.
-        self.adopt_rules(&settings).ok();
+        self.adopt_rules().ok();
         Ok(())
     }
 

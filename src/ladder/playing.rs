@@ -212,6 +212,7 @@ fn replace_players(lineup: &mut Lineup, candidates: &[Playing], template: &GameS
     let ready =
         lineup.players().into_iter().filter(|(player, ready)| ready.is_ok() && wanted.contains(player));
     let kept: HashSet<PlayerSpec> = ready.map(|(player, _)| player).collect();
+    lineup.renew_sandbox()?;
     lineup.retain(|player| kept.contains(player));
     lineup.admit(&PlayerSpec::builtin(RANDOM), template)?;
     let mut refused = Vec::new();

@@ -128,12 +128,13 @@ impl Ladder {
     /// `condition` is always a literal of ours.
     fn versions(&self, condition: &str, value: i64) -> Result<Vec<VersionLine>> {
         let sql = format!(
-            "SELECT id, number, name, handed_in_at, iif(versions.key IS current, 'playing', status), coalesce(trouble, report), bytes, games
+            "SELECT id, number, name, handed_in_at, iif(versions.key IS current, 'playing', status), coalesce(trouble, report), bytes, games,
+                    trouble IS NOT NULL
              FROM versions JOIN entries ON entries.key = entry WHERE {condition}"
         );
         self.rows(&sql, [value], |row| {
-            let (id, version, name, at, status, report, bytes, games) = row.try_into()?;
-            Ok(VersionLine { id, version, name, at, status, report, bytes, games })
+            let (id, version, name, at, status, report, bytes, games, has_trouble) = row.try_into()?;
+            Ok(VersionLine { id, version, name, at, status, report, bytes, games, has_trouble })
         })
     }
 

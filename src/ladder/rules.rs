@@ -30,7 +30,7 @@ impl Ladder {
         if settings.game_folder.is_none() {
             return registry::find(&settings.terms.game).map_err(anyhow::Error::msg);
         }
-        self.adopt_rules(&settings)?;
+        self.adopt_rules()?;
         let copy = self.folder.join(RULES);
         let game = outside::load(&copy)?;
         let digest = game.rules.description().map(|rules| rules.digest.clone());
@@ -41,6 +41,11 @@ impl Ladder {
                     copy.display()
                 )
             })?;
+            if settings.terms.rules.is_some() {
+                tracing::info!(
+                    "The rules have been edited. They agree with the latest logs, so play goes on."
+                );
+            }
             settings.terms.rules = digest;
             self.store_settings(&settings)?;
         }
@@ -48,8 +53,8 @@ impl Ladder {
     }
 
     /// Copies the rules from the game's folder, if the ladder has no copy. A ladder of version 1 kept none.
-    pub(super) fn adopt_rules(&self, settings: &Settings) -> Result<()> {
-        let copy = self.folder.join(RULES);
+    pub fn adopt_rules(&self) -> Result<()> {
+        let (settings, copy) = (self.settings()?, self.folder.join(RULES));
         let Some(original) = settings.game_folder.as_ref().filter(|_| !copy.exists()) else { return Ok(()) };
         ensure!(
             outside::is_game_folder(original),

@@ -162,7 +162,10 @@ pub fn verify(mut reader: Reader) -> Result<(Start, End)> {
     let start = reader.start()?;
     let now = registry::find(&start.game).ok().and_then(|entry| entry.rules.description());
     if now.zip(start.rules.as_ref()).is_some_and(|(now, then)| !now.has_digest(&then.digest)) {
-        warn_once(format!("the rules of {} have changed since this was played", printable(&start.game)));
+        warn_once(format!(
+            "the rules of {} have changed since some of these games were played",
+            printable(&start.game)
+        ));
     }
     let mut replay = Replay::judged(reader, start)?;
     while replay.advance()?.is_some() {}

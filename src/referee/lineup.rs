@@ -32,7 +32,7 @@ pub enum Span {
 pub struct Lineup {
     pub files: FileCache,
     pub(super) span: Span,
-    authors: Authors,
+    pub(super) authors: Authors,
     pub(super) policy: Option<SandboxPolicy>,
     pub(super) sandbox: Option<Arc<Sandbox>>,
     secrets: Mutex<Secrets>,
@@ -69,6 +69,12 @@ impl Lineup {
 
     pub fn sandbox(&self) -> Option<&Sandbox> {
         self.sandbox.as_deref()
+    }
+
+    /// Lets later games use whatever has been installed since the line-up was made.
+    pub fn renew_sandbox(&mut self) -> Result<()> {
+        self.sandbox = self.policy.map(Sandbox::new).transpose()?.map(Arc::new);
+        Ok(())
     }
 
     /// Makes a player ready for games like `spec`, unless that has been tried.

@@ -2,11 +2,11 @@
 
 use std::env;
 
-use super::{Fault, GameResult, GameSpec, Lineup};
+use super::{Authors, Fault, GameResult, GameSpec, Lineup};
 use crate::games::Seat;
 use crate::games::cause::{Cause, Symptom};
 use crate::intake::{Program, head};
-use crate::text::{lock, warn_once};
+use crate::text::{lock, printable, warn_once};
 
 /// A program names the library functions that it calls within this many bytes of its start.
 const SYMBOLS_WITHIN: u64 = 64 << 10;
@@ -14,6 +14,10 @@ const SYMBOLS_WITHIN: u64 = 64 << 10;
 impl Lineup {
     /// Warns, once for each player, if a fault in this game was or may have been the sandbox's doing.
     pub fn warn_if_sandbox_stopped_a_player(&self, spec: &GameSpec, result: &GameResult) {
+        let why = match self.authors {
+            Authors::UserAndOthers => "A player was handed in, so both are confined. ",
+            Authors::User | Authors::Class => "",
+        };
         for seat in Seat::BOTH.into_iter().filter(|_| self.sandbox.is_some()) {
             let (Some(fault), player) = (&result.seats[seat].fault, &spec.players[seat]) else { continue };
             let Some(Ok(ready)) = lock(&self.players).get(player).cloned() else { continue };
@@ -21,8 +25,10 @@ impl Lineup {
                 ready.player.program.as_ref().and_then(|program| sandboxs_part(fault, program))
             {
                 warn_once(format!(
-                    "{} {reason}. If you trust every player, --sandbox=off runs them with all your rights",
-                    spec.names[seat].clone().unwrap_or_else(|| player.id())
+                    "{} {reason}. {why}If you trust every player, --sandbox=off runs them with all your rights",
+                    spec.names[seat]
+                        .clone()
+                        .unwrap_or_else(|| printable(&player.typed.to_string()).into_owned())
                 ));
             }
         }

@@ -244,3 +244,13 @@ fn the_teachers_guide_runs_from_a_download_to_late_work() {
     assert_eq!(lab.read("results/games.jsonl").lines().count(), 10 * 4);
     assert_has(&lab.read("site/entries/e_5.html"), &["replay.html?game="]);
 }
+
+#[test]
+fn a_printed_rubric_keeps_the_options_that_it_was_printed_with() {
+    let lab = Lab::new();
+    let options = "--dialect 01edu --trim-pieces --time 3 --seed 81726354091827";
+    let grade = "referee grade filler false --out out --sandbox=off";
+    lab.run(&format!("referee grade filler --print-rubric {options} > rubric.toml && {grade} {options}"))
+        .ok();
+    lab.run(&format!("{grade} --rubric rubric.toml")).exits(0, &["1 unchanged"]);
+}

@@ -60,9 +60,10 @@ fn the_games_that_version_1_discarded_count_again() {
     };
     name_folder("gone");
     lab.run("referee ladder run league --games 2").exits(1, &["no copy of its rules", "league/rules"]);
+    lab.run("referee ladder show league").exits(0, &["no copy of its rules"]);
     name_folder("dice");
-    lab.run("referee ladder run league --games 2 && rm -r dice").ok();
-    assert_eq!(lab.run("referee ladder run league --games 2 --json").json()[0]["games"], 204);
+    lab.run("referee ladder show league && rm -r dice").ok();
+    assert_eq!(lab.run("referee ladder run league --games 2 --json").json()[0]["games"], 202);
 }
 
 #[test]
@@ -143,5 +144,28 @@ fn an_entry_whose_interpreter_is_removed_sits_out_until_it_is_back() {
 
     lab.run("ln -s /bin/sh bin/rare-shell").ok();
     wait_until("it is back", || trouble().is_null());
+    assert_eq!(row_of(&site.json("/api/standings"), "ann")["faults"], 0);
+}
+
+#[test]
+fn a_package_that_is_installed_while_it_is_served_lets_a_pending_upload_in() {
+    let Some((lab, links)) = with_class().filter(|_| has(&["/usr/bin/python3"])) else { return };
+    let environment = "export PYTHONUSERBASE=$PWD/packages PATH=/usr/bin:$PATH;";
+    lab.run("referee new reversi --lang python ann && sed -i 's/^import sys/import sys, course_tools/' ann/bot.py").ok();
+    lab.write("ann/requirements.txt", "course-tools").run("tar -czf ann.tar.gz ann").ok();
+    let site = Site::start(&lab, environment, "");
+    site.curl(&format!("{}/submit", links["ann"]), "-F file=@ann.tar.gz");
+    let version = || site.json(&format!("{}/api/me", links["ann"]))["versions"][0].clone();
+    wait_until("it is pending", || version()["has_trouble"] == true);
+    assert_has(version()["report"].as_str().unwrap(), &["`course_tools`"]);
+
+    lab.run(&format!(
+        "{environment} site=$(python3 -m site --user-site); mkdir -p $site; touch $site/course_tools.py"
+    ))
+    .ok();
+    site.wait_for_rating("ann");
+    lab.run("rm -r packages").ok();
+    site.upload(&links["bob"], "bot.sh", passer("b"));
+    site.wait_for_rating("bob");
     assert_eq!(row_of(&site.json("/api/standings"), "ann")["faults"], 0);
 }

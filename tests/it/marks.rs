@@ -97,6 +97,10 @@ fn a_class_that_was_marked_by_version_1_keeps_its_marks_but_not_the_machines_zer
     let marks =
         ["ann", "bob", "cy"].map(|id| json!([row_of(&grades, id)["status"], row_of(&grades, id)["score"]]));
     assert_eq!(marks, [json!(["graded", 20.0]), json!(["pending", null]), json!(["failed", 0.0])]);
+
+    let grade = "cp bots/ann/bot.sh bots/bob && referee grade reversi bots/* --rubric rubric.toml --out out";
+    assert_has(&lab.run(grade).ok(), &["marked 1 submission on other games", "--again"]);
+    assert!(!lab.run(&format!("{grade} --again")).ok().contains("other games"));
 }
 
 /// The stored marks are found only if every hash is still made in the same way.

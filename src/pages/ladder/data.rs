@@ -89,6 +89,8 @@ pub struct VersionLine {
     pub report: String,
     pub bytes: u32,
     pub games: u32,
+    /// This machine cannot run it at present, and `report` says why.
+    pub has_trouble: bool,
 }
 
 #[derive(Serialize)]

@@ -49,6 +49,8 @@ impl Frame<'_> {
     /// With `is_named`, for a list that mixes entries.
     pub(super) fn version_card(&self, version: &VersionLine, is_named: bool, is_open: bool) -> Markup {
         let status = match &*version.status {
+            "waiting" if version.has_trouble => "pending",
+            "playing" if version.has_trouble => "sitting out",
             "waiting" => "waiting to be built",
             "checking" => "being built and checked…",
             "ready" => "earlier",
@@ -58,7 +60,7 @@ impl Frame<'_> {
         html! { div.card {
             h3 {
                 span { @if is_named { (self.entry_link(&version.id)) ", version " } @else { "Version " } (version.version) }
-                span.status.(version.status) { (status) }
+                span.status.(if version.has_trouble { "waiting" } else { &version.status }) { (status) }
             }
             p.quiet {
                 @if version.bytes > 0 {
@@ -68,7 +70,7 @@ impl Frame<'_> {
                 @if version.games > 0 { ", " (counted(version.games, "game")) }
             }
             @if report.contains('\n') || version.status == "failed" {
-                details open[is_open] { summary { @if version.status == "failed" { "Why it failed" } @else { "Advice" } } pre tabindex="0" { (report) } }
+                details open[is_open] { summary { @if version.status == "failed" { "Why it failed" } @else if version.has_trouble { "The cause" } @else { "Advice" } } pre tabindex="0" { (report) } }
             } @else if !report.is_empty() { p.quiet { (report) } }
         } }
     }

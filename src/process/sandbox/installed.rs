@@ -18,7 +18,7 @@ const TOOLS: &str = "python3 python pypy3 node deno bun java javac ruby perl php
 const PARTS: &str =
     "bin shims lib lib64 libexec include conf pkg versions version pyvenv.cfg pyenv.d rbenv.d plugins";
 
-/// Real paths, all of which exist.
+/// The real paths that were installed when this was first called.
 pub fn installed_paths() -> &'static [PathBuf] {
     static PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(find_paths);
     &PATHS
@@ -29,7 +29,8 @@ pub fn is_installed(path: &Path) -> bool {
     installed_paths().iter().any(|installed| path.starts_with(installed))
 }
 
-fn find_paths() -> Vec<PathBuf> {
+/// The real paths that are installed now. A ladder runs for weeks, and packages come and go meanwhile.
+pub fn find_paths() -> Vec<PathBuf> {
     let matches = SYSTEM.split_whitespace().filter_map(|pattern| glob::glob(pattern).ok());
     // Most tools share a prefix, whose parts are then looked up only once.
     let mut paths: BTreeSet<PathBuf> = matches.flatten().flatten().chain(rustup_home()).collect();

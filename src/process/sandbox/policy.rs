@@ -10,7 +10,7 @@ use super::installed;
 use crate::games::terms::{Limits, SandboxPolicy, Strictness};
 use crate::process::Launch;
 use crate::process::os::{Allowance, Confiner, Protection, Scratch};
-use crate::text::joined;
+use crate::text::{joined, warn_once};
 
 /// Compilers need more than players do.
 pub const BUILD_LIMITS: Limits = Limits { memory: 4 << 30, processes: 1024, file_size: 1 << 30 };
@@ -51,7 +51,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(SandboxPolicy { strictness, limits }: SandboxPolicy) -> Result<Sandbox> {
-        let (confiner, protections) = Confiner::new(installed::installed_paths())?;
+        let (confiner, protections) = Confiner::new(&installed::find_paths())?;
         let is_mandatory = |protection: &&Protection| matches!(protection.name, "files" | "network");
         let describe =
             |protection: &Protection| Some(format!("{} ({})", protection.name, protection.missing_because?));
@@ -60,7 +60,7 @@ impl Sandbox {
             bail!(CannotConfine { lacking });
         }
         for missing in protections.iter().filter_map(describe) {
-            tracing::warn!("the sandbox lacks its protection for {missing}");
+            warn_once(format!("the sandbox lacks its protection for {missing}"));
         }
         let in_force = protections.iter().filter(|protection| protection.missing_because.is_none());
         Ok(Sandbox { confiner, limits, protections: in_force.map(|it| it.name.to_owned()).collect() })

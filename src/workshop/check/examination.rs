@@ -118,6 +118,13 @@ impl Examination {
         self.round.clear();
     }
 
+    /// Ends the examination of a player that this machine cannot run.
+    pub fn fail_for_the_machine(&mut self, problem: String) {
+        let fix = Some("The fault is this machine's. Mend that, and check again.".to_owned());
+        self.report.fail(Check::Starts, Finding { fix, ..Finding::new(problem) });
+        self.round.clear();
+    }
+
     /// The games of this round. With none, the report is complete.
     pub fn games(&self) -> Vec<GameSpec> {
         self.round.iter().map(|trial| trial.spec.clone()).collect()
