@@ -16,8 +16,8 @@ use super::ladder_args::{Init, Invite, LadderArgs, LadderTask, MachineArgs, Sand
 use crate::bots;
 use crate::intake::{PlayerSpec, Roster, Student};
 use crate::ladder::{
-    self, Checker, Extent, GameSetup, Games, Ladder, Receipt, Settings, SiteOptions, is_machines_error,
-    standings_text,
+    self, Checker, Extent, GameSetup, Games, Ladder, Receipt, Settings, SiteOptions, VersionStatus,
+    is_machines_error, standings_text,
 };
 use crate::process::os::shutdown;
 use crate::referee::{Authors, GameSpec, Lineup, Span, Terms};
@@ -131,13 +131,14 @@ fn add(ladder: &Ladder, players: &[OsText], id: Option<&str>, sandbox: &SandboxC
         let id = id.map_or_else(|| player.id(), str::to_owned);
         match ladder.add(&id, player) {
             Ok(receipt) => {
-                let mut receipt = checker.settle(receipt)?;
-                if receipt.is_unchecked() {
-                    receipt.status = "pending".to_owned();
-                }
-                has_failed |= receipt.status != "ready";
+                let receipt = checker.settle(receipt)?;
+                has_failed |= receipt.status != VersionStatus::Ready;
                 text += &describe(&receipt);
-                receipts.push(json!(receipt));
+                let mut json = json!(receipt);
+                if receipt.status.is_unchecked() {
+                    json["status"] = json!("pending");
+                }
+                receipts.push(json);
             }
             Err(error) => {
                 has_failed = true;
@@ -157,14 +158,17 @@ fn add(ladder: &Ladder, players: &[OsText], id: Option<&str>, sandbox: &SandboxC
 }
 
 fn describe(Receipt { id, version, is_new, status, report, .. }: &Receipt) -> String {
-    let verdict = match (&**status, is_new) {
-        ("failed", _) => "failed, so any earlier version plays on",
-        ("pending", _) => "is pending, until the next `run` or `serve` can check it",
-        (_, true) => "is in play",
-        (_, false) => "has these same files, and is in play",
+    let verdict = match (status, is_new) {
+        (VersionStatus::Failed, _) => "failed, so any earlier version plays on",
+        (VersionStatus::Waiting | VersionStatus::Checking, _) => {
+            "is pending, until the next `run` or `serve` can check it"
+        }
+        (VersionStatus::Ready, true) => "is in play",
+        (VersionStatus::Ready, false) => "has these same files, and is in play",
     };
     let has_advice = *is_new && report.trim_end().contains('\n');
-    let details = if status != "ready" || has_advice { indented(report, "  ") } else { String::new() };
+    let details =
+        if *status != VersionStatus::Ready || has_advice { indented(report, "  ") } else { String::new() };
     indented(&format!("{id}: version {version} {verdict}."), "") + &details
 }
 

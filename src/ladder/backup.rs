@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::Ladder;
-use super::league::{DATABASE, LOGS, VERSIONS};
+use super::folder::{DATABASE, LOGS, VERSIONS};
 use super::rules::{RULES, copy_rules};
+use super::store::StoredVersion;
 use crate::intake::{GameFiles, Package};
 use crate::process::os;
 
@@ -21,7 +22,7 @@ impl Ladder {
         let mut damage = Vec::from_iter(self.load_game().err().map(|error| format!("{error:#}")));
         os::create_private_folder(out).with_context(|| format!("cannot create {}", out.display()))?;
         let draft = std::path::absolute(out)?.join("unfinished");
-        self.db.execute("VACUUM INTO ?", [draft.to_str().context("the backup's path must be UTF-8")?])?;
+        self.store.copy_to(&draft)?;
         for within in [VERSIONS, LOGS] {
             copy_files(&self.folder.join(within), &out.join(within))?;
         }
@@ -29,23 +30,21 @@ impl Ladder {
             copy_rules(&GameFiles::list(&self.folder.join(RULES))?, out)?;
         }
         fs::rename(draft, out.join(DATABASE))?;
-        damage.extend(Ladder::open(out)?.damaged_versions(false)?);
+        let copy = Ladder::open(out)?;
+        damage.extend(copy.describe_damage(&copy.store.archived_versions()?));
         Ok(damage)
     }
 
-    /// A sentence on each version whose archive is damaged or missing.
-    pub(super) fn damaged_versions(&self, only_playing: bool) -> Result<Vec<String>> {
-        let sql = "SELECT id, number, content FROM versions JOIN entries ON entries.key = entry
-                   WHERE bytes > 0 AND (NOT ? OR versions.key = current AND NOT is_retired) ORDER BY id, number";
-        let versions: Vec<(String, u32, String)> = self.rows(sql, [only_playing], |row| row.try_into())?;
+    /// Gives a sentence on each of these versions whose archive is damaged or missing.
+    pub(super) fn describe_damage(&self, versions: &[StoredVersion]) -> Vec<String> {
         let damaged =
-            versions.into_iter().filter(|(_, _, content)| !Package::is_whole(&self.archive(content)));
-        let describe = |(id, number, content)| {
+            versions.iter().filter(|version| !Package::is_whole(&self.archive_path(&version.content)));
+        let describe = |StoredVersion { id, number, content, .. }: &StoredVersion| {
             format!(
                 "version {number} of {id} is damaged or missing ({VERSIONS}/{content}.tar.gz). Adding the same files again repairs it"
             )
         };
-        Ok(damaged.map(describe).collect())
+        damaged.map(describe).collect()
     }
 }
 

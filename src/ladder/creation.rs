@@ -6,15 +6,17 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
-use super::league::{DATABASE, LOGS, VERSIONS};
+use super::folder::{DATABASE, LOGS, VERSIONS};
 use super::rules::{RULES, copy_rules};
-use super::{Ladder, Settings, database};
+use super::store::{NewVersion, Store, VersionStatus};
+use super::{Ladder, Settings};
 use crate::intake::GameFiles;
 use crate::outside;
 use crate::process::os;
 
 impl Ladder {
-    /// `builtins` are the ids of its first entries. `trial` holds the settings of a game on its terms.
+    /// Makes a ladder in `folder`, with the built-in players `builtins` as its first entries.
+    /// `trial` holds the settings of one game on the ladder's terms, with which any copy of the rules is tried.
     pub fn create(
         folder: &Path,
         mut settings: Settings,
@@ -36,24 +38,20 @@ impl Ladder {
             os::create_private_folder(&folder.join(within)).with_context(cannot_create)?;
         }
         let ladder =
-            Ladder { folder: folder.canonicalize()?, db: database::open(&folder.join(DATABASE), true)? };
-        ladder.atomically(|| {
-            ladder.migrate()?;
-            ladder.change("INSERT INTO ladder (settings) VALUES (?)", [serde_json::to_string(&settings)?])?;
+            Ladder { folder: folder.canonicalize()?, store: Store::open(&folder.join(DATABASE), true)? };
+        ladder.store.migrate(|_| {
+            ladder.store.insert_ladder(&serde_json::to_string(&settings)?)?;
             builtins.iter().try_for_each(|id| ladder.add_builtin(id))
         })?;
         Ok(ladder)
     }
 
+    /// Enters one of our own players, which needs no checks.
     fn add_builtin(&self, id: &str) -> Result<()> {
-        self.change("INSERT INTO entries (id) VALUES (?)", [id])?;
-        let entry = self.db.last_insert_rowid();
-        self.change(
-            "INSERT INTO versions (entry, number, content, bytes, name, handed_in_at, sequence, status)
-             VALUES (?1, 1, ?2, 0, ?2, unixepoch(), 1, 'ready')",
-            (entry, id),
-        )?;
-        self.choose_current(entry)
+        let entry = self.store.find_or_insert_entry(id)?;
+        let version = self.store.insert_version(NewVersion { entry, content: id, bytes: 0, name: id })?;
+        self.store.finish_check(version, VersionStatus::Ready, "", false)?;
+        self.store.update_current_version(entry)
     }
 }
 

@@ -3,40 +3,44 @@
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::games::Pairing;
 use super::retries::Retries;
+use super::store::{CurrentVersion, RatedVersion, VersionKey};
 use super::{GameSetup, Ladder};
 use crate::games::{BySeat, Rng, Seat, Seed};
 use crate::intake::PlayerSpec;
 use crate::referee::{GameResult, GameSpec, Unavailable};
-use crate::stats::{Contender, Matchmaker, Settling};
+use crate::stats::{Contender, Matchmaker, Rating, Settling};
 use crate::text::warn_once;
 
 /// A new version's rating is shown after this many games, however long the round might have lasted.
 const GAMES_FOR_FIRST_RATING: u32 = 10;
 
-/// An entry's current version.
+/// An entry's current version, with the player that its files make.
 #[derive(Clone, PartialEq)]
 pub struct Playing {
-    entry: i64,
-    pub version: i64,
-    label: String,
+    pub version: CurrentVersion,
     pub player: PlayerSpec,
-    pub was_checked_unconfined: bool,
-    /// This machine could not run it when it last tried.
-    pub has_trouble: bool,
+}
+
+impl Playing {
+    /// The name that logs and messages give the version, such as `ann v3`.
+    fn label(&self) -> String {
+        let CurrentVersion { id, number, content, .. } = &self.version;
+        if id == content { id.clone() } else { format!("{id} v{number}") }
+    }
 }
 
 pub struct Field {
     pub ladder: Ladder,
     pub setup: GameSetup,
     matchmaker: Matchmaker,
-    /// In the matchmaker's order.
+    /// The versions in play. The matchmaker knows each by its place in this list.
     pub playing: Vec<Playing>,
     /// The entries' current versions when the field was last made up, with those that sit out.
-    versions: Vec<i64>,
+    versions: Vec<VersionKey>,
     pub sitting_out: Retries,
     /// A version has had to sit out since the field was made up.
     pub has_lost_a_player: bool,
@@ -46,7 +50,7 @@ pub struct Field {
     /// The other game of a pair, and games that have been asked for.
     pub due: VecDeque<(Pairing, GameSpec)>,
     /// How many games each version that has no rating yet still needs for one.
-    unrated: HashMap<i64, u32>,
+    unrated: HashMap<VersionKey, u32>,
     rng: Rng,
     /// How many pairs have been drawn, which picks the map.
     pairs: usize,
@@ -54,7 +58,7 @@ pub struct Field {
 
 impl Field {
     pub fn new(ladder: Ladder, setup: GameSetup, settling: Settling) -> Result<Field> {
-        let played = ladder.number("SELECT max(key) FROM games", [])?;
+        let played = ladder.store.count_games()?;
         Ok(Field {
             rng: setup.settings.seed.derive(format_args!("ladder {played}")).rng(),
             pairs: played as usize / 2,
@@ -74,32 +78,23 @@ impl Field {
 
     /// The entries' current versions, less those that sit out and are not yet due for another try.
     pub fn candidates(&mut self) -> Result<Vec<Playing>> {
-        let sql = "SELECT entries.key, current, id, number, content, name, was_checked_unconfined, trouble IS NOT NULL
-                   FROM entries JOIN versions ON versions.key = current WHERE NOT is_retired ORDER BY entries.key";
-        let mut current = self.ladder.rows(sql, [], |row| {
-            let (id, number, content, name): (String, u32, String, String) =
-                (row.get(2)?, row.get(3)?, row.get(4)?, row.get(5)?);
-            Ok(Playing {
-                entry: row.get(0)?,
-                version: row.get(1)?,
-                label: if id == content { id } else { format!("{id} v{number}") },
-                player: self.ladder.player(&content, &name),
-                was_checked_unconfined: row.get(6)?,
-                has_trouble: row.get(7)?,
-            })
-        })?;
-        self.versions = current.iter().map(|playing| playing.version).collect();
+        let mut current = self.ladder.store.current_versions()?;
+        self.versions = current.iter().map(|version| version.key).collect();
         self.sitting_out.forget_due();
-        current.retain(|playing| !self.sitting_out.is_put_off(playing.version));
-        Ok(current)
+        current.retain(|version| !self.sitting_out.is_put_off(version.key));
+        let with_player = |version: CurrentVersion| Playing {
+            player: self.ladder.player(&version.content, &version.name),
+            version,
+        };
+        Ok(current.into_iter().map(with_player).collect())
     }
 
     /// Leaves a version out until its next try, and tells the teacher. This try `took` so long.
     pub fn sit_out(&mut self, playing: &Playing, problem: &str, took: Duration) -> Result<()> {
         let trouble = format!("This machine cannot run it now, so it sits out and is tried again: {problem}");
-        warn_once(format!("{}: {trouble}", playing.label));
-        self.sitting_out.put_off(playing.version, took);
-        self.ladder.change("UPDATE versions SET trouble = ? WHERE key = ?", (trouble, playing.version))
+        warn_once(format!("{}: {trouble}", playing.label()));
+        self.sitting_out.put_off(playing.version.key, took);
+        self.ladder.store.set_trouble(playing.version.key, Some(&trouble))
     }
 
     /// Takes note of a game that the machine could not play. The game counts for nobody.
@@ -129,28 +124,27 @@ impl Field {
     }
 
     fn is_paused_now(&self) -> Result<bool> {
-        Ok(self.heeds_pause && self.ladder.number("SELECT is_paused FROM ladder", [])? == 1)
+        Ok(self.heeds_pause && self.ladder.store.is_paused()?)
     }
 
     /// Whether the ladder has changed since the field was made up.
     pub fn has_news(&self) -> Result<bool> {
-        let versions =
-            "SELECT current FROM entries WHERE current IS NOT NULL AND NOT is_retired ORDER BY key";
-        let versions: Vec<i64> = self.ladder.rows(versions, [], |row| row.get(0))?;
-        let asked = self.ladder.number("SELECT count(*) FROM challenges WHERE game IS NULL", [])?;
-        Ok(versions != self.versions || self.is_paused_now()? != self.is_paused || asked > 0)
+        let store = &self.ladder.store;
+        Ok(store.current_version_keys()? != self.versions
+            || self.is_paused_now()? != self.is_paused
+            || !store.open_challenges()?.is_empty())
     }
 
+    /// Makes these versions the field, and gives the matchmaker their ratings from the last fit.
     pub fn make_up(&mut self, field: Vec<Playing>) -> Result<()> {
         let mut contenders = Vec::new();
         self.unrated.clear();
-        for playing in &field {
-            let sql = "SELECT elo, own_error, games FROM versions WHERE key = ?";
-            let (elo, own_error, games) =
-                self.ladder.db.prepare_cached(sql)?.query_row([playing.version], |row| row.try_into())?;
-            contenders.push(Contender { key: playing.entry, elo, own_error, games });
+        for Playing { version, .. } in &field {
+            let RatedVersion { rating, games, .. } = self.ladder.store.rated_version(version.key)?;
+            let Rating { elo, own_error, .. } = rating.context("a version in play has no rating")?;
+            contenders.push(Contender { key: version.entry.0, elo, own_error, games });
             if games < GAMES_FOR_FIRST_RATING {
-                self.unrated.insert(playing.version, GAMES_FOR_FIRST_RATING - games);
+                self.unrated.insert(version.key, GAMES_FOR_FIRST_RATING - games);
             }
         }
         self.is_paused = self.is_paused_now()?;
@@ -160,30 +154,29 @@ impl Field {
         Ok(())
     }
 
-    fn place_of(&self, version: i64) -> Option<usize> {
-        self.playing.iter().position(|playing| playing.version == version)
+    fn place_of(&self, version: VersionKey) -> Option<usize> {
+        self.playing.iter().position(|playing| playing.version.key == version)
     }
 
+    /// Queues the unrated games that students have asked for.
     pub fn take_challenges(&mut self) -> Result<()> {
         self.due.retain(|(pairing, _)| pairing.challenge.is_none());
-        let open = "SELECT key, version, opponent FROM challenges WHERE game IS NULL";
-        for (challenge, version, opponent) in
-            self.ladder.rows(open, [], |row| <(i64, i64, i64)>::try_from(row))?
-        {
-            match self.place_of(version).zip(self.place_of(opponent)) {
-                Some((own, other)) => {
-                    let places = if challenge % 2 == 1 { [own, other] } else { [other, own] };
-                    let (pairing, spec) = self
-                        .game(places, self.setup.settings.seed.derive(format_args!("challenge {challenge}")));
-                    self.due.push_back((Pairing { challenge: Some(challenge), ..pairing }, spec));
-                }
-                // One of the two has been replaced since, or sits out.
-                None => self.ladder.change("DELETE FROM challenges WHERE key = ?", [challenge])?,
-            }
+        for challenge in self.ladder.store.open_challenges()? {
+            let Some((own, other)) = self.place_of(challenge.version).zip(self.place_of(challenge.opponent))
+            else {
+                // One of the two versions has been replaced since, or sits out.
+                self.ladder.store.delete_challenge(challenge.key)?;
+                continue;
+            };
+            let places = if challenge.key.0 % 2 == 1 { [own, other] } else { [other, own] };
+            let (pairing, spec) = self
+                .game(places, self.setup.settings.seed.derive(format_args!("challenge {}", challenge.key)));
+            self.due.push_back((Pairing { challenge: Some(challenge.key), ..pairing }, spec));
         }
         Ok(())
     }
 
+    /// Queues the matchmaker's next two players, for one game in each seat.
     pub fn draw_pair(&mut self) {
         let chance = self.rng.below(1 << 30) as f64 / f64::from(1 << 30);
         let Some([one, other]) = self.matchmaker.next_pair(chance) else { return };
@@ -200,9 +193,9 @@ impl Field {
             seed,
             map: maps.get(self.pairs % maps.len().max(1)).cloned(),
             players: BySeat::from_fn(|seat| seated[seat].player.clone()),
-            names: BySeat::from_fn(|seat| Some(seated[seat].label.clone())),
+            names: BySeat::from_fn(|seat| Some(seated[seat].label())),
             ..self.setup.template.clone()
         };
-        (Pairing { versions: BySeat::from_fn(|seat| seated[seat].version), challenge: None }, spec)
+        (Pairing { versions: BySeat::from_fn(|seat| seated[seat].version.key), challenge: None }, spec)
     }
 }

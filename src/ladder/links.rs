@@ -10,13 +10,13 @@ pub const LINK_PREFIX: &str = "/s/";
 #[derive(Clone, PartialEq)]
 pub enum Viewer {
     Visitor,
-    /// With the id of their entry.
+    /// A student, with the id of their entry.
     Student(String),
     Teacher,
 }
 
 impl Viewer {
-    /// Whether they may see the entry's source, stderr and build output.
+    /// Whether this viewer may see the entry's source, stderr and build output.
     pub fn may_look_into(&self, id: &str) -> bool {
         match self {
             Viewer::Visitor => false,
@@ -27,37 +27,35 @@ impl Viewer {
 }
 
 impl Ladder {
-    /// A new link for each id, or for the teacher where there is none. Earlier links go on working.
+    /// Makes a new link for each id. `None` stands for the teacher. Earlier links go on working.
     pub fn invite(&self, ids: &[Option<&str>]) -> Result<Vec<String>> {
         let invite = |id: &Option<&str>| {
             let is_builtin = id.is_some_and(|id| id.starts_with("builtin:"));
             ensure!(!is_builtin, "{} is a built-in player's id", quoted(id.unwrap_or_default()));
             let (entry, secret) = (id.map(|id| self.enrol(id)).transpose()?, new_secret()?);
-            self.change("INSERT INTO links VALUES (?, ?)", (sha256(&secret), entry))?;
+            self.store.insert_link(&sha256(&secret), entry)?;
             Ok(format!("{LINK_PREFIX}{secret}"))
         };
-        self.atomically(|| ids.iter().map(invite).collect())
+        self.store.atomically(|| ids.iter().map(invite).collect())
     }
 
     /// Ends all the links of one student, or of the teacher, and returns how many there were.
     pub fn revoke(&self, id: Option<&str>) -> Result<usize> {
         let entry = id.map(|id| self.entry_key(id)).transpose()?;
-        Ok(self.db.execute("DELETE FROM links WHERE entry IS ?", [entry])?)
+        self.store.delete_links(entry)
     }
 
+    /// Finds whose link has this secret. `None` if there is no such link.
     pub(super) fn viewer(&self, secret: &str) -> Result<Option<Viewer>> {
-        let sql = "SELECT id FROM links LEFT JOIN entries ON entries.key = entry WHERE hash = ?";
-        self.row(sql, [sha256(secret)], |row| {
-            Ok(row.get::<_, Option<String>>(0)?.map_or(Viewer::Teacher, Viewer::Student))
-        })
+        Ok(self.store.owner_of_link(&sha256(secret))?.map(|id| id.map_or(Viewer::Teacher, Viewer::Student)))
     }
 
-    /// The site's public address, if one has been given.
+    /// The site's public address, with which links begin, if one has been given.
     pub fn url(&self) -> Result<Option<String>> {
-        Ok(self.row("SELECT url FROM ladder", [], |row| row.get(0))?.flatten())
+        self.store.url()
     }
 
     pub fn set_url(&self, url: &str) -> Result<()> {
-        self.change("UPDATE ladder SET url = ?", [url])
+        self.store.set_url(url)
     }
 }

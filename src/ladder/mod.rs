@@ -1,17 +1,22 @@
 //! A standing league in one folder: its database, its games, and its web site.
+//!
+//! An upload takes this path to a rating:
+//!
+//! 1. `site/student.rs` receives the file, and `entries.rs` stores it as a version that waits for its checks.
+//! 2. `admission.rs` builds the version and plays a few games with it. If it passes, it is its entry's current version.
+//! 3. `playing.rs` plays games in rounds. `field.rs` holds the current versions, and asks the matchmaker who plays next.
+//! 4. `games.rs` stores each result, and counts it in the tally.
+//! 5. Between rounds, `ratings.rs` fits all the ratings. `reports.rs` turns them into the standings.
 
 mod admission;
 mod backlog;
 mod backup;
 mod creation;
-mod database;
-mod encounters;
 mod entries;
 mod field;
+mod folder;
 mod games;
-mod league;
 mod links;
-mod migration;
 mod playing;
 mod ratings;
 mod reports;
@@ -19,11 +24,14 @@ mod retries;
 mod rules;
 mod settings;
 mod site;
+mod store;
+mod upgrade;
 
 pub use admission::Checker;
 pub use entries::{Receipt, is_machines_error};
-pub use league::{Ladder, Refusal};
+pub use folder::{Ladder, Refusal};
 pub use playing::{Extent, Games};
 pub use reports::{standings_csv, standings_text};
 pub use settings::{GameSetup, Settings};
 pub use site::{SiteOptions, serve};
+pub use store::VersionStatus;

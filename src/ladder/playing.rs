@@ -65,8 +65,7 @@ impl Games {
         })?;
         // A large ladder's fit needs much memory, but only for a moment.
         os::give_back_freed_memory();
-        // A power cut may then take the last few games, whole. A crash takes none.
-        ladder.db.pragma_update(None, "synchronous", "NORMAL")?;
+        ladder.store.commit_without_waiting()?;
         let settling = match extent {
             Extent::Games(_) => Settling { error: 0.0, most_games: u32::MAX },
             Extent::UntilSettled => SETTLING,
@@ -124,11 +123,9 @@ impl Games {
                 field.sit_out(&playing, &problem, took)?;
                 candidates.retain(|candidate| *candidate != playing);
             }
-            for recovered in candidates.iter_mut().filter(|candidate| candidate.has_trouble) {
-                field
-                    .ladder
-                    .change("UPDATE versions SET trouble = NULL WHERE key = ?", [recovered.version])?;
-                recovered.has_trouble = false;
+            for recovered in candidates.iter_mut().filter(|candidate| candidate.version.has_trouble) {
+                field.ladder.store.set_trouble(recovered.version.key, None)?;
+                recovered.version.has_trouble = false;
             }
         }
         if candidates != field.playing {
@@ -191,7 +188,7 @@ impl Games {
 fn admit_all(runner: &mut Runner, candidates: &[Playing], template: &GameSpec) -> Result<Vec<Refused>> {
     let mut refused = runner.change_lineup(|lineup| replace_players(lineup, candidates, template))??;
     // A missing package shows only in a game, so a version that has sat out must make a move before it is back.
-    for playing in candidates.iter().filter(|playing| playing.has_trouble) {
+    for playing in candidates.iter().filter(|playing| playing.version.has_trouble) {
         if refused.iter().any(|it| it.playing == *playing) {
             continue;
         }
@@ -217,7 +214,7 @@ fn replace_players(lineup: &mut Lineup, candidates: &[Playing], template: &GameS
     lineup.admit(&PlayerSpec::builtin(RANDOM), template)?;
     let mut refused = Vec::new();
     for playing in candidates.iter().filter(|playing| !kept.contains(&playing.player)) {
-        if playing.was_checked_unconfined {
+        if playing.version.was_checked_unconfined {
             lineup.note_played_unconfined(&playing.player);
         }
         let began = Instant::now();

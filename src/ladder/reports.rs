@@ -1,201 +1,103 @@
-//! What the pages, the API and `ladder show` say, read from the database.
+//! What the pages, the API and `ladder show` say.
 
 use anyhow::{Result, bail};
-use rusqlite::Row;
 
 use super::ratings::SETTLING;
+use super::store::{RatedVersion, StoredVersion};
 use super::{Ladder, Refusal};
-use crate::pages::ladder::{
-    EntryReport, GameLine, HeadToHead, Private, QueueReport, RatingPoint, Standing, State, VersionLine,
-};
-use crate::tally::never_moved;
+use crate::pages::ladder::{EntryReport, PrivateReport, QueueReport, Standing};
 use crate::text::{aligned, rounded, spreadsheet_text};
 
 const RIVALS_LISTED: u32 = 20;
 const GAMES_LISTED: u32 = 10;
-const FAILURES_LISTED: u32 = 100;
+const VERSIONS_LISTED: u32 = 100;
 const POINTS_CHARTED: u32 = 200;
 
 impl Ladder {
-    pub(super) fn state(&self) -> Result<State> {
-        let sql = "SELECT settings ->> 'game', games, is_paused, deadline, deadline <= unixepoch(), trouble IS NOT NULL FROM ladder";
-        Ok(self.db.prepare_cached(sql)?.query_row([], |row| {
-            let (game, games, paused, deadline, closed, stopped): (_, _, _, _, Option<bool>, _) =
-                row.try_into()?;
-            Ok(State { game, games, paused, deadline, closed: closed == Some(true), stopped })
-        })?)
-    }
-
-    /// Best first. After those with a rating come any that have played no game yet, and then any that never moved.
     pub fn standings(&self) -> Result<Vec<Standing>> {
-        let sql = "SELECT id, number, iif(rated_games > 0 OR error = 0, elo, NULL) AS shown, error, own_error, rated_games, faults, sound_turns
-                   FROM entries JOIN versions ON versions.key = current WHERE NOT is_retired ORDER BY shown DESC NULLS LAST, id";
-        let mut rows = self.rows(sql, [], |row| {
-            let (elo, error, own_error): (Option<f64>, Option<f64>, Option<f64>) =
-                (row.get(2)?, row.get(3)?, row.get(4)?);
-            let (error, games, faults) = (error.unwrap_or_default(), row.get(5)?, row.get(6)?);
-            let standing = Standing {
-                rank: 0,
-                id: row.get(0)?,
-                version: row.get(1)?,
-                elo: elo.map(|elo| rounded(elo, 1)),
-                elo_low: elo.map(|elo| rounded(elo - error, 1)),
-                elo_high: elo.map(|elo| rounded(elo + error, 1)),
-                games,
-                faults,
-                settled: own_error.is_some_and(|own_error| SETTLING.is_settled(own_error, games)),
-            };
-            Ok((never_moved(i64::cast_unsigned(row.get(7)?), faults.into()), standing))
-        })?;
-        rows.sort_by_key(|(never_moved, _)| *never_moved);
-        Ok((1..).zip(rows).map(|(rank, (_, standing))| Standing { rank, ..standing }).collect())
+        Ok(ranked(self.store.current_ratings()?))
     }
 
-    /// A sentence on each version that is to be checked or to play, and that this machine cannot run.
-    pub fn troubles(&self) -> Result<Vec<String>> {
-        let sql = "SELECT id, number, trouble FROM versions JOIN entries ON entries.key = entry
-                   WHERE trouble IS NOT NULL AND NOT is_retired AND (versions.key = current OR status IN ('waiting', 'checking'))
-                   ORDER BY id, number LIMIT ?";
-        self.rows(sql, [FAILURES_LISTED], |row| {
-            let (id, number, trouble): (String, u32, String) = row.try_into()?;
-            Ok(format!("{id}, version {number}: {trouble}"))
-        })
-    }
-
-    /// Those who have no version that passed its checks, and so are not in the standings.
+    /// Lists the entries that have no version that passed its checks, and so are not in the standings.
     pub fn not_playing(&self) -> Result<Vec<String>> {
-        self.rows("SELECT id FROM entries WHERE current IS NULL AND NOT is_retired ORDER BY id", [], |row| {
-            row.get(0)
-        })
+        self.store.ids_not_playing()
     }
 
-    /// `standings` saves ranking everyone again.
+    /// Gives a sentence on each version that is to be checked or to play, and that this machine cannot run.
+    pub fn troubles(&self) -> Result<Vec<String>> {
+        let describe = |StoredVersion { id, number, report, .. }| format!("{id}, version {number}: {report}");
+        Ok(self.store.troubled_versions(VERSIONS_LISTED)?.into_iter().map(describe).collect())
+    }
+
+    /// Reports on one entry. The caller passes the `standings`, which saves ranking everyone again.
     pub(super) fn entry_report(
         &self,
         id: &str,
         standings: &[Standing],
         is_private: bool,
     ) -> Result<EntryReport> {
-        let sql = "SELECT key, current, is_retired FROM entries WHERE id = ?";
-        let found: Option<(i64, Option<i64>, bool)> = self.row(sql, [id], |row| row.try_into())?;
-        // Who has been invited is not public.
-        let Some((entry, current, retired)) = found.filter(|(_, current, _)| is_private || current.is_some())
-        else {
+        let store = &self.store;
+        // An entry with no version in play is hidden from the public, who need not know who has been invited.
+        let Some(entry) = store.entry(id)?.filter(|entry| is_private || entry.current.is_some()) else {
             bail!(Refusal::Missing("There is no such entry.".to_owned()))
         };
-        let history = "SELECT number, history.games, at, history.elo, history.error FROM history JOIN versions ON versions.key = version
-                       WHERE entry = ? ORDER BY at DESC, number DESC, history.games DESC LIMIT ?";
-        let mut history = self.rows(history, (entry, POINTS_CHARTED), |row| {
-            let (version, games, at, elo, error): (_, _, _, f64, f64) = row.try_into()?;
-            Ok(RatingPoint {
-                version,
-                games,
-                at,
-                elo: rounded(elo, 1),
-                elo_low: rounded(elo - error, 1),
-                elo_high: rounded(elo + error, 1),
+        let private_report = || -> Result<PrivateReport> {
+            Ok(PrivateReport {
+                versions: store.version_lines_of(entry.key)?,
+                losses: store.watchable_games(entry.current, true, GAMES_LISTED)?,
+                games_asked_for: store.count_open_challenges(entry.current)?,
             })
-        })?;
-        history.reverse();
-        let rivals = "SELECT id, number, wins, draws, losses
-                      FROM (SELECT opponent, sum(wins) AS wins, sum(draws) AS draws, sum(losses) AS losses FROM meetings
-                            WHERE version = ? GROUP BY opponent ORDER BY sum(wins + draws + losses) DESC LIMIT ?)
-                      JOIN versions ON versions.key = opponent JOIN entries ON entries.key = entry";
-        let head_to_head = self.rows(rivals, (current, RIVALS_LISTED), |row| {
-            let (id, version, wins, draws, losses) = row.try_into()?;
-            Ok(HeadToHead { id, version, wins, draws, losses })
-        })?;
+        };
         Ok(EntryReport {
             id: id.to_owned(),
-            retired,
+            retired: entry.is_retired,
             standing: standings.iter().find(|standing| standing.id == id).cloned(),
-            history,
-            head_to_head,
-            games: self.kept_games(current, false)?,
-            private: is_private.then(|| self.private_part(entry, current)).transpose()?,
+            history: store.rating_history(entry.key, POINTS_CHARTED)?,
+            head_to_head: store.head_to_head(entry.current, RIVALS_LISTED)?,
+            games: store.watchable_games(entry.current, false, GAMES_LISTED)?,
+            private: is_private.then(private_report).transpose()?,
         })
     }
 
-    fn private_part(&self, entry: i64, current: Option<i64>) -> Result<Private> {
-        let asked = "SELECT count(*) FROM challenges WHERE game IS NULL AND version = ?";
-        Ok(Private {
-            versions: self.versions("entry = ?1 ORDER BY sequence DESC", entry)?,
-            losses: self.kept_games(current, true)?,
-            games_asked_for: self.number(asked, [current])?,
-        })
-    }
-
-    /// `condition` is always a literal of ours.
-    fn versions(&self, condition: &str, value: i64) -> Result<Vec<VersionLine>> {
-        let sql = format!(
-            "SELECT id, number, name, handed_in_at, iif(versions.key IS current, 'playing', status), coalesce(trouble, report), bytes, games,
-                    trouble IS NOT NULL
-             FROM versions JOIN entries ON entries.key = entry WHERE {condition}"
-        );
-        self.rows(&sql, [value], |row| {
-            let (id, version, name, at, status, report, bytes, games, has_trouble) = row.try_into()?;
-            Ok(VersionLine { id, version, name, at, status, report, bytes, games, has_trouble })
-        })
-    }
-
-    /// The latest that can be watched.
-    fn kept_games(&self, version: Option<i64>, only_losses: bool) -> Result<Vec<GameLine>> {
-        let latest = "SELECT key FROM games WHERE first = ?1 AND log_bytes IS NOT NULL AND (NOT ?2 OR winner = 2)
-                      UNION SELECT key FROM games WHERE second = ?1 AND log_bytes IS NOT NULL AND (NOT ?2 OR winner = 1)
-                      ORDER BY 1 DESC LIMIT ?3";
-        self.rows(
-            &games_where(&format!("games.key IN ({latest})")),
-            (version, only_losses, GAMES_LISTED),
-            game_line,
-        )
-    }
-
-    pub(super) fn game(&self, game: i64) -> Result<Option<GameLine>> {
-        self.row(&games_where("games.key = ?"), [game], game_line)
-    }
-
-    pub(super) fn queue(&self) -> Result<QueueReport> {
-        let latest_failed =
-            "status = 'failed' AND sequence = (SELECT max(sequence) FROM versions WHERE entry = entries.key)
-                             ORDER BY handed_in_at DESC LIMIT ?1";
-        let silent = "SELECT id FROM entries WHERE NOT is_retired AND NOT EXISTS (SELECT 1 FROM versions WHERE entry = entries.key) ORDER BY id";
-        let of_jobs: Option<String> = self.row("SELECT trouble FROM ladder", [], |row| row.get(0))?.flatten();
-        let troubles: Vec<String> = of_jobs.into_iter().chain(self.troubles()?).collect();
+    /// Reports what the teacher may need to act on. `troubles` are those of the server's own jobs.
+    pub(super) fn queue_report(&self, mut troubles: Vec<String>) -> Result<QueueReport> {
+        troubles.extend(self.troubles()?);
         Ok(QueueReport {
             trouble: (!troubles.is_empty()).then(|| troubles.join("\n\n")),
-            waiting: self.versions(
-                "status IN ('waiting', 'checking') ORDER BY last_checked LIMIT ?1",
-                FAILURES_LISTED.into(),
-            )?,
-            failures: self.versions(latest_failed, FAILURES_LISTED.into())?,
-            not_submitted: self.rows(silent, [], |row| row.get(0))?,
+            waiting: self.store.unchecked_version_lines(VERSIONS_LISTED)?,
+            failures: self.store.failed_version_lines(VERSIONS_LISTED)?,
+            not_submitted: self.store.ids_not_submitted()?,
             not_playing: self.not_playing()?,
         })
     }
 }
 
-fn games_where(condition: &str) -> String {
-    format!(
-        "SELECT games.key, played_at, kind != 'unrated', map, winner, one.id, two.id, a.number, b.number, first_score, second_score,
-                first_fault, second_fault
-         FROM games JOIN versions a ON a.key = first JOIN versions b ON b.key = second
-         JOIN entries one ON one.key = a.entry JOIN entries two ON two.key = b.entry
-         WHERE {condition} ORDER BY games.key DESC"
-    )
-}
-
-fn game_line(row: &Row) -> rusqlite::Result<GameLine> {
-    Ok(GameLine {
-        game: row.get(0)?,
-        at: row.get(1)?,
-        rated: row.get(2)?,
-        map: row.get(3)?,
-        winner: row.get(4)?,
-        players: [row.get(5)?, row.get(6)?],
-        versions: [row.get(7)?, row.get(8)?],
-        scores: [row.get(9)?, row.get(10)?],
-        faults: [row.get(11)?, row.get(12)?],
-    })
+/// Ranks the versions by rating. After them come any that have played no game yet, and last any that never moved.
+fn ranked(mut versions: Vec<RatedVersion>) -> Vec<Standing> {
+    // An anchor's rating has no error, and is shown even before its first game.
+    let shown = |version: &RatedVersion| {
+        version.rating.filter(|rating| version.rated_games > 0 || rating.error == 0.0)
+    };
+    let elo = |version: &RatedVersion| shown(version).map_or(f64::NEG_INFINITY, |rating| rating.elo);
+    versions.sort_by(|one, other| {
+        let by_rating = || elo(other).total_cmp(&elo(one));
+        one.never_moved.cmp(&other.never_moved).then_with(by_rating).then_with(|| one.id.cmp(&other.id))
+    });
+    let standing = |(rank, version): (u32, RatedVersion)| {
+        let rating = shown(&version);
+        Standing {
+            rank,
+            version: version.number,
+            elo: rating.map(|it| rounded(it.elo, 1)),
+            elo_low: rating.map(|it| rounded(it.elo - it.error, 1)),
+            elo_high: rating.map(|it| rounded(it.elo + it.error, 1)),
+            games: version.rated_games,
+            faults: version.faults,
+            settled: version.rating.is_some_and(|it| SETTLING.is_settled(it.own_error, version.rated_games)),
+            id: version.id,
+        }
+    };
+    (1..).zip(versions).map(standing).collect()
 }
 
 pub fn standings_text(standings: &[Standing]) -> String {
@@ -224,4 +126,54 @@ pub fn standings_csv(standings: &[Standing], not_playing: &[String]) -> Result<S
         csv.write_record(["", &spreadsheet_text(id), "", "", "", "", "", "", ""])?;
     }
     Ok(String::from_utf8(csv.into_inner()?)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::store::VersionKey;
+    use super::*;
+    use crate::stats::Rating;
+
+    fn version(id: &str, elo: f64, error: f64, games: u32) -> RatedVersion {
+        RatedVersion {
+            key: VersionKey(1),
+            id: id.to_owned(),
+            number: 1,
+            content: String::new(),
+            predecessor: None,
+            games,
+            faults: 0,
+            never_moved: false,
+            rating: Some(Rating { elo, error, own_error: error }),
+            rated_games: games,
+        }
+    }
+
+    #[test]
+    fn new_versions_follow_the_rated_ones_and_those_that_never_moved_come_last() {
+        let standings = ranked(vec![
+            RatedVersion { never_moved: true, ..version("silent", 1500.0, 300.0, 4) },
+            version("new", 2000.0, 500.0, 0),
+            version("weak", -200.0, 30.0, 90),
+            version("anchor", 1000.0, 0.0, 0),
+        ]);
+        let shown: Vec<_> = standings.iter().map(|it| (it.rank, &*it.id, it.elo)).collect();
+        assert_eq!(
+            shown,
+            [
+                (1, "anchor", Some(1000.0)),
+                (2, "weak", Some(-200.0)),
+                (3, "new", None),
+                (4, "silent", Some(1500.0))
+            ]
+        );
+        assert_eq!([&standings[1], &standings[3]].map(|it| it.settled), [true, false]);
+    }
+
+    #[test]
+    fn an_id_that_a_spreadsheet_would_run_stays_text() {
+        let csv =
+            standings_csv(&ranked(vec![version("=1+1", 1000.0, 30.0, 9)]), &["@absent".to_owned()]).unwrap();
+        assert!(csv.contains("\n1,'=1+1,1,1000.0,") && csv.ends_with("\n,'@absent,,,,,,,\n"), "{csv}");
+    }
 }

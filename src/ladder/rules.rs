@@ -67,11 +67,11 @@ impl Ladder {
     /// Refuses rules that would have judged the ladder's games otherwise. Rules in which a crash was mended pass.
     fn check_same_game(&self, game: &GameEntry, settings: &Settings) -> Result<()> {
         ensure!(game.info().name == settings.terms.game, "their name was {}", settings.terms.game);
-        let latest = "SELECT key FROM games WHERE log_bytes IS NOT NULL ORDER BY key DESC LIMIT ?";
-        let logs = self.rows(latest, [LOGS_JUDGED_AGAIN], |row| Ok(self.log(row.get(0)?)))?;
-        let readers: Vec<Reader> = logs.iter().filter_map(|log| Reader::open(log).ok()).collect();
+        let games = self.store.latest_logged_games(LOGS_JUDGED_AGAIN)?;
+        let readers: Vec<Reader> =
+            games.iter().filter_map(|&game| Reader::open(&self.log_path(game)).ok()).collect();
         let has_changed = settings.terms.rules.is_some();
-        let has_games = self.number("SELECT games FROM ladder", [])? > 0;
+        let has_games = self.store.count_games()? > 0;
         ensure!(
             !(has_changed && has_games && readers.is_empty()),
             "they have changed, and no log is left to try them on"

@@ -33,12 +33,12 @@ pub struct GameSetup {
 
 impl Ladder {
     pub fn settings(&self) -> Result<Settings> {
-        let text: Option<String> = self.row("SELECT settings FROM ladder", [], |row| row.get(0))?;
-        serde_json::from_str(&text.unwrap_or_default()).context("the ladder's settings are damaged")
+        serde_json::from_str(&self.store.settings_json()?.unwrap_or_default())
+            .context("the ladder's settings are damaged")
     }
 
     pub(super) fn store_settings(&self, settings: &Settings) -> Result<()> {
-        self.change("UPDATE ladder SET settings = ?", [serde_json::to_string(settings)?])
+        self.store.set_settings_json(&serde_json::to_string(settings)?)
     }
 
     /// Loads the game, to be played in this `sandbox`. It is an error if that sandbox cannot be had.

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::standings_table::ShownRating;
 use crate::text::file_stem;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -22,9 +23,7 @@ pub struct Ranked {
     pub points: f64,
     pub results: String,
     pub faults: Option<String>,
-    pub elo: f64,
-    pub elo_low: f64,
-    pub elo_high: f64,
+    pub rating: ShownRating,
     pub mean_ms: f64,
     pub slowest_ms: f64,
 }
@@ -56,12 +55,6 @@ impl Entrant {
             a href={ (root) (self.address()) } { (self.id) }
             @if let Some(name) = &self.name { " " small { bdi { (name) } } }
         } }
-    }
-}
-
-impl Ranked {
-    pub(super) fn interval(&self) -> String {
-        format!("{} to {}", self.elo_low.round() as i64, self.elo_high.round() as i64)
     }
 }
 

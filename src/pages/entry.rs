@@ -38,7 +38,7 @@ pub fn entry_page(mut page: EntryPage) -> String {
             div { dt { "Rank" } dd { (own.rank) " of " (page.entrants.len()) } }
             div { dt { "Points" } dd { (own.points) } }
             div { dt { "Wins-draws-losses" } dd { (own.results) } }
-            div { dt { "Elo" } dd { (own.elo.round() as i64) " " small { (own.interval()) } } }
+            div { dt { "Elo" } dd { (own.rating.elo_text()) " " small { (own.rating.interval_text()) } } }
             div { dt { "Faults" } dd { (own.faults.as_deref().unwrap_or("none")) } }
             div { dt { "Time a move" } dd { (format!("{:.1} ms ", own.mean_ms)) small { (format!("max {:.0}", own.slowest_ms)) } } }
         }

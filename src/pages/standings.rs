@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::games::{filter, games_table, page_address};
-use super::interval::IntervalScale;
+use super::standings_table::{OwnCells, StandingsRow, standings_table};
 use super::{Entrant, GameRow, Meeting, Ranked};
 use crate::text::counted;
 use crate::visualizer::web::page::document;
@@ -78,28 +78,30 @@ pub fn index_page(mut overview: Overview) -> String {
     document(&overview.summary, body)
 }
 
-fn ranking(entrants: &[Entrant], rows: &[Ranked]) -> Markup {
-    let scale = IntervalScale::spanning(rows.iter().map(|row| (row.elo_low, row.elo_high)));
-    html! { div.scroll tabindex="0" { table.standings.filtered {
-        thead { tr {
-            th { "#" } th.text { "Player" } th { "Points" } th.middling { "W-D-L" } th.text { "Faults" } th { "Elo" }
-            th.text.wide { "95% interval" } th.wide { "Mean ms" } th.wide { "Max ms" }
-        } }
-        tbody { @for row in rows { tr {
-            td { (row.rank) }
-            td.text.won { (entrants[row.player].link("")) }
-            td { (row.points) }
-            td.middling { (row.results) }
-            td.text { @if let Some(faults) = &row.faults { em { (faults) } } @else { span.quiet { "none" } } }
-            td { (row.elo.round() as i64) }
-            td.text.wide.unbroken {
-                (scale.bar(row.elo_low, row.elo, row.elo_high))
-                (row.interval())
-            }
-            td.wide { (format!("{:.1}", row.mean_ms)) }
-            td.wide { (format!("{:.1}", row.slowest_ms)) }
-        } } }
-    } } }
+fn ranking(entrants: &[Entrant], ranking: &[Ranked]) -> Markup {
+    let headings = OwnCells {
+        before_rating: html! { th { "Points" } th.middling { "W-D-L" } th.text { "Faults" } },
+        after_rating: html! { th.wide { "Mean ms" } th.wide { "Max ms" } },
+    };
+    let row = |ranked: &Ranked| StandingsRow {
+        rank: ranked.rank,
+        player: entrants[ranked.player].link(""),
+        rating: Some(ranked.rating),
+        is_provisional: false,
+        cells: OwnCells {
+            before_rating: html! {
+                td { (ranked.points) }
+                td.middling { (ranked.results) }
+                td.text { @if let Some(faults) = &ranked.faults { em { (faults) } } @else { span.quiet { "none" } } }
+            },
+            after_rating: html! {
+                td.wide { (format!("{:.1}", ranked.mean_ms)) }
+                td.wide { (format!("{:.1}", ranked.slowest_ms)) }
+            },
+        },
+    };
+    let rows: Vec<StandingsRow> = ranking.iter().map(row).collect();
+    html! { div.scroll tabindex="0" { (standings_table("Player", headings, &rows)) } }
 }
 
 fn stages(overview: &Overview) -> Markup {

@@ -79,7 +79,7 @@ impl Estimate {
         // The normal interval is too narrow on a few games: it must not claim more than a clean sweep could.
         let sweep = 0.05_f64.powf(1.0 / samples);
         let (low, high) = (low.min(sweep), high.max(1.0 - sweep));
-        // A clean sweep is rated as if half a game had gone the other way.
+        // A clean sweep is rated as if one more game had been played and drawn.
         let half_game = 0.5 / (samples * games_per_sample + 1.0);
         let scale = 2.0 * ELO_PER_LOGIT / games_per_sample.sqrt();
         Some(Estimate {

@@ -129,6 +129,7 @@ fn each_kind_of_outside_call_has_its_one_folder() {
                 &["libc::", "rustix::", "std::os::", "signal_hook::", "unsafe "],
             ),
             (!file.starts_with("cli"), &["clap"]),
+            (!file.starts_with("ladder/store"), &["rusqlite", "SELECT ", "UPDATE ", "INSERT "]),
             (file.starts_with("games"), &["tokio", "std::fs", "std::io", "std::process", "Instant"]),
         ];
         for word in forbidden.iter().filter(|(applies, _)| *applies).flat_map(|(_, words)| *words) {

@@ -1,25 +1,44 @@
 //! The two jobs that go on behind the site: checking uploads, and playing games.
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::ladder::{Checker, Extent, GameSetup, Games, Ladder};
 use crate::series::Progress;
+use crate::text::lock;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 const RETRY_AFTER: Duration = Duration::from_secs(5);
 
-pub fn check_uploads(ladder: &Ladder, setup: &GameSetup) -> ! {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Job {
+    Checks,
+    Games,
+}
+
+/// Why each job has stopped, if it has. This is kept in memory, since the cause may be a full disk.
+#[derive(Default)]
+pub struct JobTroubles(Mutex<BTreeMap<Job, String>>);
+
+impl JobTroubles {
+    pub fn list(&self) -> Vec<String> {
+        lock(&self.0).values().cloned().collect()
+    }
+}
+
+pub fn check_uploads(ladder: &Ladder, setup: &GameSetup, troubles: &JobTroubles) -> ! {
     let mut checker = Checker::new(ladder, setup);
-    keep_trying(ladder, "Checks", |_| {
+    keep_trying(Job::Checks, troubles, |_| {
         while checker.check_next()? {}
         Ok(())
     })
 }
 
-pub fn play_games(ladder: &Ladder, mut games: Games) -> ! {
-    keep_trying(ladder, "Games", |is_fresh_start| {
+pub fn play_games(mut games: Games, troubles: &JobTroubles) -> ! {
+    keep_trying(Job::Games, troubles, |is_fresh_start| {
         if is_fresh_start || games.has_news()? {
             games.play(Extent::UntilSettled, &mut Progress::unbounded(true))?;
         }
@@ -27,26 +46,28 @@ pub fn play_games(ladder: &Ladder, mut games: Games) -> ! {
     })
 }
 
-/// A full disk or a bug in the rules stops a job only until it is mended, and the teacher's page says so meanwhile.
-fn keep_trying(ladder: &Ladder, job: &str, mut work: impl FnMut(bool) -> Result<()>) -> ! {
+/// Calls `work` for ever, and tells it whether it is starting afresh. An error, such as a full disk or a bug in the
+/// rules, stops the job only until its cause is mended. The teacher's page shows the error meanwhile.
+fn keep_trying(job: Job, troubles: &JobTroubles, mut work: impl FnMut(bool) -> Result<()>) -> ! {
+    let what = match job {
+        Job::Checks => "Checks",
+        Job::Games => "Games",
+    };
     let mut last_trouble = String::new();
     let mut is_fresh_start = true;
     loop {
-        if is_fresh_start {
-            ladder.change("UPDATE ladder SET trouble = NULL WHERE trouble LIKE ? || '%'", [job]).ok();
-        }
+        lock(&troubles.0).remove(&job);
         let done = work(is_fresh_start);
         is_fresh_start = done.is_err();
         let Err(error) = done else {
             std::thread::sleep(LOOK_EVERY);
             continue;
         };
-        let trouble = format!("{job} have stopped, and will be tried again: {error:#}");
+        let trouble = format!("{what} have stopped, and will be tried again: {error:#}");
         if trouble != last_trouble {
             tracing::error!("{trouble}");
         }
-        // On a full disk, this may fail too.
-        ladder.change("UPDATE ladder SET trouble = ?", [&trouble]).ok();
+        lock(&troubles.0).insert(job, trouble.clone());
         last_trouble = trouble;
         std::thread::sleep(RETRY_AFTER);
     }

@@ -12,12 +12,13 @@ use axum::http::StatusCode;
 use maud::Markup;
 use serde::de::DeserializeOwned;
 
+use super::background::JobTroubles;
 use super::error::Answer;
 use super::limits::HourlyLimit;
 use crate::ladder::backlog::Backlog;
 use crate::ladder::links::Viewer;
 use crate::ladder::{Ladder, Refusal};
-use crate::pages::ladder::{self as pages, Standing};
+use crate::pages::ladder::{self as pages, LadderState, QueueReport, Standing};
 use crate::text::lock;
 
 /// Everyone who asks within this time gets the same standings.
@@ -41,6 +42,7 @@ pub struct Site {
     /// Unpacking an upload or making a replay may need much memory or disk, so few are done at once.
     pub heavy_work: tokio::sync::Semaphore,
     pub backlog: Backlog,
+    pub job_troubles: Arc<JobTroubles>,
     idle_connections: Mutex<Vec<Ladder>>,
     standings: Mutex<Option<(Instant, Arc<Table>)>>,
 }
@@ -70,11 +72,21 @@ impl Site {
             heavy_work: tokio::sync::Semaphore::new(2),
             options,
             backlog: Backlog::default(),
+            job_troubles: Arc::default(),
             idle_connections: Mutex::default(),
             standings: Mutex::default(),
         })
     }
 
+    pub fn state(&self, ladder: &Ladder) -> Result<LadderState> {
+        Ok(LadderState { stopped: !self.job_troubles.list().is_empty(), ..ladder.store.state()? })
+    }
+
+    pub fn queue(&self, ladder: &Ladder) -> Result<QueueReport> {
+        ladder.queue_report(self.job_troubles.list())
+    }
+
+    /// The standings, which are made again only if they are older than [`STANDINGS_LAST`].
     pub fn table(&self, ladder: &Ladder) -> Result<Arc<Table>> {
         let mut kept = lock(&self.standings);
         if let Some((_, table)) = kept.as_ref().filter(|(made, _)| made.elapsed() < STANDINGS_LAST) {
@@ -124,7 +136,7 @@ impl Visit {
             Viewer::Student(id) => Some(&**id),
             Viewer::Teacher => Some("Teacher"),
         };
-        Ok(pages::Frame { base: &self.base, home, state: ladder.state()? })
+        Ok(pages::Frame { base: &self.base, home, state: self.site.state(ladder)? })
     }
 }
 

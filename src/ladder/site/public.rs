@@ -8,7 +8,7 @@ use axum::{Extension, Json, Router};
 use super::context::Visit;
 use super::error::Answer;
 use crate::ladder::links::Viewer;
-use crate::pages::ladder::{self as pages, EntryReport, Standing, State, UploadTerms};
+use crate::pages::ladder::{self as pages, EntryReport, LadderState, Standing, UploadTerms};
 
 pub fn routes() -> Router {
     Router::new()
@@ -27,7 +27,9 @@ async fn home(visit: Extension<Visit>) -> Answer<Response> {
         Viewer::Student(id) => entry_page(visit, Path(id)).await?.into_response(),
         Viewer::Teacher => Html(
             visit
-                .with_ladder(|ladder, visit| Ok(pages::teacher_page(&visit.frame(ladder)?, &ladder.queue()?)))
+                .with_ladder(|ladder, visit| {
+                    Ok(pages::teacher_page(&visit.frame(ladder)?, &visit.site.queue(ladder)?))
+                })
                 .await?,
         )
         .into_response(),
@@ -53,8 +55,8 @@ async fn entry_page(visit: Extension<Visit>, Path(id): Path<String>) -> Answer<H
     page.await.map(Html)
 }
 
-async fn state(visit: Extension<Visit>) -> Answer<Json<State>> {
-    visit.with_ladder(|ladder, _| ladder.state().map(Json)).await
+async fn state(visit: Extension<Visit>) -> Answer<Json<LadderState>> {
+    visit.with_ladder(|ladder, visit| visit.site.state(ladder).map(Json)).await
 }
 
 async fn standings(visit: Extension<Visit>) -> Answer<Json<Vec<Standing>>> {

@@ -10,6 +10,7 @@ use axum::{Extension, Router};
 use super::context::Visit;
 use super::error::Answer;
 use crate::games::BySeat;
+use crate::ladder::store::GameKey;
 use crate::ladder::{Ladder, Refusal};
 use crate::log::{JsonLines, Reader, Redaction};
 use crate::visualizer::Timeline;
@@ -19,15 +20,16 @@ pub fn routes() -> Router {
     Router::new().route("/games/{game}", get(replay)).route("/games/{game}/log", get(download))
 }
 
-fn open(ladder: &Ladder, visit: &Visit, game: i64) -> Result<(Reader, Redaction)> {
-    let Some((line, reader)) = ladder.game(game)?.zip(Reader::open(&ladder.log(game)).ok()) else {
+fn open(ladder: &Ladder, visit: &Visit, game: GameKey) -> Result<(Reader, Redaction)> {
+    let Some((line, reader)) = ladder.store.game_line(game)?.zip(Reader::open(&ladder.log_path(game)).ok())
+    else {
         bail!(Refusal::Missing("There is no such game, or its log is not kept.".to_owned()))
     };
     let hides = BySeat(line.players.map(|id| !visit.viewer.may_look_into(&id)));
     Ok((reader, Redaction { hides, ..Redaction::default() }))
 }
 
-async fn replay(visit: Extension<Visit>, Path(game): Path<i64>) -> Answer<Html<String>> {
+async fn replay(visit: Extension<Visit>, Path(game): Path<GameKey>) -> Answer<Html<String>> {
     let _turn = visit.site.heavy_work.acquire().await?;
     let page = visit.with_ladder(move |ladder, visit| {
         let (reader, redaction) = open(ladder, visit, game)?;
@@ -42,7 +44,7 @@ async fn replay(visit: Extension<Visit>, Path(game): Path<i64>) -> Answer<Html<S
     page.await.map(Html)
 }
 
-async fn download(visit: Extension<Visit>, Path(game): Path<i64>) -> Answer<impl IntoResponse> {
+async fn download(visit: Extension<Visit>, Path(game): Path<GameKey>) -> Answer<impl IntoResponse> {
     let _turn = visit.site.heavy_work.acquire().await?;
     let log = visit.with_ladder(move |ladder, visit| {
         let (reader, redaction) = open(ladder, visit, game)?;

@@ -40,16 +40,18 @@ pub fn serve(
     let site = Arc::new(Site::new(&ladder, options)?);
     let games = games.behind_a_site(site.backlog.clone());
     // The outer router is there so that `identify` can change the path before the inner one reads it.
-    let routes = Router::new().fallback_service(routes).layer(middleware::from_fn_with_state(site, identify));
+    let routes = Router::new()
+        .fallback_service(routes)
+        .layer(middleware::from_fn_with_state(Arc::clone(&site), identify));
     let url = listener.url();
     listener.serve(routes, ladder.url()?)?;
-    let for_checks = Ladder::open(&ladder.folder)?;
+    let (for_checks, troubles) = (Ladder::open(&ladder.folder)?, Arc::clone(&site.job_troubles));
     std::thread::Builder::new()
         .name("checks".to_owned())
-        .spawn(move || background::check_uploads(&for_checks, &setup))?;
-    if ladder.state()?.paused {
+        .spawn(move || background::check_uploads(&for_checks, &setup, &troubles))?;
+    if ladder.store.is_paused()? {
         tracing::info!("Play is paused, until it is resumed on the teacher's page.");
     }
     announce(&url);
-    background::play_games(&ladder, games)
+    background::play_games(games, &site.job_troubles)
 }

@@ -39,12 +39,12 @@ pub fn routes(options: &SiteOptions) -> Router {
 }
 
 fn check_open(ladder: &Ladder, id: &str) -> Result<()> {
-    if ladder.state()?.closed {
+    if ladder.store.state()?.closed {
         bail!(Refusal::NotAllowed(
             "The deadline has passed. Your last good version stays in the ladder.".to_owned()
         ));
     }
-    if ladder.number("SELECT is_retired FROM entries WHERE id = ?", [id])? == 1 {
+    if ladder.store.entry(id)?.is_some_and(|entry| entry.is_retired) {
         bail!(Refusal::NotAllowed("Your entry has been retired. Ask your teacher.".to_owned()));
     }
     Ok(())
@@ -126,17 +126,15 @@ async fn challenge(visit: Extension<Visit>, body: Body) -> Answer<Json<Value>> {
     let id = visit.student()?;
     let asked: Challenge = read_json(body, r#"{"opponent": "builtin:random"}"#)?;
     let queued = visit.with_ladder(move |ladder, visit| {
-        let playing =
-            |id: &str| ladder.number("SELECT current FROM entries WHERE id = ? AND NOT is_retired", [id]);
-        let (own, opponent) = (playing(&id)?, playing(&asked.opponent)?);
-        if own == 0 {
-            bail!(Refusal::NotAllowed("You have no version that plays yet.".to_owned()));
-        }
-        if opponent == 0 {
-            bail!(Refusal::Missing("No such entry is playing.".to_owned()));
-        }
+        let playing = |id: &str| -> Result<_> {
+            Ok(ladder.store.entry(id)?.filter(|entry| !entry.is_retired).and_then(|entry| entry.current))
+        };
+        let own =
+            playing(&id)?.ok_or(Refusal::NotAllowed("You have no version that plays yet.".to_owned()))?;
+        let opponent =
+            playing(&asked.opponent)?.ok_or(Refusal::Missing("No such entry is playing.".to_owned()))?;
         visit.site.challenges.count(&id)?;
-        ladder.change("INSERT INTO challenges (version, opponent) VALUES (?, ?)", (own, opponent))
+        ladder.store.insert_challenge(own, opponent)
     });
     queued.await.map(|()| Json(json!({"queued": true})))
 }
@@ -152,10 +150,9 @@ async fn source(
         .into());
     }
     let archive = visit.with_ladder(move |ladder, _| {
-        let sql = "SELECT content FROM versions JOIN entries ON entries.key = entry WHERE id = ? AND number = ? AND bytes > 0";
-        let content: Option<String> = ladder.row(sql, (id, number), |row| row.get(0))?;
+        let content = ladder.store.archived_content(&id, number)?;
         let content = content.ok_or(Refusal::Missing("There are no files for that version.".to_owned()))?;
-        Ok(std::fs::read(ladder.archive(&content))?)
+        Ok(std::fs::read(ladder.archive_path(&content))?)
     });
     let file = format!("attachment; filename=version-{number}.tar.gz");
     Ok(([(CONTENT_TYPE, "application/gzip".to_owned()), (CONTENT_DISPOSITION, file)], archive.await?))

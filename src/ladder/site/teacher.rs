@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::context::{Body, Visit, read_json};
 use super::error::Answer;
 use crate::ladder::standings_csv;
-use crate::pages::ladder::{QueueReport, State};
+use crate::pages::ladder::{LadderState, QueueReport};
 
 pub fn routes() -> Router {
     Router::new()
@@ -21,7 +21,7 @@ pub fn routes() -> Router {
 
 async fn queue(visit: Extension<Visit>) -> Answer<Json<QueueReport>> {
     visit.require_teacher()?;
-    visit.with_ladder(|ladder, _| ladder.queue().map(Json)).await
+    visit.with_ladder(|ladder, visit| visit.site.queue(ladder).map(Json)).await
 }
 
 #[derive(Deserialize)]
@@ -29,12 +29,12 @@ struct Pause {
     paused: bool,
 }
 
-async fn pause(visit: Extension<Visit>, body: Body) -> Answer<Json<State>> {
+async fn pause(visit: Extension<Visit>, body: Body) -> Answer<Json<LadderState>> {
     visit.require_teacher()?;
     let sent: Pause = read_json(body, r#"{"paused": true}"#)?;
-    let changed = visit.with_ladder(move |ladder, _| {
-        ladder.change("UPDATE ladder SET is_paused = ?", [sent.paused])?;
-        ladder.state()
+    let changed = visit.with_ladder(move |ladder, visit| {
+        ladder.store.set_paused(sent.paused)?;
+        visit.site.state(ladder)
     });
     changed.await.map(Json)
 }
@@ -45,13 +45,13 @@ struct Deadline {
     deadline: Option<u32>,
 }
 
-async fn deadline(visit: Extension<Visit>, body: Body) -> Answer<Json<State>> {
+async fn deadline(visit: Extension<Visit>, body: Body) -> Answer<Json<LadderState>> {
     visit.require_teacher()?;
     let sent: Deadline =
         read_json(body, r#"{"deadline": 1798761600}, in seconds since 1970, or null for none"#)?;
-    let changed = visit.with_ladder(move |ladder, _| {
-        ladder.change("UPDATE ladder SET deadline = ?", [sent.deadline])?;
-        ladder.state()
+    let changed = visit.with_ladder(move |ladder, visit| {
+        ladder.store.set_deadline(sent.deadline)?;
+        visit.site.state(ladder)
     });
     changed.await.map(Json)
 }

@@ -1,9 +1,13 @@
+//! The data that a ladder's pages and its API show.
+//!
 //! The fields' names are those of the JSON API. Times are seconds since 1970.
 
 use serde::Serialize;
 
+use crate::pages::standings_table::ShownRating;
+
 #[derive(Serialize)]
-pub struct State {
+pub struct LadderState {
     pub game: String,
     pub games: i64,
     pub paused: bool,
@@ -36,15 +40,15 @@ pub struct EntryReport {
     pub head_to_head: Vec<HeadToHead>,
     pub games: Vec<GameLine>,
     #[serde(flatten)]
-    pub private: Option<Private>,
+    pub private: Option<PrivateReport>,
 }
 
 /// Only for the entry's owner and the teacher.
 #[derive(Serialize)]
-pub struct Private {
+pub struct PrivateReport {
     pub versions: Vec<VersionLine>,
     pub losses: Vec<GameLine>,
-    pub games_asked_for: i64,
+    pub games_asked_for: u32,
 }
 
 #[derive(Serialize)]
@@ -79,13 +83,25 @@ pub struct GameLine {
     pub faults: [Option<String>; 2],
 }
 
+/// A version's status, as its owner and the teacher see it.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ShownStatus {
+    Waiting,
+    Checking,
+    Playing,
+    /// The version passed its checks, and a later one has taken its place.
+    Ready,
+    Failed,
+}
+
 #[derive(Serialize)]
 pub struct VersionLine {
     pub id: String,
     pub version: u32,
     pub name: String,
     pub at: u32,
-    pub status: String,
+    pub status: ShownStatus,
     pub report: String,
     pub bytes: u32,
     pub games: u32,
@@ -106,24 +122,21 @@ pub struct QueueReport {
 }
 
 impl Standing {
-    fn is_anchor(&self) -> bool {
-        self.elo_low.is_some() && self.elo_low == self.elo_high
+    /// The rating, unless the version has played no game yet.
+    pub fn rating(&self) -> Option<ShownRating> {
+        Some(ShownRating { elo: self.elo?, low: self.elo_low?, high: self.elo_high? })
     }
 
-    /// An anchor's rating is fixed, however few its games.
+    /// Whether the rating needs no more games. An anchor's rating is fixed, however few its games.
     pub fn is_firm(&self) -> bool {
-        self.settled || self.is_anchor()
+        self.settled || self.rating().is_some_and(ShownRating::is_anchor)
     }
 
     pub fn elo_text(&self) -> String {
-        self.elo.map_or("new".to_owned(), |elo| (elo.round() as i64).to_string())
+        self.rating().map_or("new".to_owned(), ShownRating::elo_text)
     }
 
     pub fn interval_text(&self) -> String {
-        match self.elo_low.zip(self.elo_high) {
-            _ if self.is_anchor() => "anchor".to_owned(),
-            Some((low, high)) => format!("{} to {}", low.round() as i64, high.round() as i64),
-            None => String::new(),
-        }
+        self.rating().map(ShownRating::interval_text).unwrap_or_default()
     }
 }

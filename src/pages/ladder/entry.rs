@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 use maud::{Markup, html};
 
 use super::chart::rating_chart;
-use super::{EntryReport, Frame, GameLine, Private, Standing};
+use super::{EntryReport, Frame, GameLine, PrivateReport, ShownStatus, Standing};
 use crate::text::counted;
 
 const VERSIONS_SHOWN: usize = 3;
@@ -72,12 +72,12 @@ fn upload_form(frame: &Frame, terms: UploadTerms) -> Markup {
     } }
 }
 
-fn versions(frame: &Frame, private: &Private, standing: Option<&Standing>) -> Markup {
+fn versions(frame: &Frame, private: &PrivateReport, standing: Option<&Standing>) -> Markup {
     let (latest, earlier) = private.versions.split_at(private.versions.len().min(VERSIONS_SHOWN));
     html! {
         @if let Some(newest) = latest.first() {
             h2 { "Versions" }
-            @if let (Some(standing), "failed") = (standing, &*newest.status) { p { "The latest failed, so version " (standing.version) " plays on." } }
+            @if let (Some(standing), ShownStatus::Failed) = (standing, newest.status) { p { "The latest failed, so version " (standing.version) " plays on." } }
         }
         @for (place, version) in latest.iter().enumerate() { (frame.version_card(version, false, place == 0)) }
         @if !earlier.is_empty() {

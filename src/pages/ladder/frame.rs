@@ -5,7 +5,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use maud::{Markup, PreEscaped, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{State, VersionLine};
+use super::{LadderState, ShownStatus, VersionLine};
 use crate::text::{capitalized, counted};
 use crate::visualizer::web::page::document;
 
@@ -14,7 +14,7 @@ pub struct Frame<'a> {
     pub base: &'a str,
     /// What the viewer's own page is called, if they have one.
     pub home: Option<&'a str>,
-    pub state: State,
+    pub state: LadderState,
 }
 
 impl Frame<'_> {
@@ -48,19 +48,21 @@ impl Frame<'_> {
 
     /// With `is_named`, for a list that mixes entries.
     pub(super) fn version_card(&self, version: &VersionLine, is_named: bool, is_open: bool) -> Markup {
-        let status = match &*version.status {
-            "waiting" if version.has_trouble => "pending",
-            "playing" if version.has_trouble => "sitting out",
-            "waiting" => "waiting to be built",
-            "checking" => "being built and checked…",
-            "ready" => "earlier",
-            other => other,
+        let (class, status) = match version.status {
+            ShownStatus::Waiting if version.has_trouble => ("waiting", "pending"),
+            ShownStatus::Playing if version.has_trouble => ("waiting", "sitting out"),
+            ShownStatus::Waiting => ("waiting", "waiting to be built"),
+            ShownStatus::Checking => ("checking", "being built and checked…"),
+            ShownStatus::Playing => ("playing", "playing"),
+            ShownStatus::Ready => ("ready", "earlier"),
+            ShownStatus::Failed => ("failed", "failed"),
         };
+        let has_failed = version.status == ShownStatus::Failed;
         let report = version.report.trim_end();
         html! { div.card {
             h3 {
                 span { @if is_named { (self.entry_link(&version.id)) ", version " } @else { "Version " } (version.version) }
-                span.status.(if version.has_trouble { "waiting" } else { &version.status }) { (status) }
+                span.status.(class) { (status) }
             }
             p.quiet {
                 @if version.bytes > 0 {
@@ -69,8 +71,8 @@ impl Frame<'_> {
                 ", " (time(version.at))
                 @if version.games > 0 { ", " (counted(version.games, "game")) }
             }
-            @if report.contains('\n') || version.status == "failed" {
-                details open[is_open] { summary { @if version.status == "failed" { "Why it failed" } @else if version.has_trouble { "The cause" } @else { "Advice" } } pre tabindex="0" { (report) } }
+            @if report.contains('\n') || has_failed {
+                details open[is_open] { summary { @if has_failed { "Why it failed" } @else if version.has_trouble { "The cause" } @else { "Advice" } } pre tabindex="0" { (report) } }
             } @else if !report.is_empty() { p.quiet { (report) } }
         } }
     }

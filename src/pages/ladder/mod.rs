@@ -8,7 +8,8 @@ mod standings;
 mod teacher;
 
 pub use data::{
-    EntryReport, GameLine, HeadToHead, Private, QueueReport, RatingPoint, Standing, State, VersionLine,
+    EntryReport, GameLine, HeadToHead, LadderState, PrivateReport, QueueReport, RatingPoint, ShownStatus,
+    Standing, VersionLine,
 };
 pub use entry::{UploadTerms, entry_page};
 pub use frame::{Frame, error_page};

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::frame::entry_path;
 use super::{Frame, Standing};
 use crate::pages::games::filter;
-use crate::pages::interval::IntervalScale;
+use crate::pages::standings_table::{self, OwnCells, StandingsRow};
 
 pub fn standings_page(frame: &Frame, table: &Markup) -> String {
     let content = html! {
@@ -17,22 +17,27 @@ pub fn standings_page(frame: &Frame, table: &Markup) -> String {
     frame.page("Standings", content)
 }
 
-/// Its links are relative to the site's root.
+/// Draws the table of standings. Its links are relative to the site's root, so one table suits every viewer.
 pub fn standings_table(standings: &[Standing]) -> Markup {
-    let scale = IntervalScale::spanning(standings.iter().filter_map(|row| row.elo_low.zip(row.elo_high)));
-    html! { table.standings.filtered {
-        thead { tr { th { "#" } th.text { "Entry" } th { "Elo" } th.text.wide { "95% interval" } th.middling { "Version" } th { "Games" } th.middling { "Faults" } } }
-        tbody { @for row in standings { tr {
-            td { (row.rank) }
-            td.text.won { a.who href=(entry_path(&row.id)) { bdi { (row.id) } } }
-            td.won { (row.elo_text()) span.unsettled { @if row.elo.is_some() && !row.is_firm() { "?" } } }
-            td.text.wide.unbroken {
-                @if let (Some(low), Some(elo), Some(high)) = (row.elo_low, row.elo, row.elo_high) { (scale.bar(low, elo, high)) }
-                (row.interval_text())
-            }
-            td.middling { (row.version) }
-            td { (row.games) }
-            td.middling { @if row.faults > 0 { em { (row.faults) } } @else { "0" } }
-        } } }
-    } }
+    let headings = html! { th.middling { "Version" } th { "Games" } th.middling { "Faults" } };
+    let row = |standing: &Standing| StandingsRow {
+        rank: standing.rank as usize,
+        player: html! { a.who href=(entry_path(&standing.id)) { bdi { (standing.id) } } },
+        rating: standing.rating(),
+        is_provisional: !standing.is_firm(),
+        cells: OwnCells {
+            before_rating: html! {},
+            after_rating: html! {
+                td.middling { (standing.version) }
+                td { (standing.games) }
+                td.middling { @if standing.faults > 0 { em { (standing.faults) } } @else { "0" } }
+            },
+        },
+    };
+    let rows: Vec<StandingsRow> = standings.iter().map(row).collect();
+    standings_table::standings_table(
+        "Entry",
+        OwnCells { before_rating: html! {}, after_rating: headings },
+        &rows,
+    )
 }

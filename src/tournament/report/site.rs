@@ -10,7 +10,7 @@ use super::replays::write_replay;
 use super::stages::stages;
 use super::standings::Row;
 use crate::games::{BySeat, Seat};
-use crate::pages::{self, Entrant, EntryPage, GameRow, Meeting, Overview, Ranked};
+use crate::pages::{self, Entrant, EntryPage, GameRow, Meeting, Overview, Ranked, ShownRating};
 use crate::tally::describe_faults;
 use crate::text::{self, joined};
 use crate::tournament::journal::{self, Record};
@@ -198,9 +198,7 @@ fn ranked(row: &Row) -> Ranked {
         points: row.points,
         results: row.results.to_string(),
         faults: Some(describe_faults(row.faults)).filter(|_| !row.faults.is_empty()),
-        elo: row.elo,
-        elo_low: row.elo_low,
-        elo_high: row.elo_high,
+        rating: ShownRating { elo: row.elo, low: row.elo_low, high: row.elo_high },
         mean_ms: row.mean_ms,
         slowest_ms: row.slowest_ms,
     }

@@ -2,7 +2,7 @@
 UPDATE games SET kind = 'rated' WHERE kind = 'repeat';
 DROP INDEX games_by_pair;
 
--- The rated games of two versions on one map: see tally/encounter.rs. migration.rs fills it from the stored games.
+-- The rated games of two versions on one map: see tally/encounter.rs. ../../upgrade.rs fills it from the stored games.
 -- All is from the side of `version`, which has the lower key. A 1 or 2 in a name is the seat that it had.
 CREATE TABLE encounters (
     version INTEGER NOT NULL,
@@ -40,3 +40,6 @@ CREATE INDEX troubled_versions ON versions (key) WHERE trouble IS NOT NULL;
 -- Players are now confined unless the ladder was made with `--sandbox=off`.
 ALTER TABLE versions ADD COLUMN was_checked_unconfined INTEGER NOT NULL DEFAULT 0;
 UPDATE versions SET was_checked_unconfined = (SELECT settings ->> 'sandbox' IS NULL FROM ladder);
+
+-- A running server keeps its own troubles in memory, where a full disk cannot hide them.
+ALTER TABLE ladder DROP COLUMN trouble;

@@ -1,20 +1,15 @@
-//! Storing the tally's [`Encounter`] of each two versions on each map.
+//! The table `encounters`: the tally's [`Encounter`] of each two versions on each map.
 
 use anyhow::Result;
 use rusqlite::{Row, params};
 
-use super::Ladder;
+use super::{NewGame, Store, VersionKey};
 use crate::games::{BySeat, Seat};
-use crate::tally::{CountedGame, Encounter, Results};
+use crate::tally::{Encounter, Results};
 
-impl Ladder {
-    /// Counts a rated game between these versions. Returns whether it is new evidence of their strength.
-    pub(super) fn count_in_encounter(
-        &self,
-        versions: BySeat<i64>,
-        map: Option<&str>,
-        game: CountedGame,
-    ) -> Result<bool> {
+impl Store {
+    /// Counts a rated game. Returns whether it is new evidence of the two versions' strength.
+    pub fn count_in_encounter(&self, &NewGame { versions, map, game }: &NewGame) -> Result<bool> {
         let seat = if versions[Seat::One] < versions[Seat::Two] { Seat::One } else { Seat::Two };
         let (version, opponent, map) = (versions[seat], versions[seat.other()], map.unwrap_or_default());
         let stored = "SELECT * FROM encounters WHERE version = ? AND opponent = ? AND map = ?";
@@ -44,9 +39,9 @@ impl Ladder {
     }
 
     /// Gives `visit` each encounter with its two versions. There may be too many to hold at once.
-    pub(super) fn visit_encounters(
+    pub fn visit_encounters(
         &self,
-        mut visit: impl FnMut([i64; 2], Encounter) -> Result<()>,
+        mut visit: impl FnMut([VersionKey; 2], Encounter) -> Result<()>,
     ) -> Result<()> {
         let mut query = self.db.prepare_cached("SELECT * FROM encounters")?;
         let mut rows = query.query([])?;
