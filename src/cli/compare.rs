@@ -15,7 +15,7 @@ use crate::series::Runner;
 use crate::stats::{Model, Sprt};
 use crate::text::joined;
 use crate::tournament::report::comparison::Report;
-use crate::tournament::{Draft, Folder, System, compare, report};
+use crate::tournament::{Folder, Request, System, compare, report};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -93,17 +93,17 @@ impl Compare {
         let template = self.series.template(&self.shared, &game, authors)?;
         let mut lineup = Lineup::new(&template, Span::Series, authors, self.out.as_deref())?;
         let (games, maps) = (self.games.unwrap_or(self.max_games), self.series.maps());
-        let draft = Draft {
+        let request = Request {
             seed: self.shared.seed,
             maps,
             system: System::Comparison,
             rounds: Some(games.div_ceil(2)),
-            ..Draft::new(template, players)
+            ..Request::new(template, players)
         };
         let (mut folder, field) = match &self.out {
-            Some(out) => Folder::for_draft(out, draft, None, &mut lineup)
+            Some(out) => Folder::for_request(out, request, None, &mut lineup)
                 .map(|(folder, field)| (Some(folder), field))?,
-            None => (None, draft.realize(None, &mut lineup)?.field),
+            None => (None, request.resolve(None, &mut lineup)?.field),
         };
         let runner = Runner::new(lineup, self.series.machines())?;
         let comparison = compare::run(&runner, &field, folder.as_mut(), games, test, self.series.quiet)?;

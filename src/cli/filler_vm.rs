@@ -12,7 +12,7 @@ use super::stand_in::{StandIn, map_text};
 use crate::games::filler::{Dialect, Filler, Map, MapError, Patches, Settings};
 use crate::games::{BySeat, Game, Seat, Seed};
 use crate::intake::{CommandStyle, PlayerSpec};
-use crate::log::legacy::VmOutput;
+use crate::log::schools::VmOutput;
 use crate::process::os::raw_stdout;
 use crate::referee;
 use crate::text::{OsText, parse_duration};

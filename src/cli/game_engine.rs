@@ -12,7 +12,7 @@ use super::stand_in::{StandIn, map_text};
 use crate::games::filler::{Dialect, Filler, Map, Patches, Settings};
 use crate::games::{BySeat, Game, Seat, Seed};
 use crate::intake::{CommandStyle, PlayerSpec};
-use crate::log::legacy::EngineOutput;
+use crate::log::schools::EngineOutput;
 use crate::process::os::{self, raw_stdout};
 use crate::text::{OsText, parse_duration};
 

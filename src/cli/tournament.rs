@@ -12,7 +12,7 @@ use super::tournament_args::{PublicArg, TournamentArgs};
 use crate::process::os::shutdown;
 use crate::referee::{Authors, Lineup, Span};
 use crate::series::{self, Runner};
-use crate::tournament::{self, Draft, Folder, Keeping, Logs, report};
+use crate::tournament::{self, Folder, Keeping, Logs, Request, report};
 
 const RESUME: &str = "Every finished game is kept. Run the same command again to resume.";
 
@@ -27,7 +27,7 @@ pub fn run(mut args: TournamentArgs, mut game: Option<GameChoice>) -> Result<Exi
             "a tournament needs at least two players. For a folder of them, write FOLDER/*; for a class's download, use `referee import` first",
         ));
     }
-    let draft = Draft {
+    let request = Request {
         seed: args.shared.seed,
         same_seeds: args.same_seeds,
         maps: args.series.maps(),
@@ -35,24 +35,24 @@ pub fn run(mut args: TournamentArgs, mut game: Option<GameChoice>) -> Result<Exi
         rounds: args.rounds,
         stages: args.stages,
         anchors: args.anchor.clone(),
-        updates: args.update,
+        may_update: args.update,
         is_dry_run: args.dry_run,
-        ..Draft::new(args.series.template(&args.shared, &game, Authors::Class)?, players)
+        ..Request::new(args.series.template(&args.shared, &game, Authors::Class)?, players)
     };
     if args.dry_run {
-        let preview = tournament::preview(args.out.as_deref(), draft)?;
+        let preview = tournament::preview(args.out.as_deref(), request)?;
         print(&if args.series.json {
             format!("{}\n", serde_json::to_string(&preview)?)
         } else {
             preview.text()
         })?;
     } else {
-        play(&args, draft)?;
+        play(&args, request)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn play(args: &TournamentArgs, draft: Draft) -> Result<()> {
+fn play(args: &TournamentArgs, request: Request) -> Result<()> {
     let out = args.out.as_ref().ok_or_else(|| usage_error("give a folder for the results with --out DIR"))?;
     if args.shard.is_some() && args.hosts.hosts.is_some() {
         return Err(usage_error("--hosts makes its own shards, so it cannot go with --shard"));
@@ -65,8 +65,8 @@ fn play(args: &TournamentArgs, draft: Draft) -> Result<()> {
     let machines = args.hosts.added_to(args.series.machines())?;
     let public = args.public.folder(out)?;
     shutdown::set_last_words(format!("Stopped. {RESUME}"));
-    let mut lineup = Lineup::new(&draft.template, Span::Series, Authors::Class, Some(out))?;
-    let (mut folder, field) = Folder::for_draft(out, draft, args.after.as_deref(), &mut lineup)?;
+    let mut lineup = Lineup::new(&request.template, Span::Series, Authors::Class, Some(out))?;
+    let (mut folder, field) = Folder::for_request(out, request, args.after.as_deref(), &mut lineup)?;
     folder.absorb(args.after.as_slice())?;
     if folder.state.played() > 0 {
         tracing::info!(

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::tree::{head, walk};
+use crate::text::decode;
 
 /// Packages that a bot may import without listing them, by the names that it imports.
 const WELL_KNOWN_PACKAGES: &str = "numpy scipy numba pandas sklearn torch tensorflow keras jax onnxruntime xgboost \
@@ -60,7 +61,7 @@ fn is_listed(package: &str, folder: &Path) -> bool {
     let plain = |name: &str| name.to_lowercase().replace('-', "_");
     let is_part_of_name = |c: char| c.is_alphanumeric() || "_@/".contains(c);
     PACKAGE_LISTS.iter().map(|list| folder.join(list)).filter(|list| list.is_file()).any(|list| {
-        let text = plain(&encoding_rs::UTF_8.decode(&head(&list, LONGEST_LIST)).0);
+        let text = plain(&decode(&head(&list, LONGEST_LIST)));
         !package.is_empty() && text.split(|c| !is_part_of_name(c)).any(|word| word == plain(package))
     })
 }

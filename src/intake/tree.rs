@@ -119,7 +119,7 @@ impl Tree {
 
     /// A file's start, as text. One that cannot be read has none.
     pub fn text(&self, path: &Path) -> String {
-        encoding_rs::UTF_8.decode(&head(&self.root.join(path), MOST_READ)).0.into_owned()
+        crate::text::decode(&head(&self.root.join(path), MOST_READ)).into_owned()
     }
 
     /// `to` is created. A file that can be run gets its run bit, which a zip made on Windows loses.

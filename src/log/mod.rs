@@ -2,12 +2,12 @@
 
 mod event;
 mod judge;
-pub mod legacy;
 mod opening;
 mod play_back;
 mod reader;
 mod redaction;
 mod replay;
+pub mod schools;
 mod sink;
 mod start;
 mod stated;

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use super::{Event, Reader, Replay, Sink, legacy};
+use super::{Event, Reader, Replay, Sink, schools};
 use crate::games::AnyGame;
 
 /// Feeds a log to `sink`, as far as the log goes, and returns the last position. It may be an original Filler referee's.
 pub fn play_back(mut reader: Reader, sink: &mut dyn Sink) -> Result<Box<dyn AnyGame>> {
-    if reader.peek()?.is_some_and(legacy::read::recognizes) {
-        return legacy::read::play_back(reader, sink);
+    if reader.peek()?.is_some_and(schools::read::recognizes) {
+        return schools::read::play_back(reader, sink);
     }
     let mut replay = Replay::new(reader)?;
     sink.record(&Event::Start(replay.start.clone().into()), &*replay.game)?;

@@ -16,7 +16,7 @@ pub use duration::{format_duration, milliseconds, parse_duration};
 pub use figures::rounded;
 pub use hash::{in_hex, new_secret, sha256};
 pub use os_text::OsText;
-pub use read::{Line, Lines, line_at, parse_toml, read};
+pub use read::{Line, Lines, decode, line_at, parse_toml, read};
 pub use safe::{indented, last_lines, printable, quoted, spreadsheet_text};
 pub use shared::{lock, warn_once};
 pub use shell::shell_command;

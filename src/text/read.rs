@@ -1,5 +1,6 @@
 //! The one reader of text that people wrote. It is UTF-8, unless a byte order mark says UTF-16.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
@@ -19,6 +20,11 @@ const CTRL_Z: char = '\x1a';
 pub fn read(path: impl AsRef<Path>) -> Result<String> {
     let path = path.as_ref();
     read_whole(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Turns a file's bytes into text. Bytes that are not valid are replaced.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
 }
 
 fn read_whole(path: &Path) -> Result<String> {

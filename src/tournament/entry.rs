@@ -2,13 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::intake::{
-    AdmissionError, Environment, Fingerprint, PlayerSpec, Rebuild, Version, is_debug_output, is_source_file,
-};
-use crate::referee::{GameSpec, Lineup};
+use crate::intake::{Environment, Fingerprint, PlayerSpec, Version, is_debug_output, is_source_file};
 use crate::text::OsText;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -41,15 +37,12 @@ pub struct Entry {
     pub update_seed: Option<usize>,
 }
 
-pub enum Change {
+/// How a player's files differ from those that its entry records.
+pub enum FileChange {
     Certain(String),
+    /// A file is new, but the player itself may have written it.
     Likely(String),
 }
-
-/// Two plans that are not the same tournament.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Mismatch(pub String);
 
 /// The players that these words name. What a shell's `*` picked up with them is skipped, and so is `out`.
 pub fn entries(words: &[OsText], out: Option<&Path>) -> Vec<PlayerSpec> {
@@ -70,13 +63,12 @@ fn is_same_folder(one: &Path, other: &Path) -> bool {
 }
 
 impl Entry {
-    /// A folder keeps the spelling that it had `before`, so that `bots/a/` resumes `bots/a`.
-    pub(super) fn spelling(player: PlayerSpec, before: Option<&Entry>) -> PlayerSpec {
-        match before {
-            Some(before) if is_same_folder(&player.typed, before.player.as_ref()) => {
-                PlayerSpec::parse(&before.player)
-            }
-            _ => player,
+    /// Spells `player` as this entry does, if both name the same folder.
+    pub(super) fn spelling_of(&self, player: &PlayerSpec) -> PlayerSpec {
+        if is_same_folder(&player.typed, self.player.as_ref()) {
+            PlayerSpec::parse(&self.player)
+        } else {
+            player.clone()
         }
     }
 
@@ -102,40 +94,6 @@ impl Entry {
         self.chosen_name().map_or(self.id.clone(), |name| format!("{} ({name:.24})", self.id))
     }
 
-    /// Makes the player ready. One that cannot be is noted, so that the others can still play.
-    /// `has_played` says that it has been made ready before, from the same files.
-    pub fn admit(
-        player: &PlayerSpec,
-        has_played: bool,
-        lineup: &mut Lineup,
-        template: &GameSpec,
-    ) -> Result<Entry> {
-        let mut entry = Entry::unbuilt(player);
-        match lineup.admit_as(player, template, Entry::rebuild(has_played)) {
-            Ok(ready) => {
-                entry.name.clone_from(&ready.name);
-                entry.lenient_build = ready.program.as_ref().is_some_and(|program| program.lenient_build);
-            }
-            Err(AdmissionError::Usage(problem)) => bail!(problem),
-            Err(AdmissionError::Entry(problem)) if !has_played => {
-                tracing::warn!("{} does not play: {problem}", entry.id);
-                entry.error = Some(problem);
-            }
-            // Files that built before are not at fault now.
-            Err(AdmissionError::Entry(problem) | AdmissionError::Machine(problem)) => {
-                tracing::warn!("{} cannot play on this machine, so its games wait: {problem}", entry.id);
-                entry.awaits_build = !has_played;
-            }
-        }
-        entry.files = Version::of(player).files;
-        Ok(entry)
-    }
-
-    /// A player whose games are stored keeps the build that played them.
-    pub(super) fn rebuild(has_played: bool) -> Rebuild {
-        if has_played { Rebuild::IfDamaged } else { Rebuild::IfChanged }
-    }
-
     /// Takes from `now` what each run finds out anew about the same files.
     pub(super) fn refresh(&mut self, now: &Entry) {
         if self.awaits_build {
@@ -155,11 +113,11 @@ impl Entry {
         self.files.iter().find(is_edited).map(|(path, _)| path)
     }
 
-    /// How its files differ from those recorded, if they do.
-    pub(super) fn change(&self, player: &PlayerSpec) -> Option<Change> {
+    /// Says how the player's files differ from those recorded, if they do.
+    pub(super) fn file_change(&self, player: &PlayerSpec) -> Option<FileChange> {
         let now = Version::of(player).files;
         if let Some(path) = self.edited_file(&now) {
-            return Some(Change::Certain(path.clone()));
+            return Some(FileChange::Certain(path.clone()));
         }
         // The first release listed fewer files, and let players and builds write in their own folders.
         let is_from_first_release = self.id.is_empty();
@@ -169,20 +127,6 @@ impl Entry {
         };
         let how =
             format!("{} is new", now.keys().filter(counts).find(|path| !self.files.contains_key(*path))?);
-        Some(if is_from_first_release { Change::Likely(how) } else { Change::Certain(how) })
-    }
-
-    pub(super) fn check_unchanged(&self, player: &PlayerSpec) -> Result<(), Mismatch> {
-        match self.change(player) {
-            Some(Change::Certain(how)) => {
-                return Err(Mismatch(format!("the player {} has changed ({how})", self.name)));
-            }
-            Some(Change::Likely(how)) => tracing::warn!(
-                "{how} since the tournament began. Unless {} wrote it, start again with a new --out",
-                self.name
-            ),
-            None => {}
-        }
-        Ok(())
+        Some(if is_from_first_release { FileChange::Likely(how) } else { FileChange::Certain(how) })
     }
 }

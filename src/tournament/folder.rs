@@ -7,13 +7,13 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::draft::Realized;
-use super::entry::Mismatch;
+use super::difference::Difference;
 use super::journal::{self, Journal, Record};
 use super::plan::{self, Plan};
 use super::preview::Preview;
+use super::request::{Action, Resolved};
 use super::state::State;
-use super::{Draft, Field, update};
+use super::{Field, Request, update};
 use crate::referee::{Authors, Lineup, Span};
 use crate::text::{lock_folder, replace};
 
@@ -51,34 +51,35 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Starts the tournament in `path`, or resumes it. `earlier` is another folder of it, whose seed it shares.
-    pub fn for_draft(
+    /// Begins, resumes or updates the tournament in `path`. `earlier` is another folder of it, whose seed it shares.
+    pub fn for_request(
         path: &Path,
-        draft: Draft,
+        request: Request,
         earlier: Option<&Path>,
         lineup: &mut Lineup,
     ) -> Result<(Folder, Field)> {
-        // A folder is made only once the draft has proved sound.
+        // A new folder is made only once the request has proved sound.
         let lock = path.exists().then(|| lock_folder(path)).transpose()?;
         update::finish(path)?;
-        let source = earlier.filter(|_| !path.join(plan::FILE).exists()).unwrap_or(path);
-        let realized = realize(source, draft, lineup)?;
         let is_stored_here = path.join(plan::FILE).exists();
+        let resolved = resolve(earlier.filter(|_| !is_stored_here).unwrap_or(path), request, lineup)?;
         if is_stored_here {
-            realized.changes.drop_stale_games(path)?;
+            resolved.changes.drop_stale_games(path)?;
         }
-        if let Some(update) = &realized.update {
-            tracing::info!(
-                "Updating {}.\n{}",
-                path.display(),
-                Preview::new(&realized, Some(path))?.changes()
-            );
-            update.apply(path, &realized.plan)?;
-        } else if is_stored_here {
-            Plan::edit(path, |stored| stored.clone_from(&realized.plan))?;
+        match &resolved.action {
+            Action::Update(update) => {
+                tracing::info!(
+                    "Updating {}.\n{}",
+                    path.display(),
+                    Preview::new(&resolved, Some(path))?.changes()
+                );
+                update.apply(path, &resolved.plan)?;
+            }
+            Action::Resume if is_stored_here => Plan::edit(path, |stored| stored.clone_from(&resolved.plan))?,
+            Action::Resume | Action::Begin => {}
         }
         drop(lock);
-        Ok((Folder::open(path, realized.plan)?, realized.field))
+        Ok((Folder::open(path, resolved.plan)?, resolved.field))
     }
 
     /// Opens `path` for `plan`, which must be the plan stored there, if one is.
@@ -190,26 +191,27 @@ impl Folder {
     }
 }
 
-/// What the draft would do with the folder at `path`, which is left as it is.
-pub fn preview(path: Option<&Path>, draft: Draft) -> Result<Preview> {
+/// Says what the request would do with the folder at `path`, which is left as it is.
+pub fn preview(path: Option<&Path>, request: Request) -> Result<Preview> {
     let stored_in = path.filter(|path| path.join(plan::FILE).exists());
-    let mut lineup = Lineup::new(&draft.template, Span::Series, Authors::Class, path)?;
-    let realized = match stored_in {
-        Some(path) => realize(path, draft, &mut lineup)?,
-        None => draft.realize(None, &mut lineup)?,
+    let mut lineup = Lineup::new(&request.template, Span::Series, Authors::Class, path)?;
+    let resolved = match stored_in {
+        Some(path) => resolve(path, request, &mut lineup)?,
+        None => request.resolve(None, &mut lineup)?,
     };
-    Preview::new(&realized, stored_in)
+    Preview::new(&resolved, stored_in)
 }
 
-fn realize(path: &Path, draft: Draft, lineup: &mut Lineup) -> Result<Realized> {
-    let ways_on = match (draft.updates, draft.system.has_fixed_pairings()) {
+/// Resolves the request against the plan in `path`, and adds the ways forward to a refusal.
+fn resolve(path: &Path, request: Request, lineup: &mut Lineup) -> Result<Resolved> {
+    let ways_on = match (request.may_update, request.system.has_fixed_pairings()) {
         (true, _) => "--update takes only other players and rounds. Undo that, or choose a new --out",
         (false, true) => {
             "Undo that to resume, choose a new --out, or add --update to take other players and rounds"
         }
         (false, false) => "Undo that to resume, or choose a new --out",
     };
-    draft.realize(Plan::load(path)?, lineup).map_err(|error| match error.is::<Mismatch>() {
+    request.resolve(Plan::load(path)?, lineup).map_err(|error| match error.is::<Difference>() {
         true => anyhow!("{} holds another tournament: {error}. {ways_on}", path.display()),
         false => error,
     })

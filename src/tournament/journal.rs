@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::games::{BySeat, Outcome, Seat, Seed, ToJson};
 use crate::referee::{Conduct, GameResult, GameSpec};
 use crate::tally::CountedGame;
-use crate::text::{Lines, counted, replace, unused_path};
+use crate::text::{Lines, counted, replace, replace_durably, unused_path};
 
 pub const FILE: &str = "games.jsonl";
 const MAX_LINE: usize = 64 << 10;
@@ -74,8 +74,18 @@ impl Record {
     }
 }
 
-/// Passes each record in a folder's journal to `take`. A last line that was cut short is no game.
+/// Passes each record in a folder's journal to `take`.
 pub fn read(folder: &Path, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
+    read_lines(folder, |line| {
+        take(
+            serde_json::from_str(line)
+                .context("it is damaged; delete that line, and its game is played again")?,
+        )
+    })
+}
+
+/// Passes the text of each game's line to `take`. A last line that was cut short is no game.
+fn read_lines(folder: &Path, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let path = folder.join(FILE);
     let unreadable = || format!("cannot read {}", path.display());
     let mut lines = match File::open(&path) {
@@ -84,11 +94,7 @@ pub fn read(folder: &Path, mut take: impl FnMut(Record) -> Result<()>) -> Result
     };
     while let Some(line) = lines.next_line().with_context(unreadable)? {
         if line.complete && !line.text.trim().is_empty() {
-            let record = serde_json::from_str(&line.text)
-                .context("it is damaged; delete that line, and its game is played again");
-            record
-                .and_then(&mut take)
-                .with_context(|| format!("{}, line {}", path.display(), line.number))?;
+            take(&line.text).with_context(|| format!("{}, line {}", path.display(), line.number))?;
         }
     }
     Ok(())
@@ -129,31 +135,27 @@ pub fn rewrite(folder: &Path, change: impl Fn(Record) -> Option<Record>) -> Resu
 pub struct Journal {
     file: File,
     path: PathBuf,
-    /// Of the whole lines.
+    /// The bytes of the whole lines so far.
     length: u64,
     synced: Instant,
 }
 
 impl Journal {
-    /// The caller holds the folder's lock, and has [`read`] the journal.
+    /// Opens the journal for more games. The caller holds the folder's lock.
+    ///
+    /// A crash can leave half a line, and an editor can save the file in another form. New lines could not follow
+    /// either, so a file that is anything more than its games' lines is first written again.
     pub fn open(folder: &Path) -> Result<Journal> {
-        let path = folder.join(FILE);
-        let open = || -> io::Result<(File, u64)> {
-            let mut file = File::options().read(true).append(true).create(true).open(&path)?;
-            let start = file.metadata()?.len().saturating_sub(MAX_LINE as u64 + 1);
-            let mut tail = Vec::new();
-            file.seek(SeekFrom::Start(start))?;
-            file.read_to_end(&mut tail)?;
-            if tail.starts_with(b"\xff\xfe")
-                || tail.windows(3).any(|bytes| bytes == b"}\0\r" || bytes == b"}\0\n")
-            {
-                return Err(io::Error::other("it has been saved as UTF-16; save it as UTF-8"));
-            }
-            let length = start + tail.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end as u64 + 1);
-            file.set_len(length)?;
-            Ok((file, length))
-        };
-        let (file, length) = open().with_context(|| format!("cannot write {}", path.display()))?;
+        let (path, mut length) = (folder.join(FILE), 0);
+        read_lines(folder, |line| {
+            length += line.len() as u64 + 1;
+            Ok(())
+        })?;
+        if path.metadata().is_ok_and(|file| file.len() != length) {
+            replace_durably(&path, |out| read_lines(folder, |line| Ok(writeln!(out, "{line}")?)))?;
+        }
+        let file = File::options().append(true).create(true).open(&path);
+        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Journal { file, path, length, synced: Instant::now() })
     }
 

@@ -13,8 +13,10 @@ const MOST_SHARDS_GUESSED: u64 = 1024;
 
 /// Adds to `out` every game of `parts` that it lacks. Nothing is written unless all their plans agree.
 pub fn merge(parts: &[PathBuf], out: &Path) -> Result<Folder> {
-    let plan = parts.first().map(|part| Plan::load_existing(part)).context("name the folders to merge")??;
+    let mut plan =
+        parts.first().map(|part| Plan::load_existing(part)).context("name the folders to merge")??;
     parts.iter().try_for_each(|part| check_part(&plan, part))?;
+    parts.iter().try_for_each(|part| plan.add_played_pairings(part))?;
     let mut folder = Folder::open(out, plan)?;
     folder.note_pending(&Default::default())?;
     folder.absorb(parts)?;

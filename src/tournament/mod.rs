@@ -2,8 +2,8 @@
 
 pub mod compare;
 mod comparison;
-mod differences;
-mod draft;
+mod difference;
+mod entrant;
 mod entry;
 mod field;
 mod folder;
@@ -14,6 +14,7 @@ mod plan;
 mod play;
 mod preview;
 pub mod report;
+mod request;
 mod schedule;
 mod seeds;
 mod stale;
@@ -23,7 +24,6 @@ mod update;
 mod verify;
 
 pub use comparison::{Comparison, Verdict};
-pub use draft::Draft;
 pub use entry::entries;
 pub use field::{Field, distinct_names};
 pub use folder::{Folder, Shard, preview};
@@ -31,5 +31,6 @@ pub use journal::Record;
 pub use keeping::{Keeping, Logs};
 pub use merge::merge;
 pub use plan::{MAX_ENTRIES, System};
+pub use request::Request;
 pub use schedule::seat_of_first;
 pub use verify::kept_logs;

@@ -12,6 +12,8 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::field::distinct_names;
+use super::journal;
+use super::swiss::PlayedPairings;
 use crate::games::Seed;
 use crate::games::terms::{Clock, SandboxPolicy};
 use crate::intake::PlayerSpec;
@@ -60,9 +62,6 @@ pub struct Plan {
     pub rounds: u64,
     /// For Swiss only.
     pub stages: Option<u32>,
-    /// The first release had no such rule for Swiss, and its stages must be paired again as they were.
-    #[serde(default)]
-    pub fewest_rematches: bool,
     /// Every pairing plays the same seeds.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub same_seeds: bool,
@@ -87,6 +86,10 @@ pub struct Plan {
     pub entries: Vec<Entry>,
     /// The maps and other files that the game reads, by path.
     pub files: BTreeMap<String, Arc<str>>,
+    /// The pairings that a Swiss tournament of version 1 has played, by stage. [`Plan::load`] reads them from its journal,
+    /// because that release sometimes paired players otherwise than this one does.
+    #[serde(skip)]
+    pub played_pairings: BTreeMap<u32, PlayedPairings>,
 }
 
 impl Plan {
@@ -104,7 +107,37 @@ impl Plan {
             ensure!(plan.players().count() >= 2, "it has fewer than two players");
             plan.check_size().map(|()| plan)
         };
-        path.exists().then(|| read().with_context(|| format!("cannot read {}", path.display()))).transpose()
+        if !path.exists() {
+            return Ok(None);
+        }
+        let mut plan = read().with_context(|| format!("cannot read {}", path.display()))?;
+        plan.add_played_pairings(folder)?;
+        Ok(Some(plan))
+    }
+
+    /// Adds to `played_pairings` those of the journal in `folder`, if this is a Swiss tournament of version 1.
+    pub fn add_played_pairings(&mut self, folder: &Path) -> Result<()> {
+        if self.version > 1 || self.system != System::Swiss {
+            return Ok(());
+        }
+        let names: Vec<String> = self.players().map(|entry| entry.name.clone()).collect();
+        journal::read(folder, |record| {
+            let places = record.players.0.map(|name| names.iter().position(|known| *known == name));
+            if let [Some(one), Some(two)] = places {
+                // Games come in twos with the seats swapped, and the pairings take turns.
+                let place = record.game.saturating_sub(1) as usize / 2 % (names.len() / 2);
+                let pair = if record.game % 2 == 1 { (one, Some(two)) } else { (two, Some(one)) };
+                self.played_pairings.entry(record.stage).or_default().entry(place).or_insert(pair);
+            }
+            Ok(())
+        })
+    }
+
+    /// This stored plan, with what `now`, a plan of the same tournament, has found out anew.
+    /// The stored record of the players' files stands, since the games so far were played with those files.
+    pub fn resumed_as(mut self, now: Plan) -> Plan {
+        self.entries.iter_mut().zip(&now.entries).for_each(|(was, now)| was.refresh(now));
+        Plan { anchors: now.anchors, ..self }
     }
 
     pub fn load_existing(folder: &Path) -> Result<Plan> {

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::draft::Realized;
 use super::journal;
+use super::request::{Action, Resolved};
 use super::schedule::game_count;
 use crate::text::{Table, aligned, counted, joined};
 
@@ -49,10 +49,14 @@ impl Status {
 
 impl Preview {
     /// `stored_in` is the folder that holds the games so far, if there is one.
-    pub fn new(Realized { plan, update, .. }: &Realized, stored_in: Option<&Path>) -> Result<Preview> {
+    pub fn new(Resolved { plan, action, .. }: &Resolved, stored_in: Option<&Path>) -> Result<Preview> {
+        let update = match action {
+            Action::Update(update) => Some(update),
+            Action::Begin | Action::Resume => None,
+        };
         let mut entries = Vec::new();
         for (index, entry) in plan.with_ids().entries.into_iter().enumerate() {
-            let status = match update.as_ref().map(|update| update.earlier[index]) {
+            let status = match update.map(|update| update.earlier[index]) {
                 _ if entry.error.is_some() => Status::Failed,
                 Some(Some(earlier)) if earlier.is_unchanged => Status::Unchanged,
                 Some(Some(_)) => Status::Changed,

@@ -56,7 +56,8 @@ impl Stage {
                     .flat_map(|stage| &stage.pairings)
                     .map(|pairing| (pairing.first, pairing.second))
                     .collect();
-                swiss::pair(&half_points(players, earlier), &met, plan.seed, plan.fewest_rematches)
+                let played = plan.played_pairings.get(&number).cloned().unwrap_or_default();
+                swiss::pair(&half_points(players, earlier), &met, plan.seed, &played)
             }
             (System::Knockout, None) => {
                 let seeds = bracket(players.next_power_of_two());

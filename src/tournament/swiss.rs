@@ -1,6 +1,6 @@
 //! Swiss pairing: players with like scores meet, and not for a second time.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use petgraph::algo::maximum_matching;
 use petgraph::graph::{NodeIndex, UnGraph};
@@ -12,22 +12,40 @@ const SEARCH_STEPS: u32 = 200_000;
 /// Two players, or one with a bye.
 pub type Pair = (usize, Option<usize>);
 
-/// The next stage's pairs, given each player's points and the pairs of all earlier stages.
-pub fn pair(points: &[u64], earlier: &[Pair], seed: Seed, fewest_rematches: bool) -> Vec<Pair> {
-    let mut order: Vec<usize> = (0..points.len()).collect();
-    seed.derive("swiss").rng().shuffle(&mut order);
-    order.sort_by_key(|&player| std::cmp::Reverse(points[player]));
+/// The pairs of a stage that have played already, by their places in that stage.
+pub type PlayedPairings = BTreeMap<usize, Pair>;
+
+/// Pairs the next stage, given each player's points and the pairs of all earlier stages. Pairs that have `played` stay.
+pub fn pair(points: &[u64], earlier: &[Pair], seed: Seed, played: &PlayedPairings) -> Vec<Pair> {
+    let mut ranking: Vec<usize> = (0..points.len()).collect();
+    seed.derive("swiss").rng().shuffle(&mut ranking);
+    ranking.sort_by_key(|&player| std::cmp::Reverse(points[player]));
     let mut met: HashSet<Pair> = earlier.iter().copied().collect();
     met.extend(earlier.iter().filter_map(|&(first, second)| Some((second?, Some(first)))));
-    let ranking = order.clone();
+    let pairs = pair_ranked(&ranking, &met);
+    if played.iter().all(|(&place, pair)| pairs.get(place) == Some(pair)) {
+        return pairs;
+    }
+    ranking
+        .retain(|&player| !played.values().any(|&(first, second)| first == player || second == Some(player)));
+    let mut pairs = pair_ranked(&ranking, &met);
+    for (&place, &pair) in played {
+        pairs.insert(place.min(pairs.len()), pair);
+    }
+    pairs
+}
+
+/// Pairs players who are listed best first. Any bye comes last.
+fn pair_ranked(ranking: &[usize], met: &HashSet<Pair>) -> Vec<Pair> {
+    let mut order = ranking.to_vec();
     let mut bye = None;
     if order.len() % 2 == 1 {
         // The bye goes to the lowest player that has not had one.
         let place = order.iter().rposition(|&player| !met.contains(&(player, None)));
         bye = Some((order.remove(place.unwrap_or(0)), None));
     }
-    if !avoid_rematches(&mut order, &met, &mut { SEARCH_STEPS }) && fewest_rematches {
-        return with_fewest_rematches(&ranking, &met);
+    if !avoid_rematches(&mut order, met, &mut { SEARCH_STEPS }) {
+        return with_fewest_rematches(ranking, met);
     }
     order.chunks(2).map(|pair| (pair[0], Some(pair[1]))).chain(bye).collect()
 }
@@ -84,7 +102,7 @@ mod tests {
     use super::*;
 
     fn pairs(points: &[u64], earlier: &[Pair]) -> Vec<Pair> {
-        pair(points, earlier, Seed::from(1_u64), true)
+        pair(points, earlier, Seed::from(1_u64), &PlayedPairings::new())
     }
 
     #[test]
@@ -96,6 +114,15 @@ mod tests {
     fn a_rematch_is_avoided_even_by_undoing_an_earlier_choice() {
         assert_eq!(pairs(&[9, 8, 2, 1], &[(1, Some(0))]), [(0, Some(2)), (1, Some(3))]);
         assert_eq!(pairs(&[9, 8, 2, 1], &[(2, Some(3))]), [(0, Some(2)), (1, Some(3))]);
+    }
+
+    #[test]
+    fn a_pair_that_has_played_stays_and_the_rest_are_paired_around_it() {
+        let played = PlayedPairings::from([(1, (4, Some(0)))]);
+        assert_eq!(
+            pair(&[9, 8, 3, 2, 1], &[], Seed::from(1_u64), &played),
+            [(1, Some(2)), (4, Some(0)), (3, None)]
+        );
     }
 
     /// By trying every way to pair them.

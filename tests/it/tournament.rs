@@ -207,3 +207,45 @@ fn deleting_a_damaged_line_plays_that_game_again() {
         assert!(lab.read(&replay).len() > 100);
     }
 }
+
+/// The fixture's fifth stage has rematches that today's pairing would avoid.
+#[test]
+fn a_swiss_of_version_1_resumes_from_any_point_with_its_own_pairings() {
+    let players = ["random", "corners", "minmax", "capture-most", "avoid-corners", "highest-score"]
+        .map(|name| format!("builtin:{name}"));
+    let play = format!(
+        "referee tournament reversi {} --size 2 --system swiss --stages 5 --out old --json",
+        players.join(" ")
+    );
+    for kept in [30, 27, 25] {
+        let lab = Lab::new();
+        lab.run(&format!(
+            "cp -R \"$PROJECT/tests/fixtures/swiss-1\" old && sed -i '{},$d' old/games.jsonl",
+            kept + 1
+        ))
+        .ok();
+        let before = lab.read("old/games.jsonl");
+        let table = lab.run(&play).exits(0, &[&format!("after {kept} of 30")]).json();
+        assert!(lab.read("old/games.jsonl").starts_with(&before));
+        let games = |row: &Value| {
+            ["wins", "draws", "losses"].iter().map(|key| row[key].as_u64().unwrap()).sum::<u64>()
+        };
+        assert!(table.as_array().unwrap().iter().all(|row| games(row) == 10), "{table}");
+        assert_eq!(lab.run(&play).exits(0, &["after 30 of 30"]).json(), table);
+    }
+}
+
+#[test]
+fn a_journal_that_an_editor_saved_as_utf_16_resumes() {
+    let lab = Lab::new();
+    let play = "referee tournament reversi builtin:corners builtin:minmax --size 2 --rounds 2 --out out";
+    lab.run(play).ok();
+    let half: String =
+        lab.read("out/games.jsonl").lines().take(2).map(|line| format!("{line}\r\n")).collect();
+    lab.write(
+        "out/games.jsonl",
+        format!("\u{feff}{half}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    lab.run(play).exits(0, &["after 2 of 4"]);
+    assert_eq!(json_lines(&lab.read("out/games.jsonl")).len(), 4);
+}

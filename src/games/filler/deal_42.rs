@@ -2,7 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::twister::Twister;
+use rand_mt::Mt;
+
 use super::{Dialect, Piece};
 use crate::games::Seed;
 
@@ -10,7 +11,7 @@ const STEPS: [(isize, isize); 8] = [(1, 0), (0, 1), (0, -1), (-1, 0), (1, 1), (-
 
 #[derive(Clone)]
 pub struct Dealer {
-    twister: Box<Twister>,
+    twister: Box<Mt>,
     /// See [`Self::draw_cells`].
     drawn: Vec<u32>,
     /// The cells that the growing piece may spread to, with a margin of one all round. Few of those drawn are among them.
@@ -21,7 +22,7 @@ impl Dealer {
     /// Seeded as Ruby's `srand` does.
     pub fn new(seed: Seed) -> Dealer {
         let (low, high) = (seed.bits() as u32, (seed.bits() >> 32) as u32);
-        let twister = Box::new(if high == 0 { Twister::new(low) } else { Twister::with_key([low, high]) });
+        let twister = Box::new(if high == 0 { Mt::new(low) } else { Mt::new_with_key([low, high]) });
         Dealer { twister, drawn: Vec::new(), is_within_reach: Vec::new() }
     }
 
@@ -36,13 +37,13 @@ impl Dealer {
         match bound {
             0 => {
                 // Ruby draws a float, which takes two outputs and is then cut to 0.
-                self.twister.draw();
-                self.twister.draw();
+                self.twister.next_u32();
+                self.twister.next_u32();
                 0
             }
             1 => 0,
             _ => loop {
-                let drawn = self.twister.draw() as usize & (bound.next_power_of_two() - 1);
+                let drawn = self.twister.next_u32() as usize & (bound.next_power_of_two() - 1);
                 if drawn < bound {
                     break drawn;
                 }
@@ -62,19 +63,12 @@ impl Dealer {
         let with_mask = |bound: usize| (bound as u32, bound.next_power_of_two() as u32 - 1);
         let (mut wanted, mut other) = (with_mask(bounds[0]), with_mask(bounds[1]));
         let (drawn, mut next) = (&mut self.drawn[..], 0);
-        while next < drawn.len() {
-            let mut used = 0;
-            for &output in self.twister.coming() {
-                let Some(place) = drawn.get_mut(next) else { break };
-                *place = output & wanted.1;
-                let is_kept = *place < wanted.0;
-                (wanted, other) = (
-                    select_unpredictable(is_kept, other, wanted),
-                    select_unpredictable(is_kept, wanted, other),
-                );
-                (next, used) = (next + usize::from(is_kept), used + 1);
-            }
-            self.twister.skip(used);
+        while let Some(place) = drawn.get_mut(next) {
+            *place = self.twister.next_u32() & wanted.1;
+            let is_kept = *place < wanted.0;
+            (wanted, other) =
+                (select_unpredictable(is_kept, other, wanted), select_unpredictable(is_kept, wanted, other));
+            next += usize::from(is_kept);
         }
     }
 

@@ -15,7 +15,6 @@ mod scene;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod twister;
 mod view;
 
 pub use board::Board;

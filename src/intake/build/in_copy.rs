@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 use super::cache::Slot;
 use super::{Build, Rebuild, lenient};
@@ -99,7 +99,7 @@ fn copy_and_build(tree: &Tree, build: Build, is_lenient: bool, folder: &Path) ->
 /// No compiler reads UTF-16, and Java's refuses even a byte order mark, or a comment in a Windows code page.
 fn save_as_utf8(source: &Path) -> Result<()> {
     if Encoding::for_bom(&head(source, 3)).is_some() || has_extension(source, &["java"]) {
-        fs::write(source, &*UTF_8.decode(&fs::read(source)?).0)?;
+        fs::write(source, &*crate::text::decode(&fs::read(source)?))?;
     }
     Ok(())
 }

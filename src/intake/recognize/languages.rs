@@ -225,8 +225,7 @@ fn go_programs(tree: &Tree, go_mod: &Path) -> Vec<Candidate> {
 /// Node is run directly, since npm prints a banner on stdout.
 fn npm_programs(tree: &Tree, package_json: &Path) -> Vec<Candidate> {
     let (folder, _) = folder_and_name(package_json);
-    let package: Value =
-        serde_json::from_str(tree.text(package_json).trim_start_matches('\u{feff}')).unwrap_or_default();
+    let package: Value = serde_json::from_str(&tree.text(package_json)).unwrap_or_default();
     let has_build = package["scripts"]["build"].is_string();
     let started = package["scripts"]["start"].as_str().and_then(|start| start.strip_prefix("node "));
     let started = started.and_then(|arguments| arguments.split(' ').find(|word| !word.starts_with('-')));

@@ -1,0 +1,265 @@
+//! A tournament as the user asks for it, and how that becomes a plan.
+//!
+//! [`Request::resolve`] builds the plan, finds its [`Difference`] from any stored plan, and so decides whether this run
+//! begins a tournament, resumes one or updates one.
+
+use anyhow::{Result, bail, ensure};
+
+use super::Field;
+use super::difference::Difference;
+use super::entrant::Entrant;
+use super::plan::{self, Plan, System};
+use super::stale::Changes;
+use super::update::Update;
+use crate::bots;
+use crate::games::Seed;
+use crate::intake::PlayerSpec;
+use crate::referee::{GameSpec, Lineup, secret_seed};
+use crate::stats::Anchor;
+use crate::text::{OsText, joined};
+
+pub struct Request {
+    /// Every game is like this one. Its seed is used only for a new tournament for which no `seed` was given.
+    pub template: GameSpec,
+    pub seed: Option<Seed>,
+    pub same_seeds: bool,
+    pub maps: Vec<OsText>,
+    pub system: System,
+    pub rounds: Option<u64>,
+    pub stages: Option<u32>,
+    pub players: Vec<PlayerSpec>,
+    /// With no anchors here, those of the stored plan stand.
+    pub anchors: Vec<Anchor>,
+    /// The players and the rounds may differ from those of the stored plan.
+    pub may_update: bool,
+    /// Submissions are not built, and are taken to work.
+    pub is_dry_run: bool,
+}
+
+/// What a run is to do.
+pub struct Resolved {
+    pub plan: Plan,
+    pub field: Field,
+    pub action: Action,
+    /// What puts stored games in doubt, although the plan is the same.
+    pub changes: Changes,
+}
+
+pub enum Action {
+    Begin,
+    Resume,
+    Update(Box<Update>),
+}
+
+impl Request {
+    /// A round robin, with every default.
+    pub fn new(template: GameSpec, players: Vec<PlayerSpec>) -> Request {
+        Request {
+            template,
+            seed: None,
+            same_seeds: false,
+            maps: Vec::new(),
+            system: System::default(),
+            rounds: None,
+            stages: None,
+            players,
+            anchors: Vec::new(),
+            may_update: false,
+            is_dry_run: false,
+        }
+    }
+
+    /// Builds the players and the plan. If the `stored` plan differs in a way that this run may not take, the error is
+    /// that [`Difference`].
+    pub fn resolve(mut self, mut stored: Option<Plan>, lineup: &mut Lineup) -> Result<Resolved> {
+        self.may_update &= stored.is_some();
+        let has_new_rules = match &mut stored {
+            Some(stored) => self.give_rules_to(stored)?,
+            None => false,
+        };
+        let mut entrants = Entrant::match_all(&self.players, stored.as_ref(), self.may_update);
+        let mut plan = self.plan_before_builds(stored.as_ref(), &entrants)?;
+        if let Some(stored) = &stored {
+            // Builds can take minutes, so whatever can be refused without them is refused first.
+            self.allow(Difference::of_request(stored, &plan, &entrants), false)?;
+        }
+        let changes = Changes {
+            rules: has_new_rules,
+            environments: self.admit(&mut entrants, stored.as_ref(), lineup)?,
+        };
+        self.complete(&mut plan, &entrants, stored.is_none(), lineup)?;
+        let field = self.field(&plan, &entrants)?;
+
+        let has_late_failure = entrants.iter().any(Entrant::has_failed_late);
+        let (plan, action) = match stored {
+            None => (plan, Action::Begin),
+            Some(stored) => {
+                match self.allow(Difference::of_request(&stored, &plan, &entrants), has_late_failure)? {
+                    None => (stored.resumed_as(plan), Action::Resume),
+                    Some(_) => {
+                        let new_seed = self.seed_for_update(&stored)?;
+                        let earlier = entrants.iter().map(Entrant::earlier).collect();
+                        let update = Update::new(stored, earlier, new_seed, &mut plan);
+                        (plan, Action::Update(Box::new(update)))
+                    }
+                }
+            }
+        };
+        plan.with_ids().anchored().map_err(anyhow::Error::msg)?;
+        Ok(Resolved { plan, field, action, changes })
+    }
+
+    /// Returns a difference that an update may take, and refuses any other.
+    ///
+    /// A late failure needs no `--update`. An entry that waited for its build has failed it, and must leave the schedule.
+    fn allow(&self, difference: Option<Difference>, has_late_failure: bool) -> Result<Option<Difference>> {
+        match difference {
+            Some(Difference::Field(_)) if self.may_update || has_late_failure => Ok(difference),
+            Some(difference) => bail!(difference),
+            None => Ok(None),
+        }
+    }
+
+    /// Puts the hash of today's rules in the `stored` plan, and returns whether it had another. Mended rules are no
+    /// reason to refuse a run, since [`Changes`] has their games judged again.
+    fn give_rules_to(&self, stored: &mut Plan) -> Result<bool> {
+        let Some(rules) = self.template.entry()?.rules.description() else { return Ok(false) };
+        Ok(!stored.rules.replace(rules.digest.clone()).is_some_and(|was| rules.has_digest(&was)))
+    }
+
+    /// The plan as far as it is known before any build. What is not known yet is taken to be as it is `stored`.
+    fn plan_before_builds(&self, stored: Option<&Plan>, entrants: &[Entrant]) -> Result<Plan> {
+        let stored_rounds = stored.filter(|_| self.may_update).map(|plan| plan.rounds);
+        let stored_anchors = stored.filter(|_| self.anchors.is_empty()).map(|plan| &plan.anchors);
+        let plan = Plan {
+            version: plan::VERSION,
+            game: self.template.game.clone(),
+            rules: self.template.entry()?.rules.description().map(|rules| rules.digest.clone()),
+            options: self.template.options.flags().iter().map(OsText::to_string).collect(),
+            maps: self.maps.iter().map(OsText::to_string).collect(),
+            seed: self.seed.or(stored.map(|plan| plan.seed)).unwrap_or(self.template.seed),
+            system: self.system,
+            rounds: self.rounds.or(stored_rounds).unwrap_or(self.maps.len().max(1) as u64),
+            stages: self.stages,
+            same_seeds: self.same_seeds,
+            first_players: None,
+            update_seeds: Vec::new(),
+            is_published: false,
+            anchors: stored_anchors.unwrap_or(&self.anchors).clone(),
+            clock: self.template.clock,
+            legal_moves: self.template.legal_moves,
+            sandbox: self.template.sandbox,
+            lenient_build: self.template.lenient_build,
+            entries: entrants.iter().map(|entrant| entrant.entry.clone()).collect(),
+            files: stored.map(|plan| plan.files.clone()).unwrap_or_default(),
+            played_pairings: Default::default(),
+        };
+        plan.check_size()?;
+        ensure!(
+            !self.may_update || stored.is_some_and(|stored| stored.system.has_fixed_pairings()),
+            "--update is for a round robin or a gauntlet. In Swiss and knockout, who meets whom depends on \
+             earlier results, so no later game would still count; choose a new --out"
+        );
+        if plan.rounds < plan.maps.len() as u64 && plan.system.has_fixed_pairings() {
+            let unused = joined(&plan.maps[plan.rounds as usize..], ", ");
+            tracing::warn!(
+                "pairs take the maps in turn, so --rounds {} leaves these unused: {unused}",
+                plan.rounds
+            );
+        }
+        Ok(plan)
+    }
+
+    /// Makes the entrants ready to play. Returns the names of those whose interpreter or packages have changed.
+    fn admit(
+        &self,
+        entrants: &mut [Entrant],
+        stored: Option<&Plan>,
+        lineup: &mut Lineup,
+    ) -> Result<Vec<String>> {
+        let mut with_new_environments = Vec::new();
+        for entrant in entrants {
+            if self.system == System::Comparison {
+                // A comparison has only two players, so the reason that one cannot play is the whole answer.
+                lineup.admit_as(&entrant.player, &self.template, entrant.rebuild())?;
+            }
+            // An update tries a failed build again, since the teacher may have mended its cause.
+            let skips_build =
+                self.is_dry_run && entrant.needs_build() || entrant.has_failed_before() && !self.may_update;
+            if !skips_build {
+                entrant.admit(lineup, &self.template)?;
+            }
+            if self.system != System::Comparison
+                && !self.is_dry_run
+                && entrant.note_environment(lineup, self.may_update)
+            {
+                with_new_environments.push(entrant.entry.name.clone());
+            }
+            if entrant.is_unchanged() && stored.is_some_and(Plan::predates_default_sandbox) {
+                lineup.note_played_unconfined(&entrant.player);
+            }
+        }
+        Ok(with_new_environments)
+    }
+
+    /// Adds to the plan what the builds and a first set-up of the game have shown.
+    fn complete(&self, plan: &mut Plan, entrants: &[Entrant], is_new: bool, lineup: &Lineup) -> Result<()> {
+        plan.entries = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
+        if is_new || self.may_update {
+            self.take_back_borrowed_names(plan)?;
+        }
+        plan.make_names_distinct();
+        lineup.check_setup(&self.template, &self.maps)?;
+        plan.files = lineup.files.texts().into_iter().map(|(path, text)| (path.to_string(), text)).collect();
+        Ok(())
+    }
+
+    /// Gives a new seed for the games of changed and new entries, if they could have learnt the old games by heart.
+    fn seed_for_update(&self, stored: &Plan) -> Result<Option<Seed>> {
+        if !stored.may_be_public() && !self.template.entry()?.info().has_secrets {
+            return Ok(None);
+        }
+        // Whoever gives a seed expects the same games each time, and the shards of one tournament must agree.
+        let given = self.seed.filter(|_| stored.version >= 3);
+        let derived = given.map(|seed| seed.derive(format_args!("update {}", stored.update_seeds.len())));
+        derived.map_or_else(secret_seed, Ok).map(Some)
+    }
+
+    /// Renames a submission to its own id, if it calls itself by another entry's id or as a built-in player.
+    fn take_back_borrowed_names(&self, plan: &mut Plan) -> Result<()> {
+        let mut taken: Vec<String> = plan.entries.iter().map(|entry| entry.id.to_lowercase()).collect();
+        taken.extend(bots::players(self.template.entry()?).map(|(name, _)| name.to_owned()));
+        for entry in &mut plan.entries {
+            let name = entry.chosen_name().unwrap_or_default().trim().to_lowercase();
+            let is_borrowed =
+                taken.contains(&name) || name.starts_with("builtin:") || name.starts_with("champion:");
+            if is_borrowed && name != entry.id.to_lowercase() {
+                tracing::warn!("{} calls itself `{}`, which is another player's name", entry.id, entry.name);
+                entry.name.clone_from(&entry.id);
+            }
+        }
+        Ok(())
+    }
+
+    fn field(&self, plan: &Plan, entrants: &[Entrant]) -> Result<Field> {
+        let first = &plan.entries[0];
+        ensure!(
+            plan.system != System::Gauntlet || first.error.is_none(),
+            "a gauntlet is its first player's, and {} cannot play",
+            first.name
+        );
+        let playing = plan.entries.iter().zip(entrants).filter(|(entry, _)| entry.error.is_none());
+        let players: Vec<_> =
+            playing.map(|(entry, entrant)| (entry.name.clone(), entrant.player.clone())).collect();
+        ensure!(
+            players.len() >= 2,
+            "a tournament needs two players that can start, and this has {}",
+            players.len()
+        );
+        Ok(Field {
+            template: GameSpec { seed: plan.seed, ..self.template.clone() },
+            players,
+            maps: self.maps.clone(),
+        })
+    }
+}
