@@ -4,8 +4,8 @@
 
 use std::io::{self, Cursor};
 
-use crate::cli::catalog::register_games;
-use crate::games::{AnyGame, BySeat, Options, Seat, Seed, Status, registry};
+use crate::catalog::built_in_games;
+use crate::games::{BySeat, GameInProgress, Options, Seat, Seed, Status};
 use crate::intake::PlayerSpec;
 use crate::log::Reader;
 use crate::referee::{FileCache, FirstPosition, GameSpec};
@@ -14,8 +14,7 @@ use crate::{tournament, workshop};
 
 /// A log of any of the three kinds. Every reader must agree on whether it is sound.
 pub fn log(bytes: &[u8]) {
-    register_games();
-    let reader = || Reader::new("log", Cursor::new(bytes.to_vec()));
+    let reader = || Reader::new("log", Cursor::new(bytes.to_vec()), &built_in_games());
     let timeline = Timeline::read(reader());
     let explained = workshop::Explanation::read(reader(), "log".into()).and_then(|found| found.text(plain));
     assert_eq!(explained.is_ok(), matches!(timeline, Ok((_, Ok(())))));
@@ -29,7 +28,6 @@ pub fn log(bytes: &[u8]) {
 
 /// A file that a game reads. The first byte says of which kind, and the rest is its text.
 pub fn game_file(bytes: &[u8]) {
-    register_games();
     let Some((kind, text)) = bytes.split_first() else { return };
     let (game, flag, player) = match kind % 4 {
         0 => ("filler", None, "human"),
@@ -37,12 +35,12 @@ pub fn game_file(bytes: &[u8]) {
         2 => ("battleship", None, "files:file,file"),
         _ => ("bytebattles", Some("--link1=file"), "human"),
     };
-    let entry = registry::find(game).expect("it is one of ours");
+    let entry = built_in_games().find(game).expect("it is one of ours");
     let spec = GameSpec {
-        options: Options::from_flags(entry.info().options, flag).expect("it is one of the game's"),
+        options: Options::from_flags(&entry.info().options, flag).expect("it is one of the game's"),
         map: (kind % 4 < 2).then(|| "file".into()),
         players: BySeat::from_fn(|_| PlayerSpec::parse(player)),
-        ..GameSpec::new(entry, Seed::from(1_u64))
+        ..GameSpec::new(&entry, Seed::from(1_u64))
     };
     let files = FileCache::holding(vec![("file".into(), String::from_utf8_lossy(text).into())]);
     match FirstPosition::of(&spec, &files) {
@@ -61,33 +59,32 @@ pub fn game_file(bytes: &[u8]) {
 
 /// Replies, one to a line. The first byte says to which game. A refused one must change nothing.
 pub fn replies(bytes: &[u8]) {
-    register_games();
     let Some((kind, text)) = bytes.split_first() else { return };
-    let games = registry::all();
-    let spec = GameSpec::new(games[usize::from(*kind) % games.len()], Seed::from(u64::from(*kind)));
+    let registry = built_in_games();
+    let games = registry.all();
+    let spec = GameSpec::new(&games[usize::from(*kind) % games.len()], Seed::from(u64::from(*kind)));
     let mut game = FirstPosition::of(&spec, &FileCache::default()).expect("the defaults are sound").game;
-    let state = |game: &dyn AnyGame| (game.status(), game.digest(), game.scene(None));
+    let state = |game: &GameInProgress| (game.status(), game.digest(), game.scene(None));
     for reply in String::from_utf8_lossy(text).split('\n') {
         let Status::ToMove(seat) = game.status() else { break };
-        let before = state(&*game);
+        let before = state(&game);
         let is_fit_for_a_person = game.check_reply(reply).is_ok();
         if game.play(seat, reply).is_err() {
-            game.diagnose(reply);
-            assert!(!is_fit_for_a_person && state(&*game) == before, "refusing {reply:?} changed the game");
+            game.coach().diagnose(reply);
+            assert!(!is_fit_for_a_person && state(&game) == before, "refusing {reply:?} changed the game");
         }
     }
 }
 
 /// A tournament's plan, a NUL, and its journal. What can be merged must give finite ratings.
 pub fn tournament_folder(bytes: &[u8]) {
-    register_games();
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     for (name, content) in
         ["tournament.json", "games.jsonl"].into_iter().zip(bytes.splitn(2, |&byte| byte == 0))
     {
         std::fs::write(folder.path().join(name), content).expect("it can be written");
     }
-    if let Ok(merged) = tournament::merge(&[folder.path().to_owned()], folder.path()) {
+    if let Ok(merged) = tournament::merge(&[folder.path().to_owned()], folder.path(), &built_in_games()) {
         let standings = tournament::report::publish(&merged, None).expect("it can be written");
         assert!(standings.rows.iter().all(|row| row.elo_low.is_finite() && row.elo_high.is_finite()));
     }

@@ -16,6 +16,7 @@
 //! ```
 
 mod bots;
+mod catalog;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(any(test, fuzzing))]
@@ -71,6 +72,7 @@ pub struct LogError(anyhow::Error);
 ///
 /// If the log is damaged or unfinished, or a move, a result or the winner is not what the rules give.
 pub fn verify_log(log: impl Read + Send + 'static) -> Result<Outcome, LogError> {
-    cli::catalog::register_games();
-    log::verify(log::Reader::new("the log", log)).map(|(_, end)| end.outcome).map_err(LogError)
+    log::verify(log::Reader::new("the log", log, &catalog::built_in_games()))
+        .map(|(_, end)| end.outcome)
+        .map_err(LogError)
 }

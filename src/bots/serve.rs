@@ -7,17 +7,17 @@ use serde::Deserialize;
 
 use super::strategy::{RANDOM, random, strategy};
 use crate::games::Seed;
-use crate::games::registry;
+use crate::games::registry::Registry;
 
 /// Plays one game on stdin and stdout.
-pub fn serve(game: &str, name: &str) -> Result<()> {
+pub fn serve(games: &Registry, game: &str, name: &str) -> Result<()> {
     #[derive(Deserialize)]
     struct Message<'a> {
         r#type: &'a str,
         seed: Option<Seed>,
     }
-    let mut choose = match registry::find(game) {
-        Ok(game) => strategy(game, name).map_err(anyhow::Error::msg)?,
+    let mut choose = match games.find(game) {
+        Ok(game) => strategy(&game, name).map_err(anyhow::Error::msg)?,
         // Its rules are another program, of which a random player need know nothing.
         Err(_) if name == RANDOM => random(""),
         Err(unknown) => bail!(unknown),

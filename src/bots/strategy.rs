@@ -17,14 +17,15 @@ const DEFAULT_EFFORT: usize = 10;
 const MAX_EFFORT: usize = 1000;
 
 /// Names and descriptions, weakest first.
-pub fn players(game: &GameEntry) -> impl Iterator<Item = (&'static str, &'static str)> {
-    [(RANDOM, "any legal move")].into_iter().chain(game.builtins.players.iter().copied())
+pub fn players(game: &GameEntry) -> impl Iterator<Item = (&str, &str)> {
+    let in_folder = game.opponents.iter().map(|opponent| (&*opponent.name, &*opponent.about));
+    [(RANDOM, "any legal move")].into_iter().chain(game.builtins.players.iter().copied()).chain(in_folder)
 }
 
 /// Up to three players that span the game's range, weakest first.
-pub fn usual_opponents(game: &GameEntry) -> Vec<&'static str> {
+pub fn usual_opponents(game: &GameEntry) -> Vec<&str> {
     let mut opponents = vec![RANDOM, game.builtins.default];
-    opponents.extend(game.builtins.players.iter().map(|(name, _)| *name).find(|name| *name == "champion"));
+    opponents.extend(players(game).map(|(name, _)| name).find(|name| *name == "champion"));
     opponents.dedup();
     opponents
 }

@@ -82,7 +82,7 @@ pub enum SandboxMode {
 impl MatchArgs {
     /// The chosen game, played as these options say, with its usual players.
     pub fn spec(&self, game: &GameChoice, authors: Authors) -> Result<GameSpec> {
-        let usual = GameSpec::new(game.entry, self.seed.map_or_else(random_seed, Ok)?);
+        let usual = GameSpec::new(&game.entry, self.seed.map_or_else(random_seed, Ok)?);
         self.applied_to(GameSpec { options: game.options.clone(), ..usual }, authors)
     }
 

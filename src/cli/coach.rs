@@ -11,7 +11,8 @@ use serde_json::json;
 use super::args::{MatchArgs, painter};
 use super::exit::print;
 use super::logs::{open, seat_parser};
-use crate::games::{AnyGame, BySeat, Seat};
+use crate::games::registry::Registry;
+use crate::games::{BySeat, GameInProgress, Seat};
 use crate::intake::PlayerSpec;
 use crate::log::{Event, Opening, Reader};
 use crate::process::StderrMode;
@@ -44,16 +45,21 @@ pub struct Review {
 }
 
 impl Review {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, games: &Registry) -> Result<ExitCode> {
         // A page needs the log a second time, which a pipe cannot give.
         let mut piped = Vec::new();
         let is_piped = self.log.as_os_str() == "-";
         if is_piped {
-            open(&self.log)?;
+            open(&self.log, games)?;
             io::stdin().read_to_end(&mut piped)?;
         }
-        let reader =
-            || if is_piped { Ok(Reader::new("stdin", Cursor::new(piped.clone()))) } else { open(&self.log) };
+        let reader = || {
+            if is_piped {
+                Ok(Reader::new("stdin", Cursor::new(piped.clone()), games))
+            } else {
+                open(&self.log, games)
+            }
+        };
         self.html.as_deref().map_or(Ok(()), |path| Output::PAGE.check(path))?;
         let review = workshop::Review::read(reader()?, self.seat, self.quiet)?;
         if let Some(path) = &self.html {
@@ -92,12 +98,13 @@ pub struct Ask {
 }
 
 impl Ask {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, games: &Registry) -> Result<ExitCode> {
         ensure!(!self.log.is_dir(), "{} is a folder; name the player first, and then the log", self.log);
-        let Opening { mut start, position, to_move: seat, next, .. } = Opening::read(&self.log, self.moves)?;
-        let mut spec = GameSpec::recorded(&start, &self.log)?;
+        let Opening { mut start, position, to_move: seat, next, .. } =
+            Opening::read(&self.log, self.moves, games)?;
+        let mut spec = GameSpec::recorded(&start, &self.log, games)?;
         if !start.has_seed() {
-            spec = GameSpec::new(spec.entry()?, spec.seed);
+            spec = GameSpec::new(&spec.game, spec.seed);
         }
         let asked = PlayerSpec::parse(self.player.clone());
         let authors = Authors::of([&asked]);
@@ -119,7 +126,7 @@ impl Ask {
         let people = People::AtConsole(Console::new(Box::new(io::sink()), None));
         let started =
             lineup.start_at(&spec, position, Surroundings::of_one_game(people, StderrMode::Hidden))?;
-        let mut listen = |event: &Event, _: &dyn AnyGame| {
+        let mut listen = |event: &Event, _: &GameInProgress| {
             match event {
                 Event::Stderr { text, .. } => later_stderr += text,
                 event if event.turn().is_some() => answer = Some(event.clone()),

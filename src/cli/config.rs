@@ -15,8 +15,9 @@ use toml::Spanned;
 use super::args::SandboxMode;
 use super::game_args::GameChoice;
 use super::tournament_args::TournamentArgs;
+use crate::games::registry::Registry;
 use crate::games::terms::ClockKind;
-use crate::games::{Options, registry, typed_form};
+use crate::games::{Options, typed_form};
 use crate::outside;
 use crate::stats::Anchor;
 use crate::text::{self, OsText, line_at, parse_duration, parse_toml};
@@ -87,7 +88,12 @@ impl ConfigFile<'_> {
 }
 
 /// Fills in what `args` and `game` leave out.
-pub fn apply(path: &Path, args: &mut TournamentArgs, game: Option<GameChoice>) -> Result<GameChoice> {
+pub fn apply(
+    path: &Path,
+    args: &mut TournamentArgs,
+    game: Option<GameChoice>,
+    mut games: Registry,
+) -> Result<GameChoice> {
     let file = ConfigFile { path, text: text::read(path)? };
     let config: Config = parse_toml(path, &file.text).map_err(anyhow::Error::msg)?;
     args.out = args.out.take().or(config.out);
@@ -132,8 +138,10 @@ pub fn apply(path: &Path, args: &mut TournamentArgs, game: Option<GameChoice>) -
     let mut game = match (game, &config.game) {
         (Some(game), _) => game,
         (None, Some(name)) => {
-            let entry = match registry::find(name) {
-                Err(_) if outside::is_game_folder(Path::new(name)) => outside::load(Path::new(name))?,
+            let entry = match games.find(name) {
+                Err(_) if outside::is_game_folder(Path::new(name)) => {
+                    outside::load(Path::new(name), &mut games)?
+                }
                 found => found.map_err(|problem| anyhow!("{}: {problem}", path.display()))?,
             };
             GameChoice { entry, options: Options::default(), words: Vec::new() }
@@ -146,7 +154,7 @@ pub fn apply(path: &Path, args: &mut TournamentArgs, game: Option<GameChoice>) -
     }
     let mut options = Options::default();
     for (name, value) in &config.options {
-        let known = game.entry.info().options;
+        let known = &game.entry.info().options;
         options.set(known, name, value.get_ref()).map_err(|problem| file.error_at(value, problem))?;
     }
     game.options = options.overridden_by(&game.options);

@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::exit::{ErrorWithCode, is_closed_pipe, with_code};
 use super::stand_in::{StandIn, map_text};
 use crate::games::filler::{Dialect, Filler, Map, MapError, Patches, Settings};
+use crate::games::registry::Registry;
 use crate::games::{BySeat, Game, Seat, Seed};
 use crate::intake::{CommandStyle, PlayerSpec};
 use crate::log::schools::VmOutput;
@@ -101,8 +102,8 @@ impl Flags {
     }
 }
 
-pub fn run(arguments: Vec<OsText>) -> Result<ExitCode> {
-    play(Flags::parse(arguments)).map_err(|error| {
+pub fn run(arguments: Vec<OsText>, games: Registry) -> Result<ExitCode> {
+    play(Flags::parse(arguments), &games).map_err(|error| {
         match error.is::<ErrorWithCode>() || is_closed_pipe(&error) {
             true => error,
             false => with_code(ABORTED, error),
@@ -123,7 +124,7 @@ fn create_trace() -> io::Result<File> {
     File::options().write(true).open(TRACE)
 }
 
-fn play(flags: Flags) -> Result<ExitCode> {
+fn play(flags: Flags, games: &Registry) -> Result<ExitCode> {
     let BySeat([first, second]) = &flags.players;
     let Some(map_name) = &flags.map else { return Err(failure(USAGE, HELP, "give the map with -f")) };
     if (flags.interactive && first.is_some()) || (first.is_none() && second.is_some()) {
@@ -149,7 +150,7 @@ fn play(flags: Flags) -> Result<ExitCode> {
     let settings =
         Settings { dialect: Dialect::FortyTwo, solo: second.is_none(), patches: flags.patches, map };
     let game = Filler::new(settings.clone(), seed).map_err(|error| too_small(&error))?;
-    let mut stand_in = StandIn::new(&settings, seed, time)?;
+    let mut stand_in = StandIn::new(games, &settings, seed, time)?;
     for seat in Seat::BOTH {
         let player = match &flags.players[seat] {
             Some(typed) => PlayerSpec::parse_as(typed.clone(), CommandStyle::ShellIfNeeded),

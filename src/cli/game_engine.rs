@@ -10,6 +10,7 @@ use super::diagnostics::Stderr;
 use super::exit::usage_error;
 use super::stand_in::{StandIn, map_text};
 use crate::games::filler::{Dialect, Filler, Map, Patches, Settings};
+use crate::games::registry::Registry;
 use crate::games::{BySeat, Game, Seat, Seed};
 use crate::intake::{CommandStyle, PlayerSpec};
 use crate::log::schools::EngineOutput;
@@ -121,7 +122,7 @@ fn read_map(name: &OsText) -> Result<Map> {
     checked.map_err(|error| failure("Error: invalid map", error.context(name.to_string())))
 }
 
-pub fn run(arguments: Vec<OsText>) -> Result<ExitCode> {
+pub fn run(arguments: Vec<OsText>, games: Registry) -> Result<ExitCode> {
     let flags = Flags::parse(arguments).map_err(|error| failure(HELP, usage_error(error)))?;
     if flags.help {
         writeln!(Stderr, "{HELP}")?;
@@ -135,7 +136,7 @@ pub fn run(arguments: Vec<OsText>) -> Result<ExitCode> {
     let seed = Seed::from(flags.seed.unwrap_or_else(now));
     let settings = Settings { dialect: Dialect::ZeroOne, solo: false, patches: Patches::default(), map };
     let game = Filler::new(settings.clone(), seed).map_err(anyhow::Error::msg)?;
-    let mut stand_in = StandIn::new(&settings, seed, flags.time)?;
+    let mut stand_in = StandIn::new(&games, &settings, seed, flags.time)?;
     for seat in Seat::BOTH {
         let player = PlayerSpec::parse_as(flags.players[seat].clone(), CommandStyle::PathOnly);
         stand_in.admit(seat, player).map_err(|error| failure("Error: file not valid", error))?;

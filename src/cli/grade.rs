@@ -59,7 +59,7 @@ impl Grade {
         if self.print_rubric {
             let seed = Some(self.shared.seed.map_or_else(secret_seed, Ok)?);
             let terms = StatedTerms { seed, time: self.shared.time, options: Some(&game.options) };
-            print(&usual_rubric(game.entry, &map_names, &terms)?)?;
+            print(&usual_rubric(&game.entry, &map_names, &terms)?)?;
             return Ok(ExitCode::SUCCESS);
         }
         let out =
@@ -90,7 +90,7 @@ impl Grade {
             Some(path) => Rubric::parse(path, &text::read(path)?, given, &mut lineup)?,
             None => Rubric::parse(
                 Path::new("the usual rubric"),
-                &usual_rubric(game.entry, &map_names, &StatedTerms::default())?,
+                &usual_rubric(&game.entry, &map_names, &StatedTerms::default())?,
                 given,
                 &mut lineup,
             )?,

@@ -14,6 +14,7 @@ use super::exit::{print, usage_error};
 use super::game_args::GameChoice;
 use super::ladder_args::{Init, Invite, LadderArgs, LadderTask, MachineArgs, SandboxChoice, Serve};
 use crate::bots;
+use crate::games::registry::Registry;
 use crate::intake::{PlayerSpec, Roster, Student};
 use crate::ladder::{
     self, Checker, Extent, GameSetup, Games, Ladder, Receipt, Settings, SiteOptions, VersionStatus,
@@ -41,16 +42,16 @@ impl Said {
     }
 }
 
-pub fn run(args: LadderArgs, game: Option<GameChoice>) -> Result<ExitCode> {
+pub fn run(args: LadderArgs, game: Option<GameChoice>, games: &Registry) -> Result<ExitCode> {
     let said = match args.task {
         LadderTask::Init(args) => {
             init(&args, &game.ok_or_else(|| usage_error("name a game; see `referee list`"))?)?
         }
         LadderTask::Add { at, players, id, sandbox } => {
-            add(&Ladder::open(&at.folder)?, &players, id.as_deref(), &sandbox)?
+            add(&Ladder::open(&at.folder)?, &players, id.as_deref(), &sandbox, games)?
         }
-        LadderTask::Run { at, games, machines, quiet, sandbox } => {
-            play(Ladder::open(&at.folder)?, games, &machines, quiet, &sandbox)?
+        LadderTask::Run { at, games: count, machines, quiet, sandbox } => {
+            play(Ladder::open(&at.folder)?, count, &machines, quiet, &sandbox, games)?
         }
         LadderTask::Show(at) => {
             let ladder = Ladder::open(&at.folder)?;
@@ -59,7 +60,7 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>) -> Result<ExitCode> {
             show(&ladder)?
         }
         LadderTask::Invite(args) => invite(&args)?,
-        LadderTask::Serve(args) => match serve(&args)? {},
+        LadderTask::Serve(args) => match serve(&args, games)? {},
         LadderTask::Retire { at, ids } => {
             let ladder = Ladder::open(&at.folder)?;
             ids.iter().try_for_each(|id| ladder.retire(id))?;
@@ -73,7 +74,7 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>) -> Result<ExitCode> {
             }
             Said::new(format!("Wrote {} in {}.\n", counted(ids.len(), "folder"), args.out.display()), ids)
         }
-        LadderTask::Backup(args) => back_up(&Ladder::open(&args.at.folder)?, &args.out)?,
+        LadderTask::Backup(args) => back_up(&Ladder::open(&args.at.folder)?, &args.out, games)?,
     };
     print(&if args.json { format!("{}\n", said.json) } else { said.text })?;
     Ok(if said.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
@@ -88,7 +89,7 @@ fn init(args: &Init, game: &GameChoice) -> Result<Said> {
     if anchors.is_empty() {
         anchors.push(Anchor { id: with_prefix(game.entry.builtins.default), elo: USUAL_ANCHOR });
     }
-    let mut builtins: Vec<String> = bots::usual_opponents(game.entry).into_iter().map(with_prefix).collect();
+    let mut builtins: Vec<String> = bots::usual_opponents(&game.entry).into_iter().map(with_prefix).collect();
     builtins.extend(anchors.iter().map(|anchor| anchor.id.clone()));
     builtins.sort();
     builtins.dedup();
@@ -105,26 +106,32 @@ fn init(args: &Init, game: &GameChoice) -> Result<Said> {
         anchors: anchors.clone(),
         max_log_bytes: args.max_logs.0,
     };
-    let trial = lineup.first_position(&settings.terms.template(game.entry, template.seed))?;
+    let trial = lineup.first_position(&settings.terms.template(&game.entry, template.seed))?;
     Ladder::create(&args.at.folder, settings, &builtins, &trial.settings)?;
     let folder = shell_command([&args.at.folder]);
     let text = format!(
         "Made a ladder for {}, with {}. Next:\n  referee ladder add {folder} PLAYER\n",
-        template.game,
+        template.game.name(),
         builtins.join(", ")
     );
-    Ok(Said::new(text, json!({"game": template.game, "entries": builtins, "anchors": anchors})))
+    Ok(Said::new(text, json!({"game": template.game.name(), "entries": builtins, "anchors": anchors})))
 }
 
-fn game_setup(ladder: &Ladder, choice: &SandboxChoice) -> Result<GameSetup> {
+fn game_setup(ladder: &Ladder, choice: &SandboxChoice, built_in: &Registry) -> Result<GameSetup> {
     let options =
         SandboxArgs { mode: choice.mode, max_memory: None, max_processes: None, max_file_size: None };
-    ladder.game_setup(options.applied_to(ladder.settings()?.terms.sandbox)?)
+    ladder.game_setup(built_in, options.applied_to(ladder.settings()?.terms.sandbox)?)
 }
 
 /// One player's failure does not keep the others out.
-fn add(ladder: &Ladder, players: &[OsText], id: Option<&str>, sandbox: &SandboxChoice) -> Result<Said> {
-    let setup = game_setup(ladder, sandbox)?;
+fn add(
+    ladder: &Ladder,
+    players: &[OsText],
+    id: Option<&str>,
+    sandbox: &SandboxChoice,
+    built_in: &Registry,
+) -> Result<Said> {
+    let setup = game_setup(ladder, sandbox, built_in)?;
     let (mut checker, players) = (Checker::new(ladder, &setup), entries(players, Some(&ladder.folder)));
     let (mut text, mut receipts, mut has_failed) = (String::new(), Vec::new(), players.is_empty());
     for player in &players {
@@ -172,8 +179,8 @@ fn describe(Receipt { id, version, is_new, status, report, .. }: &Receipt) -> St
     indented(&format!("{id}: version {version} {verdict}."), "") + &details
 }
 
-fn back_up(ladder: &Ladder, out: &Path) -> Result<Said> {
-    let damage = ladder.back_up(out)?;
+fn back_up(ladder: &Ladder, out: &Path, built_in: &Registry) -> Result<Said> {
+    let damage = ladder.back_up(out, built_in)?;
     damage.iter().for_each(|part| tracing::error!("{part}"));
     let text = match damage.is_empty() {
         true => format!("{} is a whole copy, and can be used as a ladder.\n", out.display()),
@@ -195,9 +202,10 @@ fn play(
     args: &MachineArgs,
     quiet: bool,
     sandbox: &SandboxChoice,
+    built_in: &Registry,
 ) -> Result<Said> {
     let extent = games.map_or(Extent::UntilSettled, Extent::Games);
-    let setup = game_setup(&ladder, sandbox)?;
+    let setup = game_setup(&ladder, sandbox, built_in)?;
     let mut playing = Games::open(Ladder::open(&ladder.folder)?, &setup, machines(args)?, extent)?;
     shutdown::set_last_words("Stopped. Every finished game is kept.".to_owned());
     let mut checker = Checker::new(&ladder, &setup);
@@ -254,13 +262,13 @@ fn invite(args: &Invite) -> Result<Said> {
     Ok(Said::new(String::from_utf8(csv.into_inner()?)?, rows))
 }
 
-fn serve(args: &Serve) -> Result<Infallible> {
+fn serve(args: &Serve, built_in: &Registry) -> Result<Infallible> {
     let ladder = Ladder::open(&args.at.folder)?;
     args.url.url.iter().try_for_each(|url| ladder.set_url(url))?;
     if args.sandbox.mode.is_none() {
         ladder.require_sandbox()?;
     }
-    let setup = game_setup(&ladder, &args.sandbox)?;
+    let setup = game_setup(&ladder, &args.sandbox, built_in)?;
     let options = SiteOptions {
         address: SocketAddr::new(args.bind, args.port),
         max_upload: args.max_upload.0,

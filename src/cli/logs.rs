@@ -10,6 +10,7 @@ use clap::builder::TypedValueParser;
 use super::args::painter;
 use super::exit::{print, usage_error};
 use crate::games::Seat;
+use crate::games::registry::Registry;
 use crate::log::Reader;
 use crate::workshop::{Explanation, Extent, extract};
 
@@ -24,9 +25,9 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, games: &Registry) -> Result<ExitCode> {
         let name = if self.log.as_os_str() == "-" { "LOG".into() } else { (&self.log).into() };
-        let explanation = Explanation::read(open(&self.log)?, name)?;
+        let explanation = Explanation::read(open(&self.log, games)?, name)?;
         print(&if self.json {
             format!("{}\n", explanation.json()?)
         } else {
@@ -55,10 +56,10 @@ pub struct Extract {
 }
 
 impl Extract {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, games: &Registry) -> Result<ExitCode> {
         let extent =
             self.turn.map_or(Extent::WholeGame, if self.only { Extent::OnlyTurn } else { Extent::UpToTurn });
-        extract(open(&self.log)?, self.seat, extent, &mut io::BufWriter::new(io::stdout()))?;
+        extract(open(&self.log, games)?, self.seat, extent, &mut io::BufWriter::new(io::stdout()))?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -68,9 +69,9 @@ pub fn seat_parser() -> impl TypedValueParser<Value = Seat> {
 }
 
 /// Opens a log, rather than wait in silence for one to be typed.
-pub fn open(path: &std::path::Path) -> Result<Reader> {
+pub fn open(path: &std::path::Path, games: &Registry) -> Result<Reader> {
     if path.as_os_str() == "-" && io::stdin().is_terminal() {
         return Err(usage_error("name a log file, or pipe one in: referee play battleship | visualizer"));
     }
-    Reader::open(path)
+    Reader::open(path, games)
 }

@@ -3,7 +3,6 @@
 //! They are public only so that the binaries can reach them.
 
 mod args;
-pub(crate) mod catalog;
 mod coach;
 mod compare;
 mod config;
@@ -19,13 +18,12 @@ mod ladder;
 mod ladder_args;
 mod logs;
 mod new;
-mod one_dash;
 mod pass_mark;
 mod play;
 mod programs;
 mod referee;
 mod rematch;
-mod shorthand;
+mod spelling;
 mod stand_in;
 mod tasks;
 mod tournament;

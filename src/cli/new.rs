@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::builder::PossibleValuesParser;
 
 use super::exit::{print, usage_error};
-use crate::games::registry;
+use super::game_args::GAME;
+use crate::games::registry::{Registry, Starter};
 use crate::text::shell_command;
 use crate::workshop::starters;
 
-const NEW_GAME: &str = "game";
+pub const NEW_GAME: &str = "game";
 
 #[derive(clap::Args)]
 #[command(
@@ -19,7 +19,7 @@ const NEW_GAME: &str = "game";
 )]
 pub struct New {
     /// The game to write a player for, or its folder; or `game`, for rules of your own
-    #[arg(value_parser = PossibleValuesParser::new(registry::all().iter().map(|game| game.info().name).chain([NEW_GAME])))]
+    #[arg(id = GAME)]
     game: String,
     /// The folder to put it in
     #[arg(value_name = "DIR")]
@@ -30,15 +30,15 @@ pub struct New {
 }
 
 impl New {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, games: &Registry) -> Result<ExitCode> {
         // The `./` keeps a folder called `human` from meaning a person.
         let folder = PathBuf::from(".").join(self.folder.strip_prefix(".").unwrap_or(&self.folder));
         let folder = shell_command([folder]);
-        let write = |known, what: &str| {
+        let write = |known: &[Starter], what: &str| {
             starters::write(starters::find(known, what, &self.lang).map_err(usage_error)?, &self.folder)
         };
         let new_games = starters::new_games();
-        let text = match registry::find(&self.game) {
+        let text = match games.find(&self.game) {
             Ok(game) => format!(
                 "Wrote {}.{} To watch it play:\n  referee play {} --p1 {folder} | visualizer\n",
                 write(&game.starters, &self.game)?.display(),

@@ -12,7 +12,8 @@ use super::exit::usage_error;
 use super::game_args::GameChoice;
 use super::rematch;
 use super::web::WebArgs;
-use crate::games::{AnyGame, BySeat, Options, Seat};
+use crate::games::registry::Registry;
+use crate::games::{BySeat, GameInProgress, Options, Seat};
 use crate::intake::{PlayerSpec, Source};
 use crate::log::{Event, JsonLines, Opening, Reader, Replay, Sink};
 use crate::process::StderrMode;
@@ -92,12 +93,12 @@ enum Format {
 }
 
 impl Play {
-    pub fn run(mut self, game: GameChoice) -> Result<ExitCode> {
+    pub fn run(mut self, game: GameChoice, games: &Registry) -> Result<ExitCode> {
         if self.log.take_if(|log| **log == *Path::new("-")).is_some() {
             self.format = Some(Format::Jsonl);
         }
         let named = self.named_players(&game)?;
-        let spec = self.spec(&game, &named)?;
+        let spec = self.spec(&game, games, &named)?;
         let mut lineup =
             Lineup::new(&spec, Span::OneGame, Authors::of(&spec.players.0), self.log.as_deref())?;
         for seat in Seat::BOTH {
@@ -177,9 +178,9 @@ impl Play {
         }
     }
 
-    fn continued_game(&self, game: &GameChoice) -> Result<Option<GameSpec>> {
+    fn continued_game(&self, game: &GameChoice, games: &Registry) -> Result<Option<GameSpec>> {
         let Some((log, moves)) = self.from.clone().zip(self.moves) else { return Ok(None) };
-        let start = Opening::read(&log, moves)?.start;
+        let start = Opening::read(&log, moves, games)?.start;
         ensure!(
             start.has_seed(),
             "an original referee's output does not tell the pieces to come; `referee ask` can use it"
@@ -195,20 +196,27 @@ impl Play {
         if self.log.as_ref().is_some_and(|out| out.canonicalize().ok() == log.canonicalize().ok()) {
             return Err(usage_error("--log would replace the log that --from reads; give it another name"));
         }
-        Ok(Some(GameSpec { from: Some((log.clone(), moves)), ..GameSpec::recorded(&start, &log)? }))
+        Ok(Some(GameSpec { from: Some((log.clone(), moves)), ..GameSpec::recorded(&start, &log, games)? }))
     }
 
     /// With `--from` or a `replay:` seat, the recorded game's seed, settings, clock and sandbox are the defaults.
-    fn spec(&self, game: &GameChoice, named: &BySeat<Option<PlayerSpec>>) -> Result<GameSpec> {
+    fn spec(
+        &self,
+        game: &GameChoice,
+        games: &Registry,
+        named: &BySeat<Option<PlayerSpec>>,
+    ) -> Result<GameSpec> {
         let authors = Authors::of(named.0.iter().flatten());
-        let mut spec =
-            match self.continued_game(game)?.map_or_else(|| recorded_game(named), |spec| Ok(Some(spec)))? {
-                Some(recorded) if recorded.game != game.entry.info().name => {
-                    bail!("that log is a game of {}, not of {}", recorded.game, game.entry.info().name)
-                }
-                Some(recorded) => self.shared.applied_to(recorded, authors)?,
-                None => self.shared.spec(game, authors)?,
-            };
+        let mut spec = match self
+            .continued_game(game, games)?
+            .map_or_else(|| recorded_game(named, games), |spec| Ok(Some(spec)))?
+        {
+            Some(recorded) if recorded.game.name() != game.entry.name() => {
+                bail!("that log is a game of {}, not of {}", recorded.game.name(), game.entry.name())
+            }
+            Some(recorded) => self.shared.applied_to(recorded, authors)?,
+            None => self.shared.spec(game, authors)?,
+        };
         if game.options != Options::default() || self.map.is_some() {
             spec.settings = None;
             spec.from = None;
@@ -245,7 +253,7 @@ impl Play {
             Format::Text => Box::new(Narrator::whole_game(io::stdout(), painter(&io::stdout()))),
             Format::Jsonl => {
                 let mut log = JsonLines::new(io::stdout());
-                Box::new(move |event: &Event, game: &dyn AnyGame| {
+                Box::new(move |event: &Event, game: &GameInProgress| {
                     if self.is_rematch || self.quiet && !matches!(event, Event::End(_)) {
                         Ok(())
                     } else {
@@ -254,7 +262,7 @@ impl Play {
                 })
             }
         });
-        sinks.push(Box::new(|event: &Event, _: &dyn AnyGame| {
+        sinks.push(Box::new(|event: &Event, _: &GameInProgress| {
             if let (Event::Fault(_), Some(log)) = (event, &self.log) {
                 tracing::info!(
                     "  For the board and a way to reproduce it: referee explain {}",
@@ -279,11 +287,11 @@ fn seat_people(seats: &[Seat]) -> (BySeat<Option<RemoteSeat>>, Vec<(Seat, Remote
 }
 
 /// The game that a `replay:` seat repeats, if there is such a seat.
-fn recorded_game(named: &BySeat<Option<PlayerSpec>>) -> Result<Option<GameSpec>> {
+fn recorded_game(named: &BySeat<Option<PlayerSpec>>, games: &Registry) -> Result<Option<GameSpec>> {
     for player in named.0.iter().flatten() {
         if let Source::Replay(log) = &player.source {
-            let start = Replay::new(Reader::open(log)?)?.start;
-            return GameSpec::recorded(&start, log).map(Some);
+            let start = Replay::new(Reader::open(log, games)?)?.start;
+            return GameSpec::recorded(&start, log, games).map(Some);
         }
     }
     Ok(None)

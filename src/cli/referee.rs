@@ -8,15 +8,18 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, ArgMatches, Command, CommandFactory, FromArgMatches};
 
 use super::exit::{print, print_as_json, usage_error};
-use super::game_args::GameChoice;
+use super::game_args::{GameChoice, naming_one_of};
+use super::spelling::{Respelt, respell};
 use super::tasks::{Referee, Task, with_grouped_help};
-use super::{game_folder, ladder, one_dash, tournament};
-use crate::games::registry;
+use super::{game_folder, ladder, new, tournament};
+use crate::games::registry::Registry;
+use crate::outside;
 use crate::process::os::shutdown;
 use crate::text::{OsText, joined};
 
-/// Only the tasks for which `is_wanted` holds are given their games, since that takes time at every start.
-fn command(is_wanted: impl Fn(&str) -> bool) -> Command {
+/// Describes the whole command line. Only the tasks for which `is_wanted` holds are given their games, since that
+/// takes time at every start.
+fn command(games: &Registry, is_wanted: impl Fn(&str) -> bool) -> Command {
     let players = |help| Arg::new("").value_name("PLAYER").num_args(0..).help(help);
     let with_games = [
         ("play", players("The players, in place of --p1 and --p2; for Battleship, the course's files")),
@@ -32,111 +35,99 @@ fn command(is_wanted: impl Fn(&str) -> bool) -> Command {
     with_grouped_help(Referee::command()).mut_subcommands(|task| {
         match with_games.iter().find(|(name, _)| *name == task.get_name() && is_wanted(name)) {
             // A tournament's game may be in its file.
-            Some((name, words)) => GameChoice::add_to(task, Some(words.clone()))
+            Some((name, words)) => GameChoice::add_to(task, games, Some(words.clone()))
                 .subcommand_required(*name != "tournament")
                 .arg_required_else_help(true),
-            None if task.get_name() == "ladder" && is_wanted("init") => {
-                task.mut_subcommand("init", |init| GameChoice::add_to(init, None).subcommand_required(true))
-            }
+            None if task.get_name() == "ladder" && is_wanted("init") => task.mut_subcommand("init", |init| {
+                GameChoice::add_to(init, games, None).subcommand_required(true)
+            }),
+            None if task.get_name() == "new" => naming_one_of(task, games.names().chain([new::NEW_GAME])),
+            None if task.get_name() == "list" => naming_one_of(task, games.names()),
             None => task,
         }
     })
 }
 
-/// A player typed in the game's place is an "unrecognized subcommand" to clap, which is no help.
-fn with_games_listed(mut error: clap::Error) -> clap::Error {
-    let wants_game = error.get(ContextKind::Usage).is_some_and(|usage| usage.to_string().contains("GAME"));
-    if error.kind() == ErrorKind::InvalidSubcommand && wants_game {
-        let tip = format!(
-            "name the game first: {}, or a folder that has a game.toml",
-            joined(registry::all().iter().map(|game| game.info().name), ", ")
-        );
-        let folder = error
-            .get(ContextKind::InvalidSubcommand)
-            .map(ToString::to_string)
-            .filter(|word| Path::new(word).is_dir());
-        let lacking = folder.map(|folder| format!("{folder} has no file named exactly game.toml").into());
-        error.insert(
-            ContextKind::Suggested,
-            ContextValue::StyledStrs([tip.into()].into_iter().chain(lacking).collect()),
-        );
-    }
-    error
-}
-
-/// `compare` has `--games`, so people try it on a tournament. To clap, it looks most like `--stages`.
-fn with_rounds_offered(mut error: clap::Error) -> clap::Error {
-    let text = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
-    if text(ContextKind::InvalidArg) == "--games" && text(ContextKind::Usage).contains(" tournament ") {
-        error.remove(ContextKind::SuggestedArg);
-        error.remove(ContextKind::Usage);
-        let tip = "--rounds N gives each pairing N pairs of games";
-        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-    }
-    error
-}
-
-pub fn run(arguments: Vec<OsText>) -> Result<ExitCode> {
-    let wants_json = arguments
-        .iter()
-        .map(|word| word.as_os_str())
-        .take_while(|word| *word != "--")
-        .any(|word| word == "--json");
-    let finished = game_folder::replace_with_name(arguments)
-        .and_then(|arguments| run_task(&parse(arguments, wants_json)));
+pub fn run(arguments: Vec<OsText>, mut games: Registry) -> Result<ExitCode> {
+    let mut options = arguments.iter().map(|word| word.as_os_str()).take_while(|word| *word != "--");
+    let wants_json = options.any(|word| word == "--json");
+    let finished = parse(arguments, &mut games).and_then(|parsed| match parsed {
+        Ok(matches) => run_task(&matches, games),
+        Err(error) => {
+            if wants_json && error.use_stderr() {
+                print_as_json(&error);
+            }
+            error.exit()
+        }
+    });
     if let (Err(error), true) = (&finished, wants_json) {
         print_as_json(error);
     }
     finished
 }
 
-/// Exits if the command line is wrong, or asks for help.
-fn parse(arguments: Vec<OsText>, wants_json: bool) -> ArgMatches {
-    let command = command(|task| arguments.iter().any(|word| word.as_os_str() == task));
-    let arguments = one_dash::respell(&command, arguments);
-    let words = arguments.iter().map(|word| word.as_os_str());
-    command
-        .try_get_matches_from(words)
-        .map_err(with_games_listed)
-        .map_err(with_rounds_offered)
-        .unwrap_or_else(|error| {
-            if wants_json && error.use_stderr() {
-                print_as_json(&error);
-            }
-            error.exit()
-        })
+/// Parses the command line, and adds to `games` any game whose folder it names.
+/// The inner error is clap's, for a command line that is wrong or asks for help.
+fn parse(arguments: Vec<OsText>, games: &mut Registry) -> Result<Result<ArgMatches, clap::Error>> {
+    let command = command(games, |task| arguments.iter().any(|word| word.as_os_str() == task));
+    let Respelt { mut words, game_place } = respell(&command, arguments);
+    let unknown_game = game_place.filter(|&place| games.find(&words[place].to_string()).is_err());
+    if let Some(place) = unknown_game.filter(|&place| outside::is_game_folder(&words[place])) {
+        words[place] = game_folder::load(&words[place], games)?.name().into();
+        return parse(words, games);
+    }
+    let parsed = command.try_get_matches_from(words.iter().map(|word| word.as_os_str()));
+    Ok(parsed.map_err(|error| match unknown_game {
+        Some(place) if error.kind() == ErrorKind::InvalidSubcommand => {
+            with_games_listed(error, &words[place], games)
+        }
+        _ => error,
+    }))
 }
 
-fn run_task(matches: &ArgMatches) -> Result<ExitCode> {
+/// Adds advice to the error for a `word` that stands in the game's place. Clap calls it an "unrecognized subcommand".
+fn with_games_listed(mut error: clap::Error, word: &Path, games: &Registry) -> clap::Error {
+    let mut tips = vec![
+        format!("name the game first: {}, or a folder that has a game.toml", joined(games.names(), ", "))
+            .into(),
+    ];
+    if word.is_dir() {
+        tips.push(format!("{} has no file named exactly game.toml", word.display()).into());
+    }
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(tips));
+    error
+}
+
+fn run_task(matches: &ArgMatches, games: Registry) -> Result<ExitCode> {
     let task = Referee::from_arg_matches(matches).unwrap_or_else(|error| error.exit()).task;
     let mut before_game = matches.subcommand().map(|(_, task)| task);
     if let Task::Ladder(_) = task {
         before_game = before_game.and_then(ArgMatches::subcommand).map(|(_, task)| task);
     }
-    let game = before_game.and_then(GameChoice::from_matches);
+    let game = before_game.and_then(|matches| GameChoice::from_matches(matches, &games));
     let named = |game: Option<GameChoice>| game.ok_or_else(|| usage_error("name a game; see `referee list`"));
     shutdown::watch_signals()?;
     match task {
-        Task::Play(play) => play.run(named(game)?),
-        Task::New(new) => new.run(),
+        Task::Play(play) => play.run(named(game)?, &games),
+        Task::New(new) => new.run(&games),
         Task::Check(check) => check.run(named(game)?),
-        Task::Explain(explain) => explain.run(),
-        Task::Review(review) => review.run(),
-        Task::Ask(ask) => ask.run(),
-        Task::Extract(extract) => extract.run(),
-        Task::Verify(verify) => verify.run(),
+        Task::Explain(explain) => explain.run(&games),
+        Task::Review(review) => review.run(&games),
+        Task::Ask(ask) => ask.run(&games),
+        Task::Extract(extract) => extract.run(&games),
+        Task::Verify(verify) => verify.run(games),
         Task::Compare(compare) => compare.run(named(game)?),
-        Task::Tournament(args) => tournament::run(args, game),
+        Task::Tournament(args) => tournament::run(args, game, games),
         Task::Grade(grade) => grade.run(named(game)?),
-        Task::Ladder(args) => ladder::run(args, game),
+        Task::Ladder(args) => ladder::run(args, game, &games),
         Task::Import(import) => import.run(),
-        Task::Merge(merge) => merge.run(),
-        Task::List(list) => list.run(),
-        Task::ShippedShard(shard) => shard.run(),
+        Task::Merge(merge) => merge.run(&games),
+        Task::List(list) => list.run(&games),
+        Task::ShippedShard(shard) => shard.run(&games),
         Task::Completions { shell } => {
             // Written to memory first, since the generator panics on a closed pipe.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut command(|_| true), "referee", &mut script);
+            clap_complete::generate(shell, &mut command(&games, |_| true), "referee", &mut script);
             print(&String::from_utf8(script)?)?;
             Ok(ExitCode::SUCCESS)
         }

@@ -22,29 +22,30 @@ pub fn offers(spec: &GameSpec, is_solo: bool) -> Result<Vec<(Rematch, String)>> 
     let mut offers = vec![(Rematch::Same, "Rematch".to_owned())];
     if !is_solo {
         offers.push((Rematch::SwapSeats, "Swap seats".to_owned()));
-        offers.extend(next_builtin(spec)?.map(|(_, name)| (Rematch::Stronger, format!("Next: {name}"))));
+        offers.extend(next_builtin(spec).map(|(_, name)| (Rematch::Stronger, format!("Next: {name}"))));
     }
     Ok(offers)
 }
 
 /// The seed is new, since the last game has given away all that came from its own. A position from a log keeps its own.
 pub fn spec_of(rematch: Rematch, mut spec: GameSpec) -> Result<GameSpec> {
-    match (rematch, next_builtin(&spec)?) {
+    let stronger = next_builtin(&spec).map(|(seat, name)| (seat, PlayerSpec::builtin(name)));
+    match (rematch, stronger) {
         (Rematch::SwapSeats, _) => spec.players = BySeat::from_fn(|seat| spec.players[seat.other()].clone()),
-        (Rematch::Stronger, Some((seat, name))) => spec.players[seat] = PlayerSpec::builtin(name),
+        (Rematch::Stronger, Some((seat, player))) => spec.players[seat] = player,
         _ => {}
     }
     let seed = if spec.from.is_some() { spec.seed } else { random_seed()? };
     Ok(GameSpec { seed, ..spec })
 }
 
-fn next_builtin(spec: &GameSpec) -> Result<Option<(Seat, &'static str)>> {
-    let game = spec.entry()?;
-    Ok(Seat::BOTH.into_iter().find_map(|seat| {
+fn next_builtin(spec: &GameSpec) -> Option<(Seat, &str)> {
+    let game = &spec.game;
+    Seat::BOTH.into_iter().find_map(|seat| {
         let Source::Builtin(name) = &spec.players[seat].source else { return None };
         let (next, _) = bots::players(game).skip_while(|(known, _)| known != name).nth(1)?;
         Some((seat, next))
-    }))
+    })
 }
 
 /// `game-1.jsonl` beside `game.jsonl`, or the next number that is free. `None` if the first log was no plain file.

@@ -8,8 +8,9 @@ use anyhow::{Context, Result};
 
 use super::diagnostics::Stderr;
 use crate::games::filler::{Dialect, Filler, Map, Settings};
+use crate::games::registry::Registry;
 use crate::games::terms::{Clock, ClockKind, TimeLimit};
-use crate::games::{Game, Outcome, Seat, Seed, registry};
+use crate::games::{Game, Outcome, Seat, Seed};
 use crate::intake::PlayerSpec;
 use crate::log::{JsonLines, Sink};
 use crate::process::StderrMode;
@@ -30,17 +31,17 @@ pub fn map_text(name: &Path, dialect: Dialect) -> Result<String> {
 
 impl StandIn {
     /// As in the originals, there is no time to start up, and a `time` of 0 is no limit.
-    pub fn new(settings: &Settings, seed: Seed, time: Option<Duration>) -> Result<StandIn> {
+    pub fn new(games: &Registry, settings: &Settings, seed: Seed, time: Option<Duration>) -> Result<StandIn> {
         let time = match time {
             None => Clock::DEFAULT.time,
             Some(Duration::ZERO) => TimeLimit(None),
             Some(time) => TimeLimit(Some(time)),
         };
-        let filler = registry::find(Filler::INFO.name).map_err(anyhow::Error::msg)?;
+        let filler = games.find(&Filler::info().name).map_err(anyhow::Error::msg)?;
         let spec = GameSpec {
             settings: Some(serde_json::to_value(settings)?),
             clock: Clock { time, startup_ms: 0, bank_ms: 0, kind: ClockKind::Wall },
-            ..GameSpec::new(filler, seed)
+            ..GameSpec::new(&filler, seed)
         };
         Ok(StandIn { lineup: Lineup::new(&spec, Span::OneGame, Authors::User, None)?, spec })
     }

@@ -9,6 +9,7 @@ use super::config;
 use super::exit::{print, usage_error};
 use super::game_args::GameChoice;
 use super::tournament_args::{PublicArg, TournamentArgs};
+use crate::games::registry::Registry;
 use crate::process::os::shutdown;
 use crate::referee::{Authors, Lineup, Span};
 use crate::series::{self, Runner};
@@ -16,9 +17,9 @@ use crate::tournament::{self, Folder, Keeping, Logs, Request, report};
 
 const RESUME: &str = "Every finished game is kept. Run the same command again to resume.";
 
-pub fn run(mut args: TournamentArgs, mut game: Option<GameChoice>) -> Result<ExitCode> {
+pub fn run(mut args: TournamentArgs, mut game: Option<GameChoice>, games: Registry) -> Result<ExitCode> {
     if let Some(path) = args.config.clone() {
-        game = Some(config::apply(&path, &mut args, game)?);
+        game = Some(config::apply(&path, &mut args, game, games)?);
     }
     let game = game.ok_or_else(|| usage_error("name a game and its players, or give --config FILE"))?;
     let players = tournament::entries(&game.words, args.out.as_deref());
@@ -126,9 +127,9 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, games: &Registry) -> Result<ExitCode> {
         let public = self.public.folder(&self.out)?;
-        let folder = tournament::merge(&self.parts, &self.out)?;
+        let folder = tournament::merge(&self.parts, &self.out, games)?;
         publish(&folder, public.as_deref(), self.json)?;
         if let Some(missing) = folder.describe_missing() {
             bail!("the tournament is incomplete: {missing}");
@@ -152,8 +153,8 @@ pub struct ShippedShard {
 }
 
 impl ShippedShard {
-    pub fn run(self) -> Result<ExitCode> {
-        series::play_shipped(&self.bundle, &self.games, &self.results)?;
+    pub fn run(self, games: &Registry) -> Result<ExitCode> {
+        series::play_shipped(&self.bundle, &self.games, &self.results, games)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -45,6 +45,9 @@ pub struct TournamentArgs {
     /// Pairs of games for each pairing, taking the maps in turn [default: one for each map]
     #[arg(long, value_name = "N")]
     pub rounds: Option<u64>,
+    /// `compare` has `--games`, so people try it here too
+    #[arg(long, hide = true, value_name = "N", value_parser = point_to_rounds)]
+    games: Option<u64>,
     /// For Swiss: how often players are paired [default: enough for one winner]
     #[arg(long, value_name = "N")]
     pub stages: Option<u32>,
@@ -97,4 +100,8 @@ impl PublicArg {
         check_public_folder(&folder)?;
         Ok(Some(folder))
     }
+}
+
+fn point_to_rounds(_games: &str) -> Result<u64, &'static str> {
+    Err("a tournament has no --games. --rounds N gives each pairing N pairs of games")
 }

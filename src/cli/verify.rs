@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::exit::print;
 use super::logs::open;
+use crate::games::registry::Registry;
 use crate::log::{self, End, RulesNotNamed, Start};
 use crate::outside;
 use crate::text::{counted, indented};
@@ -29,15 +30,15 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, mut games: Registry) -> Result<ExitCode> {
         if let Some(folder) = &self.game {
-            outside::load(folder)?;
+            outside::load(folder, &mut games)?;
         }
         if let [log] = &self.logs[..]
             && !self.json
             && !log.is_dir()
         {
-            let (start, end) = verify(log, None)?;
+            let (start, end) = verify(log, None, &games)?;
             print(&format!("Verified. {}\n", headline(&start, &end.outcome)))?;
             return Ok(ExitCode::SUCCESS);
         }
@@ -52,7 +53,7 @@ impl Verify {
         let (mut verdicts, mut text, mut failed) = (Vec::new(), String::new(), 0);
         for (path, record) in &logs {
             let name = path.display().to_string();
-            verdicts.push(match verify(path, record.as_ref()) {
+            verdicts.push(match verify(path, record.as_ref(), &games) {
                 Ok((_, End { outcome, .. })) => {
                     json!({"log": name, "verified": true, "winner": outcome.winner, "scores": outcome.scores})
                 }
@@ -75,8 +76,8 @@ impl Verify {
     }
 }
 
-fn verify(path: &Path, record: Option<&Record>) -> Result<(Start, End)> {
-    let (start, end) = log::verify(open(path)?)?;
+fn verify(path: &Path, record: Option<&Record>, games: &Registry) -> Result<(Start, End)> {
+    let (start, end) = log::verify(open(path, games)?)?;
     ensure!(
         record
             .is_none_or(|record| record.seed == start.seed && record.is_same_game(&end.outcome, &end.digest)),

@@ -11,7 +11,8 @@ use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 
 use super::web::WebArgs;
-use crate::games::AnyGame;
+use crate::games::GameInProgress;
+use crate::games::registry::Registry;
 use crate::log::{self, Event, Reader, Sink};
 use crate::text::{OsText, Output};
 use crate::visualizer::web::{Guest, page};
@@ -55,9 +56,9 @@ fn parse_speed(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|speed| (0.01..=1e6).contains(speed)).ok_or("give a number from 0.01 to 1000000")
 }
 
-pub fn run(arguments: Vec<OsText>) -> Result<ExitCode> {
+pub fn run(arguments: Vec<OsText>, games: Registry) -> Result<ExitCode> {
     let options = Visualizer::parse_from(arguments.iter().map(|word| word.as_os_str()));
-    let reader = super::logs::open(&options.log)?;
+    let reader = super::logs::open(&options.log, &games)?;
     let has_screen = io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
     if options.html.is_some() || options.gif.is_some() {
         export(reader, &options)?;
@@ -103,7 +104,7 @@ fn serve(reader: Reader, options: &Visualizer) -> Result<()> {
 fn print(reader: Reader) -> Result<()> {
     let mut narrator = Narrator::whole_game(io::stdout(), plain);
     let mut ended = false;
-    log::play_back(reader, &mut |event: &Event, position: &dyn AnyGame| {
+    log::play_back(reader, &mut |event: &Event, position: &GameInProgress| {
         ended |= matches!(event, Event::End(_));
         narrator.record(event, position)
     })?;
@@ -135,7 +136,7 @@ fn read_in_background(
     let (begun, has_begun) = mpsc::sync_channel(1);
     let mut filling = timeline.clone();
     let reading = thread::spawn(move || {
-        let read = log::play_back(reader, &mut |event: &Event, position: &dyn AnyGame| {
+        let read = log::play_back(reader, &mut |event: &Event, position: &GameInProgress| {
             filling.record(event, position)?;
             begun.try_send(()).ok();
             Ok(())

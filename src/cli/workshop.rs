@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::args::MatchArgs;
 use super::exit::{print, usage_error};
-use super::game_args::{GameChoice, game_parser};
+use super::game_args::{GAME, GameChoice};
 use crate::bots;
 use crate::games::Seed;
-use crate::games::registry::{self, GameEntry};
+use crate::games::registry::{GameEntry, Registry};
 use crate::intake::{AdmissionError, PlayerSpec};
 use crate::outside::check_rules;
 use crate::referee::{Authors, FileCache, FirstPosition, GameSpec, Lineup, Span, Unavailable};
@@ -75,13 +75,16 @@ impl Check {
     fn check_rules(&self, template: &GameSpec) -> Result<ExitCode> {
         let games = if self.games == 0 { GAMES_FOR_RULES } else { self.games };
         let options = FirstPosition::of(template, &FileCache::default())?.settings;
-        let moves = check_rules(&*template.entry()?.rules, &options, template.seed, games)?;
+        let moves = check_rules(&*template.game.rules, &options, template.seed, games)?;
         print(&if self.json {
-            format!("{}\n", json!({"game": template.game, "passed": true, "games": games, "moves": moves}))
+            format!(
+                "{}\n",
+                json!({"game": template.game.name(), "passed": true, "games": games, "moves": moves})
+            )
         } else {
             format!(
                 "The rules of {} pass {} of random play, with {}.\nThe games end, repeat for a seed, accept their own legal moves, and are unchanged by a refusal.\n",
-                template.game,
+                template.game.name(),
                 counted(games, "game"),
                 counted(moves, "move")
             )
@@ -93,22 +96,23 @@ impl Check {
 #[derive(clap::Args)]
 pub struct List {
     /// Only this game
-    #[arg(value_parser = game_parser())]
-    game: Option<&'static GameEntry>,
+    #[arg(id = GAME)]
+    game: Option<String>,
     /// Print the list as JSON
     #[arg(long)]
     json: bool,
 }
 
 impl List {
-    pub fn run(self) -> Result<ExitCode> {
-        let games = self.game.map_or_else(registry::all, |game| vec![game]);
+    pub fn run(self, games: &Registry) -> Result<ExitCode> {
+        let is_listed = |game: &&GameEntry| self.game.as_ref().is_none_or(|name| name == game.name());
+        let games: Vec<&GameEntry> = games.all().iter().map(AsRef::as_ref).filter(is_listed).collect();
         if self.json {
             print(&format!("{}\n", Value::from_iter(games.into_iter().map(game_as_json))))?;
             return Ok(ExitCode::SUCCESS);
         }
         let mut text = String::new();
-        for game in games {
+        for game in &games {
             let info = game.info();
             writeln!(text, "{}: {}", info.name, info.about)?;
             for (name, about) in bots::players(game) {
@@ -121,10 +125,10 @@ impl List {
                 text,
                 "  {:<23} {}\n",
                 "starters",
-                joined(game.starters.iter().map(|starter| starter.language), ", ")
+                joined(game.starters.iter().map(|starter| &*starter.language), ", ")
             )?;
         }
-        if self.game.is_none_or(|game| game.folder().is_none()) {
+        if games.iter().any(|game| game.folder().is_none()) {
             text +=
                 "A champion takes an effort from 1 to 1000, as in builtin:champion:50. The default is 10.\n";
         }
@@ -141,7 +145,7 @@ fn game_as_json(game: &GameEntry) -> Value {
         "about": info.about,
         "builtins": Value::from_iter(bots::players(game).map(described)),
         "maps": Value::from_iter(info.maps.iter().copied().map(described)),
-        "options": Value::from_iter(info.options.iter().map(|option| described((option.name, option.help)))),
-        "starters": Value::from_iter(game.starters.iter().map(|starter| starter.language)),
+        "options": Value::from_iter(info.options.iter().map(|option| described((&option.name, &option.help)))),
+        "starters": Value::from_iter(game.starters.iter().map(|starter| &*starter.language)),
     })
 }

@@ -3,15 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::drawing::Canvas;
-use super::{Game, Seat};
+use super::Seat;
 
 /// Every method has a default, so `impl Coach for MyGame {}` is enough.
-pub trait Coach: Game {
-    const CHECKLIST: &'static Checklist = &Checklist::NONE;
-
+pub trait Coach {
     /// Why a person should be asked again, although a program's `reply` would be played.
-    fn caution(&self, _reply: &str, _chosen: &Self::Move) -> Option<String> {
+    fn caution(&self, _reply: &str) -> Option<String> {
         None
     }
 
@@ -27,11 +24,6 @@ pub trait Coach: Game {
 
     /// The classic mistake that would explain why the seat to move has exited, or waits for more input.
     fn diagnose_silence(&self) -> Option<Mistake> {
-        None
-    }
-
-    /// Where the seat's drawings go. With none, they are ordinary stderr.
-    fn canvas(&self, _seat: Seat) -> Option<Canvas> {
         None
     }
 

@@ -5,13 +5,14 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::scene::{Scene, Spot};
-use super::{BySeat, Info, Patch, Seat, Seed, Setup, View};
+use super::scene::Spot;
+use super::{BySeat, Checklist, Coach, Draw, Info, Seat, Seed, Setup, View};
 use crate::text::quoted;
 
 /// The rules of a game, and one position of it.
-pub trait Game: Clone + Send + 'static {
-    const INFO: &'static Info;
+pub trait Game: Coach + Draw + Clone + Send + 'static {
+    /// The boards and maps that `referee check` tries.
+    const CHECKLIST: &'static Checklist = &Checklist::NONE;
 
     /// Has a field for each of [`Info::options`].
     type Options: DeserializeOwned;
@@ -20,6 +21,9 @@ pub trait Game: Clone + Send + 'static {
     /// A well-formed reply, which may yet be illegal.
     type Move;
     type View: View + 'static;
+
+    /// Describes the game: its name, its rules in words, its maps and its options.
+    fn info() -> Info;
 
     /// Turns options, and the files that they name, into settings.
     fn configure(options: Self::Options, setup: &mut Setup) -> Result<Self::Settings, String>;
@@ -38,17 +42,6 @@ pub trait Game: Clone + Send + 'static {
     fn play(&mut self, chosen: Self::Move) -> Result<String, MoveError>;
 
     fn view(&self, seat: Seat) -> Self::View;
-
-    /// The scene with nothing hidden.
-    fn overview(&self) -> Scene {
-        self.view(Seat::One).scene()
-    }
-
-    /// How the move that was just played changes `before`, which is the viewer's scene from just before it.
-    /// With `None`, the whole scene is made again, which is quick enough on a small board.
-    fn patch(&self, _viewer: Option<Seat>, _before: &Scene) -> Option<Patch> {
-        None
-    }
 
     /// False for the empty seat of a solo game.
     fn is_seated(&self, _seat: Seat) -> bool {

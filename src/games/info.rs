@@ -3,11 +3,11 @@
 use super::OptionInfo;
 
 pub struct Info {
-    pub name: &'static str,
+    pub name: String,
     /// One line, for lists and `--help`.
-    pub about: &'static str,
+    pub about: String,
     /// The rules and the notation, for a person.
-    pub how_to_play: &'static str,
+    pub how_to_play: String,
     /// The words that can begin a move, so that a person can put several moves on a line.
     pub verbs: &'static [&'static str],
     /// Whether a seat's view hides anything from it.
@@ -16,7 +16,7 @@ pub struct Info {
     pub give_up: Option<&'static str>,
     /// The names that `--map` takes, each with a description.
     pub maps: &'static [(&'static str, &'static str)],
-    pub options: &'static [OptionInfo],
+    pub options: Vec<OptionInfo>,
 }
 
 impl Info {

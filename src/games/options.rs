@@ -9,14 +9,16 @@ use serde_json::{Value, json};
 use crate::text::{OsText, joined, unknown_name};
 
 /// One option that a game takes. `--help` is made from these.
+#[derive(Clone)]
 pub struct OptionInfo {
     /// As it follows `--`.
-    pub name: &'static str,
-    pub help: &'static str,
+    pub name: String,
+    pub help: String,
     pub kind: OptionKind,
 }
 
 /// `shown` stands for the value in `--help`.
+#[derive(Clone)]
 pub enum OptionKind {
     /// It is given or not, and has no value.
     Switch,
@@ -29,32 +31,43 @@ pub enum OptionKind {
         shown: &'static str,
     },
     File,
-    Choice(&'static [Choice]),
+    Choice(Vec<Choice>),
 }
 
+#[derive(Clone)]
 pub struct Choice {
-    pub name: &'static str,
+    pub name: String,
     pub aliases: &'static [&'static str],
     pub help: &'static str,
 }
 
+impl Choice {
+    pub fn new(name: &str, aliases: &'static [&'static str], help: &'static str) -> Choice {
+        Choice { name: name.to_owned(), aliases, help }
+    }
+}
+
 impl OptionInfo {
+    pub fn new(name: &str, help: &str, kind: OptionKind) -> OptionInfo {
+        OptionInfo { name: name.to_owned(), help: help.to_owned(), kind }
+    }
+
     /// The value in its one proper form. A number may come as text, and text as a number or a list.
     pub fn check(&self, value: &Value) -> Result<Value, String> {
         let text = typed_form(value);
-        match self.kind {
+        match &self.kind {
             OptionKind::Switch if value.is_boolean() => Ok(value.clone()),
             OptionKind::Switch => Err("write true or false".to_owned()),
             OptionKind::Number { expected, .. } => match text.parse::<u32>() {
                 Ok(number) => Ok(number.into()),
-                Err(_) => Err(expected.to_owned()),
+                Err(_) => Err(expected.to_string()),
             },
             OptionKind::File if OsText::deserialize(value).is_ok() => Ok(value.clone()),
             OptionKind::Text { .. } | OptionKind::File => Ok(text.into()),
             OptionKind::Choice(choices) => {
                 match choices.iter().find(|choice| choice.name == text || choice.aliases.contains(&&*text)) {
-                    Some(choice) => Ok(choice.name.into()),
-                    None => Err(unknown_name(self.name, &text, choices.iter().map(|choice| choice.name))),
+                    Some(choice) => Ok(choice.name.clone().into()),
+                    None => Err(unknown_name(&self.name, &text, choices.iter().map(|choice| &*choice.name))),
                 }
             }
         }
@@ -79,7 +92,7 @@ impl Options {
     pub fn set(&mut self, known: &[OptionInfo], name: &str, value: &Value) -> Result<(), String> {
         let name = name.replace('_', "-");
         let Some(option) = known.iter().find(|option| option.name == name) else {
-            return Err(unknown_name("option", &name, known.iter().map(|option| option.name)));
+            return Err(unknown_name("option", &name, known.iter().map(|option| &*option.name)));
         };
         if *value == json!(false) {
             self.0.remove(&name);

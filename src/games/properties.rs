@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::tool::Tool;
 use super::{
-    BySeat, Coach, FaultKind, Files, Game, Occupant, Options, Rng, Seat, Seed, Setup, Status, ToJson, View,
+    BySeat, FaultKind, Files, Game, Occupant, Options, Rng, Seat, Seed, Setup, Status, ToJson, View,
 };
 
 const SEEDS: u64 = 6;
@@ -27,7 +27,8 @@ impl Files for NoFiles {
 
 /// A game with these options, whose settings have been through JSON as a log's have.
 pub fn start<G: Game>(options: &str, seed: u64) -> G {
-    let options = Options::from_flags(G::INFO.options, options.split_whitespace()).unwrap().parse().unwrap();
+    let options =
+        Options::from_flags(&G::info().options, options.split_whitespace()).unwrap().parse().unwrap();
     let (seed, occupants) = (Seed::from(seed), BySeat::from_fn(|_| Occupant::Program));
     let mut setup =
         Setup { seed, series: true, map: None, occupants, files: &NoFiles, scripts: BySeat::default() };
@@ -55,7 +56,8 @@ fn exposure<G: Game>(game: &G, seat: Seat) -> String {
 }
 
 fn scene<G: Game>(game: &G, viewer: Option<Seat>) -> super::scene::Scene {
-    viewer.map_or_else(|| game.overview(), |seat| game.view(seat).scene())
+    let overview = game.overview().filter(|_| viewer.is_none());
+    overview.unwrap_or_else(|| game.view(viewer.unwrap_or(Seat::One)).scene())
 }
 
 /// A reply that is nearly right, or not at all.
@@ -97,7 +99,7 @@ fn check_tools<G: Game>(game: &G, tools: &[Tool], rng: &mut Rng) {
 }
 
 /// `disguise` changes whatever `Seat` may not know, and nothing else.
-pub fn check_properties<G: Coach>(options: &str, disguise: fn(&mut G, Seat, &mut Rng)) {
+pub fn check_properties<G: Game>(options: &str, disguise: fn(&mut G, Seat, &mut Rng)) {
     for seed in 0..SEEDS {
         let (mut game, mut twin) = (start::<G>(options, seed), start::<G>(options, seed));
         let mut rng = Seed::from(seed).derive("test").rng();
@@ -105,7 +107,7 @@ pub fn check_properties<G: Coach>(options: &str, disguise: fn(&mut G, Seat, &mut
             assert!(turn < MOST_TURNS, "the game does not end");
             let Status::ToMove(seat) = game.status() else { break };
             let reply = rng.pick(&game.view(seat).legal_moves()).cloned();
-            let wrong = mangled(reply.as_deref().or(G::INFO.give_up).unwrap(), &mut rng);
+            let wrong = mangled(reply.as_deref().or(G::info().give_up).unwrap(), &mut rng);
             let (mut tried, before) = (game.clone(), exposure(&game, seat));
             let refusal = play(&mut tried, &wrong).err();
             assert!(
@@ -126,7 +128,7 @@ pub fn check_properties<G: Coach>(options: &str, disguise: fn(&mut G, Seat, &mut
             let scenes_before = viewers.map(|viewer| scene(&game, viewer));
             let [first, second] = [&mut game, &mut twin].map(|game| match &reply {
                 Some(reply) => play(game, reply).unwrap(),
-                None => format!("{:?}", game.penalize(FaultKind::Illegal, G::INFO.give_up, false)),
+                None => format!("{:?}", game.penalize(FaultKind::Illegal, G::info().give_up, false)),
             });
             assert_eq!(first, second, "the same seed and replies gave another result");
             for (viewer, mut patched) in viewers.into_iter().zip(scenes_before).filter(|_| reply.is_some()) {
@@ -137,6 +139,6 @@ pub fn check_properties<G: Coach>(options: &str, disguise: fn(&mut G, Seat, &mut
                 }
             }
         }
-        assert_eq!((game.status(), game.overview()), (twin.status(), twin.overview()));
+        assert_eq!((game.status(), scene(&game, None)), (twin.status(), scene(&twin, None)));
     }
 }

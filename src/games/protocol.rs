@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{AnyGame, Outcome, Seat, Seed, ToJson};
+use super::{GameInProgress, Outcome, Seat, Seed, ToJson};
 use crate::text::joined;
 
 const VERSION: u32 = 1;
@@ -32,8 +32,8 @@ pub struct SeatProtocol {
 }
 
 impl SeatProtocol {
-    pub fn write_greeting(&self, game: &dyn AnyGame, out: &mut Vec<u8>) {
-        let name = game.info().name;
+    pub fn write_greeting(&self, game: &GameInProgress, out: &mut Vec<u8>) {
+        let name = &*game.info().name;
         let seat = self.seat;
         let view = game.view(seat);
         let seed = self.match_seed.derive(format_args!("seat {seat}"));
@@ -54,7 +54,7 @@ impl SeatProtocol {
         }
     }
 
-    pub fn write_turn(&self, game: &dyn AnyGame, out: &mut Vec<u8>) {
+    pub fn write_turn(&self, game: &GameInProgress, out: &mut Vec<u8>) {
         let view = game.view(self.seat);
         if self.protocol == Protocol::Text {
             if let Some(bank_ms) = self.bank_ms.filter(|_| view.native_greeting(&self.path).is_none()) {
@@ -74,7 +74,7 @@ impl SeatProtocol {
         out.extend(b"}\n");
     }
 
-    pub fn write_farewell(&self, game: &dyn AnyGame, outcome: &Outcome, out: &mut Vec<u8>) {
+    pub fn write_farewell(&self, game: &GameInProgress, outcome: &Outcome, out: &mut Vec<u8>) {
         let word = match outcome.winner {
             Some(winner) if winner == self.seat => "win",
             Some(_) => "loss",

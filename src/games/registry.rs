@@ -1,14 +1,17 @@
-//! The one list of games, each with all that belongs to it. Games can be added at any time.
+//! A list of games, each with all that belongs to it.
 
-use std::sync::Mutex;
+use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::scene::Spot;
 use super::{Info, Rng, Rules};
-use crate::text::{OsText, lock, unknown_name};
+use crate::text::{OsText, unknown_name};
 
 pub struct GameEntry {
     pub rules: Box<dyn Rules>,
     pub builtins: Builtins,
+    /// The players that a game's folder offers as `builtin:NAME`, weakest first.
+    pub opponents: Vec<Opponent>,
     pub starters: Vec<Starter>,
     /// Turns the words after the game's name, as its original program takes them, into players.
     pub players_from_words: fn(&[OsText]) -> Result<Vec<OsText>, String>,
@@ -34,6 +37,7 @@ impl Builtins {
 }
 
 /// Rates a move against the strongest built-in player's choice.
+#[derive(Clone, Copy)]
 pub struct Reviewer {
     /// What losses and advantages are measured in.
     pub unit: &'static str,
@@ -53,22 +57,44 @@ pub struct Rating {
     pub better_cells: Vec<Spot>,
 }
 
+pub struct Opponent {
+    pub name: String,
+    pub about: String,
+    /// The path of the player's file or folder.
+    pub player: OsText,
+}
+
 /// A working player for `referee new` to write.
 pub struct Starter {
-    pub language: &'static str,
+    pub language: String,
     /// Each is a name and its text. The source comes first.
-    pub files: Vec<(&'static str, &'static str)>,
+    pub files: Vec<(String, Cow<'static, str>)>,
 }
 
 impl GameEntry {
     /// With no built-in player but `random`, and no starters.
     pub fn bare(rules: Box<dyn Rules>) -> GameEntry {
         let players_from_words = |words: &[OsText]| Ok(words.to_vec());
-        GameEntry { rules, builtins: Builtins::NONE, starters: Vec::new(), players_from_words }
+        GameEntry {
+            rules,
+            builtins: Builtins::NONE,
+            opponents: Vec::new(),
+            starters: Vec::new(),
+            players_from_words,
+        }
     }
 
-    pub fn info(&self) -> &'static Info {
+    pub fn info(&self) -> &Info {
         self.rules.info()
+    }
+
+    pub fn name(&self) -> &str {
+        &self.info().name
+    }
+
+    /// The player that the game's folder offers as `builtin:NAME`.
+    pub fn opponent(&self, name: &str) -> Option<OsText> {
+        self.opponents.iter().find(|opponent| opponent.name == name).map(|opponent| opponent.player.clone())
     }
 
     /// The folder of rules that are another program.
@@ -77,26 +103,35 @@ impl GameEntry {
     }
 }
 
-static GAMES: Mutex<Vec<&'static GameEntry>> = Mutex::new(Vec::new());
+/// The games that a command knows by name. It is cheap to clone.
+#[derive(Clone, Default)]
+pub struct Registry(Vec<Arc<GameEntry>>);
 
-/// The entry lasts as long as the process. A game whose name is taken is refused.
-pub fn add(entry: GameEntry) -> Result<&'static GameEntry, String> {
-    let mut games = lock(&GAMES);
-    let name = entry.info().name;
-    if games.iter().any(|game| game.info().name == name) {
-        return Err(format!("there is already a game named {name}"));
+impl Registry {
+    pub fn of(games: impl IntoIterator<Item = Arc<GameEntry>>) -> Registry {
+        Registry(games.into_iter().collect())
     }
-    let entry = Box::leak(Box::new(entry));
-    games.push(entry);
-    Ok(entry)
-}
 
-pub fn all() -> Vec<&'static GameEntry> {
-    lock(&GAMES).clone()
-}
+    /// Adds a game, unless its name is taken.
+    pub fn add(&mut self, game: GameEntry) -> Result<Arc<GameEntry>, String> {
+        if self.find(game.name()).is_ok() {
+            return Err(format!("there is already a game named {}", game.name()));
+        }
+        let game = Arc::new(game);
+        self.0.push(Arc::clone(&game));
+        Ok(game)
+    }
 
-pub fn find(name: &str) -> Result<&'static GameEntry, String> {
-    let games = lock(&GAMES);
-    let found = games.iter().find(|game| game.info().name == name);
-    found.copied().ok_or_else(|| unknown_name("game", name, games.iter().map(|game| game.info().name)))
+    pub fn all(&self) -> &[Arc<GameEntry>] {
+        &self.0
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.iter().map(|game| game.name())
+    }
+
+    pub fn find(&self, name: &str) -> Result<Arc<GameEntry>, String> {
+        let found = self.0.iter().find(|game| game.name() == name);
+        found.cloned().ok_or_else(|| unknown_name("game", name, self.names()))
+    }
 }

@@ -1,16 +1,16 @@
 //! How games of one kind are set up and begun, whichever kind it is.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::outside::Description;
-use super::{AnyGame, Checklist, Coach, InPlay, Info, Options, Seed, Setup};
-use crate::text::OsText;
+use super::{Checklist, Game, GameInProgress, Info, Options, Seed, Setup};
 
 pub trait Rules: Send + Sync {
-    fn info(&self) -> &'static Info;
+    fn info(&self) -> &Info;
 
     fn checklist(&self) -> &'static Checklist;
 
@@ -18,31 +18,29 @@ pub trait Rules: Send + Sync {
     fn configure(&self, options: &Options, setup: &mut Setup) -> Result<Value, String>;
 
     /// The first position of the game with these settings and this seed.
-    fn begin(&self, settings: &Value, seed: Seed) -> Result<Box<dyn AnyGame>, String>;
+    fn begin(&self, settings: &Value, seed: Seed) -> Result<GameInProgress, String>;
 
     /// For rules that are another program.
     fn description(&self) -> Option<&Description> {
         None
     }
-
-    /// The player that such a game's folder offers as `builtin:NAME`.
-    fn opponent(&self, _name: &str) -> Option<OsText> {
-        None
-    }
 }
 
 /// The rules of a game that is written in Rust.
-pub struct CompiledRules<G>(PhantomData<fn() -> G>);
+pub struct CompiledRules<G> {
+    info: Arc<Info>,
+    game: PhantomData<fn() -> G>,
+}
 
-impl<G: Coach> CompiledRules<G> {
+impl<G: Game> CompiledRules<G> {
     pub fn boxed() -> Box<dyn Rules> {
-        Box::new(CompiledRules::<G>(PhantomData))
+        Box::new(CompiledRules::<G> { info: Arc::new(G::info()), game: PhantomData })
     }
 }
 
-impl<G: Coach> Rules for CompiledRules<G> {
-    fn info(&self) -> &'static Info {
-        G::INFO
+impl<G: Game> Rules for CompiledRules<G> {
+    fn info(&self) -> &Info {
+        &self.info
     }
 
     fn checklist(&self) -> &'static Checklist {
@@ -54,9 +52,9 @@ impl<G: Coach> Rules for CompiledRules<G> {
         serde_json::to_value(settings).map_err(|error| error.to_string())
     }
 
-    fn begin(&self, settings: &Value, seed: Seed) -> Result<Box<dyn AnyGame>, String> {
+    fn begin(&self, settings: &Value, seed: Seed) -> Result<GameInProgress, String> {
         let settings = G::Settings::deserialize(settings)
             .map_err(|error| format!("the settings are damaged: {error}"))?;
-        Ok(Box::new(InPlay::new(G::new(settings, seed)?)))
+        Ok(GameInProgress::new(Arc::clone(&self.info), G::new(settings, seed)?))
     }
 }

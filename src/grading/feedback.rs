@@ -13,6 +13,7 @@ use super::folder::{Folder, Stored};
 use super::rubric::{Kind, Rubric};
 use super::sheet::{Row, Sheet};
 use crate::games::BySeat;
+use crate::games::registry::Registry;
 use crate::log::{Reader, Redaction};
 use crate::pages::{Feedback, ItemFeedback, Problem, Watchable, feedback_page};
 use crate::process::os;
@@ -119,7 +120,7 @@ fn feedback(rubric: &Rubric, row: &Row, score: f64, stored: &Stored) -> Feedback
     });
     Feedback {
         id: row.id.to_owned(),
-        game: rubric.template.game.clone(),
+        game: rubric.template.game.name().to_owned(),
         score,
         max_score: rubric.max_score(),
         error: row.error.clone(),
@@ -128,7 +129,7 @@ fn feedback(rubric: &Rubric, row: &Row, score: f64, stored: &Stored) -> Feedback
         problems,
         games: [("A loss", loss), ("A win", win)]
             .into_iter()
-            .filter_map(|(what, game)| watchable(what, game?))
+            .filter_map(|(what, game)| watchable(what, game?, &rubric.template.registry()))
             .collect(),
     }
 }
@@ -155,10 +156,11 @@ fn without_our_folders(text: &str) -> String {
 }
 
 /// The opponent may be the teacher's own solution, so what it printed is left out.
-fn watchable(what: &str, game: &KeptGame) -> Option<Watchable> {
+fn watchable(what: &str, game: &KeptGame, games: &Registry) -> Option<Watchable> {
     let redaction = Redaction { hides: BySeat::from_fn(|seat| seat != game.seat), ..Redaction::default() };
     let (timeline, _) =
-        Timeline::read_as(Reader::new("a kept game", Cursor::new(game.log.clone())), &redaction).ok()?;
+        Timeline::read_as(Reader::new("a kept game", Cursor::new(game.log.clone()), games), &redaction)
+            .ok()?;
     let opponent = &timeline.start.as_ref()?.player(game.seat.other())?.name;
     Some(Watchable {
         title: format!("{what} against {opponent}, as player {}", game.seat),

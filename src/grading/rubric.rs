@@ -122,10 +122,11 @@ impl Rubric {
         let file: File = parse_toml(path, text).map_err(|problem| anyhow!("{problem}\n{LAYOUT}"))?;
         let source = Source { path, text };
         let mut template = given.template.clone();
-        if let Some(game) = file.game.as_ref().filter(|game| *game.get_ref() != template.game) {
-            return Err(
-                source.error(game, format!("this rubric is for {}, not {}", game.get_ref(), template.game))
-            );
+        if let Some(game) = file.game.as_ref().filter(|game| game.get_ref() != template.game.name()) {
+            return Err(source.error(
+                game,
+                format!("this rubric is for {}, not {}", game.get_ref(), template.game.name()),
+            ));
         }
         let given = Given { seed: given.seed.or(source.parsed(&file.seed)?), ..given };
         template.seed = given.secret.for_marking(given.seed);
@@ -176,13 +177,15 @@ fn key_of_item(
 ) -> Result<String> {
     let describe = |(opponent, games): (&PlayerSpec, u64)| -> Result<Value> {
         let in_game_folder = match &opponent.source {
-            intake::Source::Builtin(name) => template.entry()?.rules.opponent(name).map(PlayerSpec::parse),
+            intake::Source::Builtin(name) => template.game.opponent(name).map(PlayerSpec::parse),
             _ => None,
         };
         let opponent = in_game_folder.as_ref().unwrap_or(opponent);
         Ok(json!([games, Version::of(opponent).digest, Environment::of_player(opponent, lineup.sandbox())?]))
     };
-    Ok(sha256(json!([terms.digest()?, template.seed, matches.map(describe).transpose()?]).to_string()))
+    Ok(sha256(
+        json!([terms.digest(&template.game)?, template.seed, matches.map(describe).transpose()?]).to_string(),
+    ))
 }
 
 /// Points are given to two decimal places.
@@ -210,7 +213,7 @@ impl Source<'_> {
         let mut options = Options::default();
         for (name, value) in table {
             options
-                .set(template.entry()?.info().options, name, value.get_ref())
+                .set(&template.game.info().options, name, value.get_ref())
                 .map_err(|problem| self.error(value, problem))?;
         }
         Ok(options)
@@ -273,7 +276,7 @@ impl Source<'_> {
 
     fn checks(&self, names: &Spanned<Names>, template: &GameSpec) -> Result<Vec<Check>> {
         let all: Vec<Check> =
-            Report::new(template.entry()?.rules.checklist()).items.iter().map(|item| item.check).collect();
+            Report::new(template.game.rules.checklist()).items.iter().map(|item| item.check).collect();
         let known: Vec<String> = all.iter().map(Check::to_string).collect();
         let wanted = names.get_ref().list();
         if wanted.is_empty() {

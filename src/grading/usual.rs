@@ -46,7 +46,7 @@ pub fn usual_rubric(game: &GameEntry, maps: &[String], terms: &StatedTerms) -> R
     let mut text = format!(
         "game = {}\n{}\n\
          [[item]]\nname = \"Keeps to the protocol\"\ncheck = \"all\"    # or a list of names from `referee check --json`\npoints = 30\n",
-        toml::Value::from(game.info().name),
+        toml::Value::from(game.name()),
         terms.lines()?
     );
     for (opponent, points) in opponents.iter().zip(points) {

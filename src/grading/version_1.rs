@@ -36,8 +36,7 @@ pub fn keys_of_item(
 ) -> Result<[String; 2]> {
     let spec =
         GameSpec { seed: given_seed.unwrap_or(Seed::from(1_u64)), lenient_build: false, ..template.clone() };
-    let mut rest =
-        String::from_iter(spec.entry()?.rules.description().map(|rules| &*rules.digest_of_sources));
+    let mut rest = String::from_iter(spec.game.rules.description().map(|rules| &*rules.digest_of_sources));
     for map in [spec.map.clone()].into_iter().chain(maps.iter().cloned().map(Some)) {
         rest += &lineup.first_position(&GameSpec { map, ..spec.clone() })?.settings.to_string();
     }

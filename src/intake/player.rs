@@ -56,7 +56,7 @@ impl Program {
 /// What making a player ready depends on.
 #[derive(Clone, Copy)]
 pub struct Preparation<'a> {
-    pub game: &'static GameEntry,
+    pub game: &'a GameEntry,
     pub sandbox: Option<&'a Sandbox>,
     pub lenient_build: bool,
     pub rebuild: Rebuild,
@@ -81,7 +81,7 @@ impl Player {
             Source::GitRevision(revision) => {
                 from_submission(spec, &Submission::from_git(revision)?.tree, how)?
             }
-            Source::Builtin(name) => match how.game.rules.opponent(name) {
+            Source::Builtin(name) => match how.game.opponent(name) {
                 Some(path) => {
                     Player { name: name.clone(), ..Player::prepare(&PlayerSpec::parse(path), how)? }
                 }
@@ -215,7 +215,7 @@ fn builtin(game: &GameEntry, name: &str) -> Result<Program> {
     let command = format!("builtin:{name}");
     let launch = Launch {
         program: std::env::current_exe().context("cannot find our own executable")?.into(),
-        words: [&command, BUILTIN_FLAG, game.info().name, name].map(OsText::from).into(),
+        words: [&command, BUILTIN_FLAG, game.name(), name].map(OsText::from).into(),
         ..Launch::default()
     };
     Ok(Program {

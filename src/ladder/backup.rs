@@ -9,6 +9,7 @@ use super::Ladder;
 use super::folder::{DATABASE, LOGS, VERSIONS};
 use super::rules::{RULES, copy_rules};
 use super::store::StoredVersion;
+use crate::games::registry::Registry;
 use crate::intake::{GameFiles, Package};
 use crate::process::os;
 
@@ -17,9 +18,9 @@ impl Ladder {
     ///
     /// The database is copied first, as it stands at one moment. Every file that it names was written before that, and is
     /// never changed. The copy gets its name last, so that an unfinished backup cannot be taken for a whole one.
-    pub fn back_up(&self, out: &Path) -> Result<Vec<String>> {
+    pub fn back_up(&self, out: &Path, built_in: &Registry) -> Result<Vec<String>> {
         ensure!(!out.exists(), "{} exists; a backup needs a new folder", out.display());
-        let mut damage = Vec::from_iter(self.load_game().err().map(|error| format!("{error:#}")));
+        let mut damage = Vec::from_iter(self.load_game(built_in).err().map(|error| format!("{error:#}")));
         os::create_private_folder(out).with_context(|| format!("cannot create {}", out.display()))?;
         let draft = std::path::absolute(out)?.join("unfinished");
         self.store.copy_to(&draft)?;

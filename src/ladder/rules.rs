@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Ladder, Settings};
-use crate::games::registry::{self, GameEntry};
+use crate::games::registry::{GameEntry, Registry};
 use crate::intake::GameFiles;
 use crate::log::{self, Reader};
 use crate::outside;
@@ -25,17 +26,17 @@ pub fn copy_rules(files: &GameFiles, ladder_folder: &Path) -> Result<PathBuf> {
 
 impl Ladder {
     /// The ladder's game. Rules that are another program are loaded from the ladder's own copy.
-    pub(super) fn load_game(&self) -> Result<&'static GameEntry> {
+    pub(super) fn load_game(&self, built_in: &Registry) -> Result<Arc<GameEntry>> {
         let mut settings = self.settings()?;
         if settings.game_folder.is_none() {
-            return registry::find(&settings.terms.game).map_err(anyhow::Error::msg);
+            return built_in.find(&settings.terms.game).map_err(anyhow::Error::msg);
         }
         self.adopt_rules()?;
         let copy = self.folder.join(RULES);
-        let game = outside::load(&copy)?;
+        let game = Arc::new(outside::read(&copy)?);
         let digest = game.rules.description().map(|rules| rules.digest.clone());
         if digest != settings.terms.rules {
-            self.check_same_game(game, &settings).with_context(|| {
+            self.check_same_game(&game, &settings).with_context(|| {
                 format!(
                     "the rules in {} are not those of this ladder's games. Put them back as they were, or make a new ladder",
                     copy.display()
@@ -65,11 +66,12 @@ impl Ladder {
     }
 
     /// Refuses rules that would have judged the ladder's games otherwise. Rules in which a crash was mended pass.
-    fn check_same_game(&self, game: &GameEntry, settings: &Settings) -> Result<()> {
+    fn check_same_game(&self, game: &Arc<GameEntry>, settings: &Settings) -> Result<()> {
         ensure!(game.info().name == settings.terms.game, "their name was {}", settings.terms.game);
+        let registry = Registry::of([Arc::clone(game)]);
         let games = self.store.latest_logged_games(LOGS_JUDGED_AGAIN)?;
         let readers: Vec<Reader> =
-            games.iter().filter_map(|&game| Reader::open(&self.log_path(game)).ok()).collect();
+            games.iter().filter_map(|&game| Reader::open(&self.log_path(game), &registry).ok()).collect();
         let has_changed = settings.terms.rules.is_some();
         let has_games = self.store.count_games()? > 0;
         ensure!(

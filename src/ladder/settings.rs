@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Ladder;
 use crate::games::Seed;
+use crate::games::registry::Registry;
 use crate::games::terms::{Limits, SandboxPolicy, Strictness};
 use crate::process::{CannotConfine, Sandbox};
 use crate::referee::{Authors, FileCache, GameSpec, Lineup, Span, Terms};
@@ -42,9 +43,9 @@ impl Ladder {
     }
 
     /// Loads the game, to be played in this `sandbox`. It is an error if that sandbox cannot be had.
-    pub fn game_setup(&self, sandbox: Option<SandboxPolicy>) -> Result<GameSetup> {
-        let (game, settings) = (self.load_game()?, self.settings()?);
-        let template = GameSpec { sandbox, ..settings.terms.template(game, settings.seed) };
+    pub fn game_setup(&self, built_in: &Registry, sandbox: Option<SandboxPolicy>) -> Result<GameSetup> {
+        let (game, settings) = (self.load_game(built_in)?, self.settings()?);
+        let template = GameSpec { sandbox, ..settings.terms.template(&game, settings.seed) };
         let setup = GameSetup { settings, template };
         self.new_lineup(&setup)?;
         Ok(setup)

@@ -10,7 +10,7 @@ use crate::games::drawing::Drawing;
 use crate::games::outside::Position;
 use crate::games::scene::Spot;
 use crate::games::terms::Usage;
-use crate::games::{AnyGame, FaultKind, MoveError, Outcome, Penalty, Seat};
+use crate::games::{FaultKind, GameInProgress, MoveError, Outcome, Penalty, Seat};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
@@ -164,7 +164,7 @@ impl FailedTurn {
     }
 
     /// Has the rules decide what this turn costs its seat.
-    pub fn penalize(&self, game: &mut dyn AnyGame) -> Penalty {
+    pub fn penalize(&self, game: &mut GameInProgress) -> Penalty {
         game.penalize(self.seat, self.kind, self.reply.as_deref(), self.signal.is_some())
     }
 }

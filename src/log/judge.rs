@@ -3,7 +3,7 @@
 use super::{Event, FailedTurn, Move};
 use crate::games::cause::{Cause, Exit, Stall};
 use crate::games::outside::RulesError;
-use crate::games::{AnyGame, Mistake, MoveError, Penalty, PlayError, Seat};
+use crate::games::{GameInProgress, Mistake, MoveError, Penalty, PlayError, Seat};
 
 /// What came of asking a seat for a move.
 pub enum Response {
@@ -45,7 +45,7 @@ impl Response {
 /// `seat` must be the one to move. A turn that failed comes with its cause.
 /// The event's time and stderr are left for the caller to fill in.
 pub fn judge(
-    game: &mut dyn AnyGame,
+    game: &mut GameInProgress,
     seat: Seat,
     response: Response,
 ) -> Result<(Event, Option<Cause>), RulesError> {
@@ -79,22 +79,27 @@ pub fn judge(
     })
 }
 
-fn mistake_in(game: &dyn AnyGame, line: &str, error: &MoveError, after_extra_lines: bool) -> Option<Mistake> {
+fn mistake_in(
+    game: &GameInProgress,
+    line: &str,
+    error: &MoveError,
+    after_extra_lines: bool,
+) -> Option<Mistake> {
     match error {
         _ if line.trim_start().starts_with(['{', '"']) => Some(Mistake::JsonReply),
         MoveError::Malformed { .. } if game.is_prose(line) => Some(Mistake::DebugOutput),
         MoveError::Illegal { .. } if after_extra_lines => Some(Mistake::ExtraLines),
-        _ => game.diagnose(line),
+        _ => game.coach().diagnose(line),
     }
 }
 
 /// The game's guess matters only where a player chose to be silent, and nothing else shows why.
-fn with_mistake(game: &dyn AnyGame, mut cause: Cause) -> Cause {
+fn with_mistake(game: &GameInProgress, mut cause: Cause) -> Cause {
     match &mut cause {
         Cause::Timeout { stall: Stall::WantsMoreInput, mistake, .. }
         | Cause::Crash { exit: Some(Exit::Status(0)), symptom: None, mistake, .. }
         | Cause::Crash { exit: Some(Exit::Status(_)), last_words: None, symptom: None, mistake, .. } => {
-            *mistake = game.diagnose_silence();
+            *mistake = game.coach().diagnose_silence();
         }
         _ => {}
     }

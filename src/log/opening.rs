@@ -5,30 +5,31 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Event, Reader, Start, play_back};
-use crate::games::{AnyGame, Seat, Status};
+use crate::games::registry::Registry;
+use crate::games::{GameInProgress, Seat, Status};
 use crate::text::counted;
 
 pub struct Opening {
     pub start: Start,
     /// Every turn counts as a move, as it does in the visualizer.
     pub turns: Vec<Event>,
-    pub position: Box<dyn AnyGame>,
+    pub position: GameInProgress,
     pub to_move: Seat,
     /// What the log has next, if it goes on.
     pub next: Option<Event>,
 }
 
 impl Opening {
-    pub fn read(log: &Path, moves: u32) -> Result<Opening> {
+    pub fn read(log: &Path, moves: u32, games: &Registry) -> Result<Opening> {
         let (mut start, mut position, mut turns) = (None, None, Vec::new());
-        play_back(Reader::open(log)?, &mut |event: &Event, after: &dyn AnyGame| {
+        play_back(Reader::open(log, games)?, &mut |event: &Event, after: &GameInProgress| {
             match event {
                 Event::Start(first) => start = Some(Start::clone(first)),
                 _ if event.turn().is_some() => turns.push(event.clone()),
                 _ => return Ok(()),
             }
             if turns.len() == moves as usize {
-                position = Some(after.duplicate());
+                position = Some(after.clone());
             }
             Ok(())
         })?;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
 use super::{Event, Start, VERSION};
+use crate::games::registry::Registry;
 use crate::text::quoted;
 use crate::text::{Line, Lines};
 
@@ -17,23 +18,31 @@ const MAX_LINE: usize = 8 << 20;
 pub struct Reader {
     /// The file's name, for messages.
     pub name: String,
+    /// The games that the log may be of. A log of a game folder can be read without its game.
+    pub games: Registry,
     lines: Lines,
     ahead: Option<Line>,
     line_number: usize,
 }
 
 impl Reader {
-    pub fn new(name: &str, source: impl Read + Send + 'static) -> Reader {
-        Reader { name: name.to_owned(), lines: Lines::new(source, MAX_LINE), ahead: None, line_number: 0 }
+    pub fn new(name: &str, source: impl Read + Send + 'static, games: &Registry) -> Reader {
+        Reader {
+            name: name.to_owned(),
+            games: games.clone(),
+            lines: Lines::new(source, MAX_LINE),
+            ahead: None,
+            line_number: 0,
+        }
     }
 
     /// `-` is stdin.
-    pub fn open(path: &Path) -> Result<Reader> {
+    pub fn open(path: &Path, games: &Registry) -> Result<Reader> {
         if path == Path::new("-") {
-            return Ok(Reader::new("stdin", io::stdin()));
+            return Ok(Reader::new("stdin", io::stdin(), games));
         }
         let file = File::open(path).with_context(|| format!("cannot read the log {}", path.display()))?;
-        Ok(Reader::new(&path.display().to_string(), file))
+        Ok(Reader::new(&path.display().to_string(), file, games))
     }
 
     /// The next line that is not blank.

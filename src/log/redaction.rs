@@ -1,7 +1,7 @@
 //! A game as someone else may see it: under other names, and without what a player wrote for its author.
 
 use super::{Event, FailedTurn, Move, PlayerInfo, Reader, Sink, play_back};
-use crate::games::{AnyGame, BySeat, FaultKind, Ledger, Seat};
+use crate::games::{BySeat, FaultKind, GameInProgress, Ledger, Seat};
 
 #[derive(Clone, Debug, Default)]
 pub struct Redaction {
@@ -15,7 +15,7 @@ impl Redaction {
     /// As [`play_back`], but `sink` gets what may be seen, which is still a log that verifies.
     pub fn play_back(&self, reader: Reader, sink: &mut dyn Sink) -> anyhow::Result<()> {
         let mut shown = Ledger::NEW;
-        let mut redact = |event: &Event, game: &dyn AnyGame| {
+        let mut redact = |event: &Event, game: &GameInProgress| {
             let Some(mut event) = self.apply(event, game) else { return Ok(()) };
             match &mut event {
                 Event::Move(played) => shown.add_move(played.seat, &played.reply),
@@ -28,7 +28,7 @@ impl Redaction {
     }
 
     /// `None` if nothing of the event may be seen.
-    fn apply(&self, event: &Event, game: &dyn AnyGame) -> Option<Event> {
+    fn apply(&self, event: &Event, game: &GameInProgress) -> Option<Event> {
         Some(match event {
             Event::Start(start) => {
                 let mut start = start.clone();
@@ -43,7 +43,7 @@ impl Redaction {
             }
             Event::Move(played) if self.hides[played.seat] => {
                 // 42's referee reads any words as a move, so even a legal reply can hold debugging output.
-                let reply = game.plain_reply(&played.reply).unwrap_or_else(|| played.reply.clone());
+                let reply = game.coach().plain_reply(&played.reply).unwrap_or_else(|| played.reply.clone());
                 Event::Move(Move { reply, stderr: String::new(), drawings: Vec::new(), ..played.clone() })
             }
             Event::Fault(failed) if self.hides[failed.seat] => Event::Fault(without_output(failed, game)),
@@ -67,7 +67,7 @@ impl Redaction {
 }
 
 /// A message quotes what the player printed, so only that of an illegal move, which is part of the game, stays.
-fn without_output(failed: &FailedTurn, game: &dyn AnyGame) -> FailedTurn {
+fn without_output(failed: &FailedTurn, game: &GameInProgress) -> FailedTurn {
     let mut failed = FailedTurn {
         hint: None,
         received: String::new(),
@@ -77,7 +77,7 @@ fn without_output(failed: &FailedTurn, game: &dyn AnyGame) -> FailedTurn {
     };
     let illegal = failed.reply.take().filter(|_| failed.kind == FaultKind::Illegal);
     if let Some(reply) = illegal {
-        failed.reply = game.plain_reply(&reply);
+        failed.reply = game.coach().plain_reply(&reply);
         if failed.reply.is_none() {
             return FailedTurn { reply: Some(reply), ..failed };
         }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::stated::{SharedVerdicts, StatedVerdicts};
 use super::{End, Event, FailedTurn, Reader, Start};
-use crate::games::{AnyGame, FaultKind, Outcome, Penalty, PlayError, Seat, Status, registry};
+use crate::games::{FaultKind, GameInProgress, Outcome, Penalty, PlayError, Seat, Status};
 use crate::text::{joined, lock, printable, quoted, warn_once};
 
 /// The log cannot be judged, which says nothing against it.
@@ -20,7 +20,7 @@ pub struct RulesNotNamed {
 pub struct Replay {
     reader: Reader,
     pub start: Start,
-    pub game: Box<dyn AnyGame>,
+    pub game: GameInProgress,
     /// Set once the `end` event has been read and found true.
     pub end: Option<End>,
     stated: Option<SharedVerdicts>,
@@ -37,7 +37,7 @@ impl Replay {
 
     /// By the registered rules of that name. Only the user can register a program, never a log.
     fn judged(reader: Reader, start: Start) -> Result<Replay> {
-        let entry = registry::find(&start.game);
+        let entry = reader.games.find(&start.game);
         let is_program = entry.as_ref().is_ok_and(|entry| entry.folder().is_some());
         ensure!(
             is_program || start.rules.is_none(),
@@ -57,10 +57,10 @@ impl Replay {
     }
 
     /// As [`Self::advance`], but first shows the event to `before`, with the position that it met.
-    pub fn advance_with(&mut self, before: impl FnOnce(&Event, &dyn AnyGame)) -> Result<Option<Event>> {
+    pub fn advance_with(&mut self, before: impl FnOnce(&Event, &GameInProgress)) -> Result<Option<Event>> {
         let Some(event) = self.reader.next_event()? else { return Ok(None) };
         self.check_order(&event).map_err(|problem| self.reader.error(problem))?;
-        before(&event, &*self.game);
+        before(&event, &self.game);
         self.apply(&event).map_err(|problem| self.reader.error(problem))?;
         Ok(Some(event))
     }
@@ -126,7 +126,7 @@ impl Replay {
             None if kind == FaultKind::Illegal => return Err("the illegal reply is missing".to_owned()),
             None => {}
         }
-        match (failed.penalize(&mut *self.game) == Penalty::Excused, excused) {
+        match (failed.penalize(&mut self.game) == Penalty::Excused, excused) {
             (true, false) => Err(format!("player {seat} had no move, so this is not a fault")),
             (false, true) => Err(format!("this is a fault by player {seat}, but the log excuses it")),
             _ => Ok(()),
@@ -160,7 +160,8 @@ impl Replay {
 /// Re-judges a whole log.
 pub fn verify(mut reader: Reader) -> Result<(Start, End)> {
     let start = reader.start()?;
-    let now = registry::find(&start.game).ok().and_then(|entry| entry.rules.description());
+    let game = reader.games.find(&start.game).ok();
+    let now = game.as_ref().and_then(|entry| entry.rules.description());
     if now.zip(start.rules.as_ref()).is_some_and(|(now, then)| !now.has_digest(&then.digest)) {
         warn_once(format!(
             "the rules of {} have changed since some of these games were played",

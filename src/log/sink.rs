@@ -3,21 +3,21 @@
 use std::io;
 
 use super::Event;
-use crate::games::AnyGame;
+use crate::games::GameInProgress;
 
 /// Takes the events of one game, live or read back, each with the position after it.
 pub trait Sink {
-    fn record(&mut self, event: &Event, position: &dyn AnyGame) -> io::Result<()>;
+    fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()>;
 }
 
 impl Sink for Vec<Box<dyn Sink + '_>> {
-    fn record(&mut self, event: &Event, position: &dyn AnyGame) -> io::Result<()> {
+    fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()> {
         self.iter_mut().try_for_each(|sink| sink.record(event, position))
     }
 }
 
-impl<F: FnMut(&Event, &dyn AnyGame) -> io::Result<()>> Sink for F {
-    fn record(&mut self, event: &Event, position: &dyn AnyGame) -> io::Result<()> {
+impl<F: FnMut(&Event, &GameInProgress) -> io::Result<()>> Sink for F {
+    fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()> {
         self(event, position)
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use super::{Event, Start};
-use crate::games::outside::{Description, Judge, OutsideGame, Position, RulesError, Verdict};
-use crate::games::{AnyGame, FaultKind, MoveError};
+use crate::games::outside::{self, Description, Judge, Position, RulesError, Verdict};
+use crate::games::{FaultKind, GameInProgress, MoveError};
 
 pub type SharedVerdicts = Arc<Mutex<StatedVerdicts>>;
 
@@ -15,11 +15,12 @@ pub struct StatedVerdicts {
 
 impl StatedVerdicts {
     /// The game's first position, and the judge that must be shown each event before it is played.
-    pub fn begin(start: &Start, rules: &Description) -> Result<(Box<dyn AnyGame>, SharedVerdicts), String> {
+    pub fn begin(start: &Start, rules: &Description) -> Result<(GameInProgress, SharedVerdicts), String> {
         let first = checked(start.position.as_ref(), rules.secrets)?;
         let judge = Arc::new(Mutex::new(StatedVerdicts { has_secrets: rules.secrets, next: None }));
-        let game = OutsideGame::new(rules.info(&start.game), start.settings.clone(), first, judge.clone());
-        Ok((Box::new(game), judge))
+        let game =
+            outside::begin(rules.info(&start.game).into(), start.settings.clone(), first, judge.clone());
+        Ok((game, judge))
     }
 
     pub fn expect(&mut self, event: &Event) -> Result<(), String> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{Event, Sink};
-use crate::games::{AnyGame, ToJson};
+use crate::games::{GameInProgress, ToJson};
 use crate::text::Output;
 
 /// Each event is one write, so a reader never waits for half a line.
@@ -28,7 +28,7 @@ impl JsonLines<Box<dyn Write>> {
 }
 
 impl<W: Write> Sink for JsonLines<W> {
-    fn record(&mut self, event: &Event, _: &dyn AnyGame) -> io::Result<()> {
+    fn record(&mut self, event: &Event, _: &GameInProgress) -> io::Result<()> {
         self.line.clear();
         event.write_json(&mut self.line);
         self.line.push(b'\n');

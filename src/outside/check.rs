@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
-use crate::games::{AnyGame, PlayError, Rules, Seed, Status};
+use crate::games::{GameInProgress, PlayError, Rules, Seed, Status};
 use crate::text::{counted, quoted};
 
 /// In this many games, positions have more of their legal moves tried than the one that is played.
@@ -26,7 +26,7 @@ pub fn check_rules(rules: &dyn Rules, options: &Value, first_seed: Seed, games: 
 }
 
 /// All three get the same moves, and the last is offered bad ones in between.
-fn play_side_by_side(mut games: [Box<dyn AnyGame>; 3], seed: Seed, is_searched: bool) -> Result<u64> {
+fn play_side_by_side(mut games: [GameInProgress; 3], seed: Seed, is_searched: bool) -> Result<u64> {
     let mut rng = seed.derive("check").rng();
     let mut played: Vec<String> = Vec::new();
     loop {
@@ -56,7 +56,7 @@ fn play_side_by_side(mut games: [Box<dyn AnyGame>; 3], seed: Seed, is_searched: 
         rng.shuffle(&mut legal);
         if is_searched && played.len() < POSITIONS_SEARCHED {
             for reply in legal.iter().skip(1).take(MOVES_TRIED) {
-                games[1].duplicate().play(seat, reply)?;
+                games[1].clone().play(seat, reply)?;
             }
         }
         let chosen = legal.swap_remove(0);

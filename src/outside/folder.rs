@@ -8,15 +8,15 @@ use serde_json::{Map, Value};
 
 use super::manifest::{FILE, Manifest};
 use super::session::{RulesProgram, Session};
-use crate::games::outside::{Description, OutsideGame};
-use crate::games::registry::{self, Builtins, GameEntry, Starter};
-use crate::games::{AnyGame, Checklist, Info, Options, Rules, Seed, Setup};
+use crate::games::outside::{self, Description};
+use crate::games::registry::{GameEntry, Opponent, Registry, Starter};
+use crate::games::{Checklist, GameInProgress, Info, Options, Rules, Seed, Setup};
 use crate::intake::{GameFiles, digest_of_rules_sources, is_source_file, prepare_rules, text_files};
-use crate::text::{self, OsText, printable};
+use crate::text::{self, printable};
 
 struct FolderRules {
     manifest: Manifest,
-    info: &'static Info,
+    info: Arc<Info>,
     description: Description,
     /// It is built when the first game needs it, so that `--help` and `list` build nothing.
     program: OnceLock<Result<Arc<RulesProgram>, String>>,
@@ -26,13 +26,14 @@ pub fn is_game_folder(path: &Path) -> bool {
     path.join(FILE).is_file()
 }
 
-/// Adds the folder's game to the registry. Only a folder that the user has named may be loaded.
-pub fn load(folder: &Path) -> Result<&'static GameEntry> {
-    registry::add(read(folder)?)
-        .map_err(|taken| anyhow!("{}: {taken}; give this one another `name`", folder.join(FILE).display()))
+/// Adds the folder's game to the `registry`. Only a folder that the user has named may be loaded.
+pub fn load(folder: &Path, registry: &mut Registry) -> Result<Arc<GameEntry>> {
+    let with_advice =
+        |taken| anyhow!("{}: {taken}; give this one another `name`", folder.join(FILE).display());
+    registry.add(read(folder)?).map_err(with_advice)
 }
 
-/// The folder's game, which is not added to the registry.
+/// Reads the game in `folder`. Nothing is built or run until a game begins.
 pub fn read(folder: &Path) -> Result<GameEntry> {
     ensure!(is_game_folder(folder), "{} is not a game's folder: it has no {FILE}", folder.display());
     let path = folder.join(FILE);
@@ -53,7 +54,7 @@ pub fn read(folder: &Path) -> Result<GameEntry> {
         digest_of_sources: digest_of_rules_sources(folder, &text),
     };
     let options = manifest.option_infos().with_context(in_file)?;
-    let info = Box::leak(Box::new(Info { options, ..*description.info(&manifest.name) }));
+    let info = Arc::new(Info { options, ..description.info(&manifest.name) });
     for (name, opponent) in &manifest.opponents {
         let path = folder.join(&opponent.player);
         ensure!(
@@ -63,13 +64,16 @@ pub fn read(folder: &Path) -> Result<GameEntry> {
             path.display()
         );
     }
-    let opponents =
-        manifest.opponents.iter().map(|(name, it)| (&*name.clone().leak(), &*it.about.clone().leak()));
-    let builtins = Builtins { players: opponents.collect::<Vec<_>>().leak(), ..Builtins::NONE };
+    let opponent = |(name, it): (&String, &super::manifest::Opponent)| Opponent {
+        name: name.clone(),
+        about: it.about.clone(),
+        player: description.folder.join(&it.player).into(),
+    };
+    let opponents = manifest.opponents.iter().map(opponent).collect();
     let starters = manifest.starters.iter().map(|(language, within)| starter(language, &folder.join(within)));
     let starters = starters.collect::<Result<_>>().with_context(in_file)?;
     let rules = FolderRules { manifest, info, description, program: OnceLock::new() };
-    Ok(GameEntry { builtins, starters, ..GameEntry::bare(Box::new(rules)) })
+    Ok(GameEntry { opponents, starters, ..GameEntry::bare(Box::new(rules)) })
 }
 
 fn starter(language: &str, folder: &Path) -> Result<Starter> {
@@ -80,15 +84,17 @@ fn starter(language: &str, folder: &Path) -> Result<Starter> {
         folder.display()
     );
     files.sort_by_key(|(path, _)| !is_source_file(path));
-    let files = files.into_iter().map(|(path, text)| (&*path.display().to_string().leak(), &*text.leak()));
-    Ok(Starter { language: language.to_lowercase().leak(), files: files.collect() })
+    let files = files.into_iter().map(|(path, text)| (path.display().to_string(), text.into()));
+    Ok(Starter { language: language.to_lowercase(), files: files.collect() })
 }
 
 impl FolderRules {
     fn program(&self) -> Result<Arc<RulesProgram>, String> {
         let Manifest { command, build, timeout, max_moves, .. } = &self.manifest;
         let prepare = || match prepare_rules(&self.description.folder, command, build.as_ref()) {
-            Ok(launch) => Ok(Arc::new(RulesProgram::new(self.info, launch, *timeout, *max_moves))),
+            Ok(launch) => {
+                Ok(Arc::new(RulesProgram::new(Arc::clone(&self.info), launch, *timeout, *max_moves)))
+            }
             Err(error) => Err(format!("the rules of {}: {error:#}", self.info.name)),
         };
         self.program.get_or_init(prepare).clone()
@@ -96,8 +102,8 @@ impl FolderRules {
 }
 
 impl Rules for FolderRules {
-    fn info(&self) -> &'static Info {
-        self.info
+    fn info(&self) -> &Info {
+        &self.info
     }
 
     fn checklist(&self) -> &'static Checklist {
@@ -113,16 +119,12 @@ impl Rules for FolderRules {
         Ok(self.manifest.options.iter().map(value).collect())
     }
 
-    fn begin(&self, settings: &Value, seed: Seed) -> Result<Box<dyn AnyGame>, String> {
+    fn begin(&self, settings: &Value, seed: Seed) -> Result<GameInProgress, String> {
         let (session, first) = Session::begin(self.program()?, settings, seed).map_err(|error| error.0)?;
-        Ok(Box::new(OutsideGame::new(self.info, settings.clone(), first, Arc::new(Mutex::new(session)))))
+        Ok(outside::begin(Arc::clone(&self.info), settings.clone(), first, Arc::new(Mutex::new(session))))
     }
 
     fn description(&self) -> Option<&Description> {
         Some(&self.description)
-    }
-
-    fn opponent(&self, name: &str) -> Option<OsText> {
-        Some(self.description.folder.join(&self.manifest.opponents.get(name)?.player).into())
     }
 }

@@ -92,23 +92,20 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// They last as long as the process.
-    pub fn option_infos(&self) -> Result<&'static [OptionInfo]> {
+    pub fn option_infos(&self) -> Result<Vec<OptionInfo>> {
         let infos = self
             .options
             .iter()
             .map(|(name, option)| option.info(name).with_context(|| format!("option {name}")));
-        Ok(infos.collect::<Result<Vec<_>>>()?.leak())
+        infos.collect()
     }
 }
 
 impl GameOption {
     fn info(&self, name: &str) -> Result<OptionInfo> {
-        let choice = |name: &String| Choice { name: name.clone().leak(), aliases: &[], help: "" };
+        let choice = |name: &String| Choice::new(name, &[], "");
         let kind = match &self.default {
-            _ if !self.choices.is_empty() => {
-                OptionKind::Choice(self.choices.iter().map(choice).collect::<Vec<_>>().leak())
-            }
+            _ if !self.choices.is_empty() => OptionKind::Choice(self.choices.iter().map(choice).collect()),
             Value::Bool(false) => OptionKind::Switch,
             Value::Number(_) => {
                 OptionKind::Number { shown: "N", expected: "write a whole number, 0 or more" }
@@ -117,7 +114,7 @@ impl GameOption {
             _ => bail!("its default must be a whole number, a string or false"),
         };
         let help = format!("{} [default: {}]", self.help, crate::games::typed_form(&self.default));
-        let info = OptionInfo { name: name.to_owned().leak(), help: help.leak(), kind };
+        let info = OptionInfo::new(name, &help, kind);
         info.check(&self.default).map_err(anyhow::Error::msg).context("its default")?;
         Ok(info)
     }

@@ -19,7 +19,7 @@ const CHARACTERS_QUOTED: usize = 600;
 const STDERR_LINES: usize = 20;
 
 pub struct RulesProgram {
-    info: &'static Info,
+    info: Arc<Info>,
     launch: Launch,
     timeout: Duration,
     max_moves: usize,
@@ -64,7 +64,7 @@ pub struct Session {
 }
 
 impl RulesProgram {
-    pub fn new(info: &'static Info, launch: Launch, timeout: Duration, max_moves: usize) -> RulesProgram {
+    pub fn new(info: Arc<Info>, launch: Launch, timeout: Duration, max_moves: usize) -> RulesProgram {
         RulesProgram { info, launch, timeout, max_moves, idle: Mutex::default() }
     }
 

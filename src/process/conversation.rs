@@ -15,7 +15,7 @@ use super::{Launch, Leaving, Sandbox, StderrMode};
 use crate::games::cause::Cause;
 use crate::games::drawing::Drawing;
 use crate::games::protocol::Protocol;
-use crate::games::{AnyGame, Seat};
+use crate::games::{GameInProgress, Seat};
 
 pub type Answer = Result<Reply, Box<Cause>>;
 
@@ -42,13 +42,13 @@ impl Conversation {
         launch: &Launch,
         seat: Seat,
         protocol: Protocol,
-        game: &dyn AnyGame,
+        game: &GameInProgress,
         mode: StderrMode,
         sandbox: Option<Arc<Sandbox>>,
     ) -> io::Result<Conversation> {
         let conversation = Conversation {
             process: spawn(launch, sandbox.as_deref())?,
-            capture: Capture::new(seat, mode, game.canvas(seat)),
+            capture: Capture::new(seat, mode, game.draw().canvas(seat)),
             replies: Replies::new(game.framing()),
             early_reply: None,
             outbox: Vec::new(),

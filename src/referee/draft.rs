@@ -2,19 +2,19 @@
 
 use crate::games::scene::{Cell, Scene};
 use crate::games::tool::Tool;
-use crate::games::{AnyGame, PlayError, Seat, Status};
+use crate::games::{GameInProgress, PlayError, Seat, Status};
 
 pub struct Draft<'a> {
-    game: &'a dyn AnyGame,
+    game: &'a GameInProgress,
     seat: Seat,
     pub replies: Vec<String>,
     /// The game after them.
-    position: Box<dyn AnyGame>,
+    position: GameInProgress,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(game: &'a dyn AnyGame, seat: Seat) -> Draft<'a> {
-        Draft { game, seat, replies: Vec::new(), position: game.duplicate() }
+    pub fn new(game: &'a GameInProgress, seat: Seat) -> Draft<'a> {
+        Draft { game, seat, replies: Vec::new(), position: game.clone() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,7 +61,7 @@ impl<'a> Draft<'a> {
 
     pub fn take_back(&mut self) -> Result<(), String> {
         self.replies.pop().ok_or("there is nothing to take back")?;
-        self.position = self.game.duplicate();
+        self.position = self.game.clone();
         std::mem::take(&mut self.replies).into_iter().try_for_each(|reply| self.add(reply))
     }
 
@@ -70,8 +70,7 @@ impl<'a> Draft<'a> {
         if self.is_empty() {
             return Vec::new();
         }
-        let [real, drafted]: [Scene; 2] =
-            [self.game, &*self.position].map(|game| game.scene(Some(self.seat)));
+        let [real, drafted]: [Scene; 2] = [self.game, &self.position].map(|game| game.scene(Some(self.seat)));
         let mut changes = Vec::new();
         for (board, (real, drafted)) in real.boards.iter().zip(&drafted.boards).enumerate() {
             let cells = real.cells.iter().zip(&drafted.cells).enumerate();

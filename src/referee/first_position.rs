@@ -4,11 +4,11 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::{FileCache, GameSpec};
-use crate::games::{AnyGame, BySeat, Occupant, Seat, Setup};
+use crate::games::{BySeat, GameInProgress, Occupant, Seat, Setup};
 
 /// A game before its first move.
 pub struct FirstPosition {
-    pub game: Box<dyn AnyGame>,
+    pub game: GameInProgress,
     pub settings: Value,
     /// The replies of each `files:` seat.
     pub(super) scripts: BySeat<Option<Vec<String>>>,
@@ -16,8 +16,7 @@ pub struct FirstPosition {
 
 impl FirstPosition {
     pub fn of(spec: &GameSpec, files: &FileCache) -> Result<FirstPosition> {
-        let entry = spec.entry()?;
-        let name = entry.info().name;
+        let (entry, name) = (&spec.game, spec.game.name());
         if spec.map.is_some() && entry.info().maps.is_empty() {
             bail!("{name} has no maps; see `referee play {name} --help` for its options");
         }

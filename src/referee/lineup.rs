@@ -12,6 +12,7 @@ use anyhow::{Result, bail, ensure};
 use super::first_position::FirstPosition;
 use super::secrets::Secrets;
 use super::{Authors, FileCache, GameSpec};
+use crate::games::registry::GameEntry;
 use crate::games::terms::SandboxPolicy;
 use crate::games::{BySeat, Seat};
 use crate::intake::{AdmissionError, FixedPlayer, Player, PlayerSpec, Preparation, Rebuild, Source, Version};
@@ -30,6 +31,7 @@ pub enum Span {
 }
 
 pub struct Lineup {
+    pub game: Arc<GameEntry>,
     pub files: FileCache,
     pub(super) span: Span,
     pub(super) authors: Authors,
@@ -54,6 +56,7 @@ impl Lineup {
     /// `results` is the file or folder that the command writes, which no confined player may read.
     pub fn new(spec: &GameSpec, span: Span, authors: Authors, results: Option<&Path>) -> Result<Lineup> {
         let lineup = Lineup {
+            game: Arc::clone(&spec.game),
             files: FileCache::default(),
             span,
             authors,
@@ -145,7 +148,7 @@ impl Lineup {
     }
 
     fn build(&self, player: &PlayerSpec, spec: &GameSpec, rebuild: Rebuild) -> Result<Player> {
-        let game = spec.entry()?;
+        let game = &spec.game;
         let checklist = game.rules.checklist();
         // Only a submission's source is looked into, and setting a game up is not free.
         let may_differ = !checklist.dialects.is_empty()
@@ -184,7 +187,7 @@ impl Lineup {
         let paths = match &player.source {
             Source::Replay(log) => return self.hide(log),
             Source::Files(_) => Vec::new(),
-            Source::Builtin(name) => spec.entry()?.rules.opponent(name).into_iter().collect(),
+            Source::Builtin(name) => spec.game.opponent(name).into_iter().collect(),
             _ => player.paths(),
         };
         // The user may keep a rival's archive, or the log, in their own player's folder.
@@ -200,7 +203,7 @@ impl Lineup {
     /// Sets up the game of `spec`. The files that it reads are then secrets, if the game has any.
     pub fn first_position(&self, spec: &GameSpec) -> Result<FirstPosition> {
         let position = FirstPosition::of(spec, &self.files)?;
-        if self.sandbox.is_some() && spec.entry()?.info().has_secrets {
+        if self.sandbox.is_some() && spec.game.info().has_secrets {
             self.files.texts().iter().try_for_each(|(path, _)| self.hide(path))?;
         }
         spec.from.iter().try_for_each(|(log, _)| self.hide(log))?;

@@ -15,7 +15,7 @@ use super::{Fault, GameResult, GameSpec, SeatResult, Surroundings, Variation};
 use crate::games::drawing::Drawing;
 use crate::games::protocol::SeatProtocol;
 use crate::games::terms::Clock;
-use crate::games::{AnyGame, BySeat, FaultKind, Outcome, Remark, Seat, Status};
+use crate::games::{BySeat, FaultKind, GameInProgress, Outcome, Remark, Seat, Status};
 use crate::intake::WorkingCopy;
 use crate::log::{End, Event, Note, Response, Sink, Start, judge};
 use crate::process::os::{Scratch, shutdown};
@@ -30,7 +30,7 @@ const SAMPLE_EVERY: u32 = 40;
 
 pub struct Match {
     start: Start,
-    game: Box<dyn AnyGame>,
+    game: GameInProgress,
     /// Turns that are copied from another log before anyone is asked.
     opening: Vec<Event>,
     /// `None` for an empty seat, and for one whose player has left.
@@ -63,7 +63,7 @@ impl Match {
     pub(super) fn new(
         spec: &GameSpec,
         start: Start,
-        game: Box<dyn AnyGame>,
+        game: GameInProgress,
         seated: BySeat<Option<Seated>>,
         surroundings: &Surroundings,
         files: GameFiles,
@@ -100,7 +100,7 @@ impl Match {
         self.dismiss(seat, self.grace);
         Leaving::see_off(&mut self.leaving.0);
         if let Some(leaving) = self.leaving[seat].take() {
-            sink.record(&Event::Stderr { seat, text: leaving.into_ended().stderr }, &*self.game)?;
+            sink.record(&Event::Stderr { seat, text: leaving.into_ended().stderr }, &self.game)?;
         }
         Ok(())
     }
@@ -117,22 +117,22 @@ impl Match {
         for seat in Seat::BOTH {
             if let Some(Seated::Program(program)) = &mut self.seated[seat] {
                 program.splits_prompts = self.variation == Some((seat, Variation::PromptsInParts));
-                program.send(|out| self.protocols[seat].write_greeting(&*self.game, out));
+                program.send(|out| self.protocols[seat].write_greeting(&self.game, out));
             }
         }
     }
 
     fn play_turns(mut self, sink: &mut dyn Sink) -> Result<GameResult> {
         self.greet();
-        sink.record(&Event::Start(self.start.clone().into()), &*self.game)?;
+        sink.record(&Event::Start(self.start.clone().into()), &self.game)?;
         for event in std::mem::take(&mut self.opening) {
             if let Some((seat, _)) = event.turn() {
-                judge(&mut *self.game, seat, Response::repeating(&event))?;
+                judge(&mut self.game, seat, Response::repeating(&event))?;
                 ensure!(
                     !matches!(&event, Event::Move(played) if played.position != self.game.stated_position()),
                     "the rules have changed, and no longer give the positions of that log"
                 );
-                sink.record(&event, &*self.game)?;
+                sink.record(&event, &self.game)?;
             }
         }
         loop {
@@ -146,13 +146,13 @@ impl Match {
     fn take_turn(&mut self, seat: Seat, sink: &mut dyn Sink) -> Result<()> {
         if let Some(reply) = self.reply_on_behalf_of(seat) {
             self.results[seat].turns_played_for_it += 1;
-            let (event, _) = judge(&mut *self.game, seat, reply.into())?;
-            return Ok(sink.record(&event, &*self.game)?);
+            let (event, _) = judge(&mut self.game, seat, reply.into())?;
+            return Ok(sink.record(&event, &self.game)?);
         }
         let Some((response, remark, time)) = self.ask(seat)? else {
             ensure!(!self.stop.load(Ordering::Relaxed), "the game was stopped");
-            let (event, _) = judge(&mut *self.game, seat.other(), Response::Resigned)?;
-            return Ok(sink.record(&event, &*self.game)?);
+            let (event, _) = judge(&mut self.game, seat.other(), Response::Resigned)?;
+            return Ok(sink.record(&event, &self.game)?);
         };
         let time_ms = milliseconds(time.charged);
         let wall_ms = (time.wall > time.charged).then(|| milliseconds(time.wall));
@@ -161,7 +161,7 @@ impl Match {
         if let Some(remark) = remark {
             self.note(seat, remark, sink)?;
         }
-        let (mut event, cause) = judge(&mut *self.game, seat, response)?;
+        let (mut event, cause) = judge(&mut self.game, seat, response)?;
         match &mut event {
             Event::Move(played) => {
                 played.time_ms = time_ms;
@@ -192,7 +192,7 @@ impl Match {
             }
             _ => {}
         }
-        Ok(sink.record(&event, &*self.game)?)
+        Ok(sink.record(&event, &self.game)?)
     }
 
     /// A legal move, on a turn that is not part of a sample.
@@ -219,7 +219,7 @@ impl Match {
             return Ok(None);
         }
         let Some(Seated::Program(program)) = mover else {
-            return Ok(ask_without_clock(mover, &*self.game, seat, sidelines));
+            return Ok(ask_without_clock(mover, &self.game, seat, sidelines));
         };
         let turn = Turn {
             kind: self.clock.kind,
@@ -229,7 +229,7 @@ impl Match {
             pace: &mut self.pace,
             sidelines,
         };
-        program.queue(|out| self.protocols[seat].write_turn(&*self.game, out));
+        program.queue(|out| self.protocols[seat].write_turn(&self.game, out));
         Ok(turn.time(program)?.map(|(answer, time)| match answer {
             Ok(reply) => {
                 let after_extra_lines = self.sent_extra_lines[seat];
@@ -246,7 +246,7 @@ impl Match {
         }
         let message = remark.to_string();
         self.results[seat].remarks.push(remark);
-        sink.record(&Event::Note(Note { seat, message }), &*self.game)
+        sink.record(&Event::Note(Note { seat, message }), &self.game)
     }
 
     /// Sends away a program whose turn has failed, and returns that turn's stderr and drawings.
@@ -275,7 +275,7 @@ impl Match {
     fn finish(mut self, outcome: Outcome, sink: &mut dyn Sink) -> io::Result<GameResult> {
         for seat in Seat::BOTH {
             if let Some(Seated::Program(program)) = &mut self.seated[seat] {
-                program.send(|out| self.protocols[seat].write_farewell(&*self.game, &outcome, out));
+                program.send(|out| self.protocols[seat].write_farewell(&self.game, &outcome, out));
             }
             self.dismiss(seat, self.grace);
         }
@@ -288,9 +288,9 @@ impl Match {
             let Some(Ended { stderr: text, exit, .. }) = ended else { continue };
             self.results[seat].exit = exit;
             if !text.is_empty() {
-                sink.record(&Event::Stderr { seat, text }, &*self.game)?;
+                sink.record(&Event::Stderr { seat, text }, &self.game)?;
             }
-            match self.game.remark(seat) {
+            match self.game.coach().remark(seat) {
                 Some(Remark::PoorPlay { problem }) if self.sent_extra_lines[seat] => {
                     self.note(seat, Remark::AfterExtraLines { problem }, sink)?;
                 }
@@ -301,7 +301,7 @@ impl Match {
         let digest = self.game.digest();
         sink.record(
             &Event::End(End { outcome: outcome.clone(), digest: digest.clone(), usage }),
-            &*self.game,
+            &self.game,
         )?;
         Ok(GameResult { outcome, digest, seats: self.results, log: None })
     }
@@ -310,7 +310,7 @@ impl Match {
 /// Asks whoever is not a program. `None` if the turn is called off.
 fn ask_without_clock(
     mover: &mut Option<Seated>,
-    game: &dyn AnyGame,
+    game: &GameInProgress,
     seat: Seat,
     mut sidelines: Sidelines,
 ) -> Option<(Response, Option<Remark>, TurnTime)> {

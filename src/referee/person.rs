@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use crate::games::scene::Scene;
-use crate::games::{AnyGame, Seat, View};
+use crate::games::{GameInProgress, Seat, View};
 use crate::log::Response;
 use crate::text::{self, Lines, indented, lock};
 
@@ -47,7 +47,7 @@ impl Console {
     }
 
     /// Blocks until the person gives a legal move or leaves. No clock runs meanwhile.
-    pub fn ask(&self, game: &dyn AnyGame, seat: Seat) -> Response {
+    pub fn ask(&self, game: &GameInProgress, seat: Seat) -> Response {
         let mut terminal = lock(&self.0);
         match terminal.draw {
             Some(draw) => terminal.converse(game, seat, draw).map_or(Response::Resigned, Response::from),
@@ -57,7 +57,7 @@ impl Console {
 }
 
 impl Terminal {
-    fn converse(&mut self, game: &dyn AnyGame, seat: Seat, draw: fn(&Scene) -> String) -> Option<String> {
+    fn converse(&mut self, game: &GameInProgress, seat: Seat, draw: fn(&Scene) -> String) -> Option<String> {
         let view = game.view(seat);
         let board = view.drawing().unwrap_or_else(|| draw(&view.scene()));
         let recap = view.recap().map(|recap| recap + "\n").unwrap_or_default();

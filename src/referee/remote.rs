@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use super::draft::Draft;
 use crate::games::tool::{Pick, Tool};
-use crate::games::{AnyGame, Seat};
+use crate::games::{GameInProgress, Seat};
 use crate::log::Response;
 
 /// What the person does.
@@ -78,7 +78,7 @@ impl RemoteSeat {
     /// and if it says no, there is no response.
     pub(super) fn ask(
         &mut self,
-        game: &dyn AnyGame,
+        game: &GameInProgress,
         seat: Seat,
         mut keeps_waiting: impl FnMut() -> bool,
     ) -> Option<Response> {
@@ -94,7 +94,7 @@ impl RemoteSeat {
         }
     }
 
-    fn reply_without_asking(&self, game: &dyn AnyGame, seat: Seat) -> Option<String> {
+    fn reply_without_asking(&self, game: &GameInProgress, seat: Seat) -> Option<String> {
         match game.view(seat).any_legal_move() {
             Some(reply) => self.is_finishing.then_some(reply),
             None => game.info().give_up.map(str::to_owned),

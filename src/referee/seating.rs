@@ -12,7 +12,7 @@ use super::recording::Recording;
 use super::seated::Seated;
 use super::{GameSpec, Lineup, People, Span, Surroundings, Variation};
 use crate::games::cause::{Cause, Exit, Symptom};
-use crate::games::{AnyGame, BySeat, Seat};
+use crate::games::{BySeat, GameInProgress, Seat};
 use crate::intake::{Player, Program, Source};
 use crate::log::{self, Opening, PlayerInfo, Response, Start};
 use crate::process::Conversation;
@@ -33,7 +33,11 @@ pub(super) struct CannotStart {
 impl Lineup {
     /// Starts the players, who must have been admitted.
     pub fn start(&self, spec: &GameSpec, surroundings: Surroundings) -> Result<Match> {
-        let opening = spec.from.as_ref().map(|(log, moves)| Opening::read(log, *moves)).transpose()?;
+        let opening = spec
+            .from
+            .as_ref()
+            .map(|(log, moves)| Opening::read(log, *moves, &spec.registry()))
+            .transpose()?;
         let started = self.seat_players(spec, self.first_position(spec)?, surroundings)?;
         Ok(started.after(opening.map(|opening| opening.turns).unwrap_or_default()))
     }
@@ -42,7 +46,7 @@ impl Lineup {
     pub fn start_at(
         &self,
         spec: &GameSpec,
-        game: Box<dyn AnyGame>,
+        game: GameInProgress,
         surroundings: Surroundings,
     ) -> Result<Match> {
         let first = FirstPosition { game, settings: Value::Null, scripts: BySeat::default() };
@@ -68,12 +72,14 @@ impl Lineup {
             let player = self.copy_for_game(&ready, spec, seat, &mut files).with_context(cannot_start)?;
             seated[seat] = Some(match (&player.program, &named.source, &mut surroundings.people) {
                 (Some(program), _, _) => {
-                    self.start_program(program, seat, &*game, &surroundings).with_context(cannot_start)?
+                    self.start_program(program, seat, &game, &surroundings).with_context(cannot_start)?
                 }
                 (_, Source::Files(_), _) => {
                     Seated::Script(scripts[seat].take().into_iter().flatten().map(Response::from).collect())
                 }
-                (_, Source::Replay(log), _) => Seated::Recording(Recording::read(log, seat)?),
+                (_, Source::Replay(log), _) => {
+                    Seated::Recording(Recording::read(log, seat, &spec.registry())?)
+                }
                 (_, _, People::AtConsole(console)) => Seated::AtConsole(console.clone()),
                 (_, _, People::Remote(seats)) => {
                     Seated::Remote(seats[seat].take().context("nobody is in that seat")?)
@@ -84,7 +90,7 @@ impl Lineup {
         }
         let start = Start {
             version: log::VERSION,
-            game: spec.game.clone(),
+            game: spec.game.name().to_owned(),
             seed: spec.seed,
             players,
             time_ms: spec.clock.time.as_millis(),
@@ -95,7 +101,7 @@ impl Lineup {
             sandbox_settings: spec.sandbox,
             from_move: spec.from.as_ref().map(|(_, moves)| *moves),
             settings,
-            rules: spec.entry()?.rules.description().cloned(),
+            rules: spec.game.rules.description().cloned(),
             position: game.stated_position(),
         };
         Ok(Match::new(spec, start, game, seated, &surroundings, files))
@@ -128,7 +134,7 @@ impl Lineup {
         &self,
         program: &Program,
         seat: Seat,
-        game: &dyn AnyGame,
+        game: &GameInProgress,
         surroundings: &Surroundings,
     ) -> Result<Seated> {
         let Program { launch, protocol, .. } = program;

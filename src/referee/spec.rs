@@ -1,11 +1,13 @@
 //! All that decides one game, and the command line that plays it again.
 
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::games::outside::RecordedRules;
-use crate::games::registry::{self, GameEntry};
+use crate::games::registry::{GameEntry, Registry};
 use crate::games::terms::{Clock, SandboxPolicy, running_flags};
 use crate::games::{BySeat, Options, Seat, Seed};
 use crate::intake::PlayerSpec;
@@ -13,10 +15,11 @@ use crate::log::Start;
 use crate::text::{OsText, shell_command};
 
 /// A command that plays many games makes one of these, and copies it with other seeds and players.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GameSpec {
-    /// The name of the rules.
-    pub game: String,
+///
+/// Rules cannot be sent to another host, so there it travels as a `GameSpec<()>`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GameSpec<Game = Arc<GameEntry>> {
+    pub game: Game,
     pub options: Options,
     pub map: Option<OsText>,
     /// It is one of a series, so a game with no chance of its own is made to vary with the seed.
@@ -50,11 +53,32 @@ pub enum Variation {
     SampledTurns,
 }
 
+impl<Game> GameSpec<Game> {
+    pub fn with_game<Other>(self, game: Other) -> GameSpec<Other> {
+        GameSpec {
+            game,
+            options: self.options,
+            map: self.map,
+            in_series: self.in_series,
+            settings: self.settings,
+            from: self.from,
+            seed: self.seed,
+            players: self.players,
+            names: self.names,
+            clock: self.clock,
+            legal_moves: self.legal_moves,
+            sandbox: self.sandbox,
+            lenient_build: self.lenient_build,
+            variation: self.variation,
+        }
+    }
+}
+
 impl GameSpec {
     /// The game's usual built-in player against itself, with every default.
-    pub fn new(game: &GameEntry, seed: Seed) -> GameSpec {
+    pub fn new(game: &Arc<GameEntry>, seed: Seed) -> GameSpec {
         GameSpec {
-            game: game.info().name.to_owned(),
+            game: Arc::clone(game),
             options: Options::default(),
             map: None,
             in_series: false,
@@ -72,12 +96,13 @@ impl GameSpec {
     }
 
     /// The game that `log` recorded, with its recording in both seats.
-    pub fn recorded(start: &Start, log: &OsText) -> Result<GameSpec> {
-        let game = registry::find(&start.game).or_else(|unknown| {
-            let description = start.rules.clone().ok_or(unknown)?;
-            registry::add(GameEntry::bare(Box::new(RecordedRules { name: start.game.clone(), description })))
-        });
-        let game = game.map_err(anyhow::Error::msg)?;
+    pub fn recorded(start: &Start, log: &OsText, games: &Registry) -> Result<GameSpec> {
+        let game = match (games.find(&start.game), &start.rules) {
+            (Err(_), Some(rules)) => {
+                Arc::new(GameEntry::bare(Box::new(RecordedRules::new(&start.game, rules.clone()))))
+            }
+            (found, _) => found.map_err(anyhow::Error::msg)?,
+        };
         Ok(GameSpec {
             settings: Some(start.settings.clone()),
             players: BySeat::from_fn(|_| PlayerSpec::replay(log)),
@@ -85,21 +110,22 @@ impl GameSpec {
             clock: start.clock(),
             sandbox: start.sandbox_settings,
             lenient_build: start.players.iter().any(|player| player.lenient_build),
-            ..GameSpec::new(game, start.seed)
+            ..GameSpec::new(&game, start.seed)
         })
     }
 
-    pub fn entry(&self) -> Result<&'static GameEntry> {
-        registry::find(&self.game).map_err(anyhow::Error::msg)
+    /// A registry of this game alone, for reading its logs.
+    pub fn registry(&self) -> Registry {
+        Registry::of([Arc::clone(&self.game)])
     }
 
     /// The command that plays this game again. Every such command that gridref prints comes from here.
     ///
     /// No option gives `settings` or a `variation`. The first come from a `replay:` seat's log.
     pub fn command_line(&self, log: Option<&str>) -> String {
-        let folder = self.entry().ok().and_then(GameEntry::folder).cloned();
+        let folder = self.game.folder().cloned();
         let mut words: Vec<OsText> =
-            vec!["referee".into(), "play".into(), folder.unwrap_or((&self.game).into())];
+            vec!["referee".into(), "play".into(), folder.unwrap_or(self.game.name().into())];
         for seat in Seat::BOTH {
             words.extend([format!("--p{seat}").into(), self.players[seat].typed.clone()]);
         }

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::{GameSpec, Lineup};
 use crate::games::registry::GameEntry;
 use crate::games::terms::{Clock, SandboxPolicy, running_flags};
-use crate::games::{Options, Seed, registry};
+use crate::games::{Options, Seed};
 use crate::intake::GameFiles;
 use crate::text::{OsText, joined, sha256};
 
@@ -43,8 +43,8 @@ impl Terms {
                 || options.iter().any(|option| option.bytes().ends_with(path.prefixed("=").bytes()))
         };
         Ok(Terms {
-            game: spec.game.clone(),
-            rules: spec.entry()?.rules.description().map(|rules| rules.digest.clone()),
+            game: spec.game.name().to_owned(),
+            rules: spec.game.rules.description().map(|rules| rules.digest.clone()),
             options: spec.options.clone(),
             maps: maps.to_vec(),
             files: lineup.files.texts().into_iter().filter(|(path, _)| is_named(path)).collect(),
@@ -56,7 +56,7 @@ impl Terms {
     }
 
     /// A game of a series on these terms. The others are like it, but for their players, seed and map.
-    pub fn template(&self, game: &GameEntry, seed: Seed) -> GameSpec {
+    pub fn template(&self, game: &Arc<GameEntry>, seed: Seed) -> GameSpec {
         GameSpec {
             options: self.options.clone(),
             map: self.maps.first().cloned(),
@@ -99,9 +99,8 @@ impl Terms {
     ///
     /// It is the SHA-256 of a compact JSON array: the settings' values, the files' texts, the hash of the rules' files,
     /// and the rules' environment.
-    pub fn digest(&self) -> Result<String> {
-        let folder = registry::find(&self.game).map_err(anyhow::Error::msg)?.folder();
-        let environment = folder.map(|folder| GameFiles::list(folder)?.environment()).transpose()?;
+    pub fn digest(&self, game: &GameEntry) -> Result<String> {
+        let environment = game.folder().map(|folder| GameFiles::list(folder)?.environment()).transpose()?;
         let settings: Vec<String> = self.settings().into_iter().map(|(_, value)| value).collect();
         let texts: Vec<&str> = self.files.iter().map(|(_, text)| &**text).collect();
         Ok(sha256(json!([settings, texts, self.rules, environment]).to_string()))

@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{KeepLogs, Machines, local};
-use crate::games::registry;
+use crate::games::registry::Registry;
 use crate::intake::{AdmissionError, Player, PlayerSpec, below};
 use crate::outside;
 use crate::process::Launch;
@@ -32,14 +32,15 @@ struct Manifest {
     players: Vec<(PlayerSpec, Result<Player, AdmissionError>)>,
     files: Vec<(OsText, Arc<str>)>,
     machines: Machines,
-    /// Those of games whose rules are another program.
-    game_folders: Vec<OsText>,
+    game: String,
+    /// The game's folder, if its rules are another program.
+    game_folder: Option<OsText>,
 }
 
 /// The games that one host is to play, each with a number that comes back with its result.
 #[derive(Serialize, Deserialize)]
 pub struct Shard {
-    pub games: Vec<(usize, GameSpec)>,
+    pub games: Vec<(usize, GameSpec<()>)>,
     pub keep: KeepLogs,
 }
 
@@ -50,7 +51,8 @@ pub fn pack(lineup: &Lineup, machines: &Machines, archive: &Path) -> Result<()> 
         players: lineup.players(),
         files: lineup.files.texts(),
         machines: Machines { hosts: Vec::new(), ..machines.clone() },
-        game_folders: registry::all().into_iter().filter_map(|game| game.folder().cloned()).collect(),
+        game: lineup.game.name().to_owned(),
+        game_folder: lineup.game.folder().cloned(),
     };
     let mut tar = tar::Builder::new(File::create(archive)?);
     tar.append_path_with_name(std::env::current_exe()?, "referee")?;
@@ -62,7 +64,7 @@ pub fn pack(lineup: &Lineup, machines: &Machines, archive: &Path) -> Result<()> 
     tar.append_dir(below(root, &manifest.here)?, std::env::temp_dir())?;
     let programs = manifest.players.iter().filter_map(|(_, player)| player.as_ref().ok()?.program.as_ref());
     let own: BTreeSet<&OsText> =
-        programs.flat_map(|program| &program.launch.own_paths).chain(&manifest.game_folders).collect();
+        programs.flat_map(|program| &program.launch.own_paths).chain(&manifest.game_folder).collect();
     for path in own.into_iter().filter(|path| !INSTALLED.iter().any(|installed| path.starts_with(installed)))
     {
         // A link within an entry stays a link: following it could copy in what the entry may not read.
@@ -77,16 +79,20 @@ pub fn pack(lineup: &Lineup, machines: &Machines, archive: &Path) -> Result<()> 
 }
 
 /// On a host: plays the shard in the file `games` with the unpacked archive, and writes a line for each result.
-pub fn play_shipped(bundle: &Path, games: &Path, results: &Path) -> Result<()> {
+pub fn play_shipped(bundle: &Path, games: &Path, results: &Path, built_in: &Registry) -> Result<()> {
     let root = bundle.canonicalize()?.join("root");
     let manifest: Manifest = serde_json::from_reader(BufReader::new(File::open(bundle.join(MANIFEST))?))?;
     let shard: Shard = serde_json::from_reader(BufReader::new(File::open(games)?))?;
     let mut out = BufWriter::new(File::create(results)?);
     std::env::set_current_dir(below(&root, &manifest.here)?)?;
-    for folder in &manifest.game_folders {
-        outside::load(&if folder.is_absolute() { below(&root, folder)? } else { folder.to_path_buf() })?;
-    }
-    let (_, any_game) = shard.games.first().context("the shard has no games")?;
+    let game = match &manifest.game_folder {
+        Some(folder) if folder.is_absolute() => Arc::new(outside::read(&below(&root, folder)?)?),
+        Some(folder) => Arc::new(outside::read(folder)?),
+        None => built_in.find(&manifest.game).map_err(anyhow::Error::msg)?,
+    };
+    let with_game = |(number, spec): (usize, GameSpec<()>)| (number, spec.with_game(Arc::clone(&game)));
+    let games: Vec<(usize, GameSpec)> = shard.games.into_iter().map(with_game).collect();
+    let (_, any_game) = games.first().context("the shard has no games")?;
     let mut lineup = Lineup::new(any_game, Span::Series, Authors::Class, None)?;
     lineup.files = FileCache::holding(manifest.files);
     for (spec, mut player) in manifest.players {
@@ -99,7 +105,7 @@ pub fn play_shipped(bundle: &Path, games: &Path, results: &Path) -> Result<()> {
         }
         lineup.admit_shipped(spec, player)?;
     }
-    local::play(&lineup, &manifest.machines, shard.games.into_iter(), shard.keep, |number, _, result| {
+    local::play(&lineup, &manifest.machines, games.into_iter(), shard.keep, |number, _, result| {
         serde_json::to_writer(&mut out, &(number, result))?;
         writeln!(out)?;
         Ok(ControlFlow::Continue(()))

@@ -136,7 +136,7 @@ impl Hosts {
     fn write_shards<K>(&self, batch: &[Option<(K, GameSpec)>], shards: usize, keep: KeepLogs) -> Result<()> {
         for shard in 0..shards {
             let own = batch.iter().flatten().enumerate().skip(shard).step_by(shards);
-            let games = own.map(|(number, (_, spec))| (number, spec.clone())).collect();
+            let games = own.map(|(number, (_, spec))| (number, spec.clone().with_game(()))).collect();
             // Each shard is one folder, since every transfer costs several connections.
             let folder = self.work.path().join(format!("shard-{shard}"));
             if !folder.exists() {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, ensure};
 
 use super::{KeepLogs, Machines};
-use crate::games::AnyGame;
+use crate::games::GameInProgress;
 use crate::log::{Event, JsonLines, Sink};
 use crate::process::os::{self, CoreClaim};
 use crate::referee::{CannotJudge, GameResult, GameSpec, Lineup, Played, Surroundings};
@@ -97,7 +97,7 @@ fn play_one(
 ) -> Result<GameResult> {
     let mut bytes = Vec::new();
     let mut log = JsonLines::new(&mut bytes);
-    let mut sink = |event: &Event, game: &dyn AnyGame| match keep {
+    let mut sink = |event: &Event, game: &GameInProgress| match keep {
         KeepLogs::None => Ok(()),
         KeepLogs::All | KeepLogs::Faults => log.record(event, game),
     };

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::entrant::Entrant;
 use super::plan::{Plan, System};
-use crate::games::{Options, registry};
+use crate::games::Options;
+use crate::games::registry::Registry;
 use crate::referee::{Terms, first_difference};
 use crate::text::OsText;
 
@@ -21,17 +22,25 @@ pub enum Difference {
 
 impl Difference {
     /// Compares two plans. It reads no file.
-    pub fn between(before: &Plan, now: &Plan) -> Option<Difference> {
+    pub fn between(before: &Plan, now: &Plan, games: &Registry) -> Option<Difference> {
         let of_field = || before.difference_in_field(now).or_else(|| before.difference_in_files(now));
-        before.difference_in_terms(now).map(Difference::Terms).or_else(|| of_field().map(Difference::Field))
+        before
+            .difference_in_terms(now, games)
+            .map(Difference::Terms)
+            .or_else(|| of_field().map(Difference::Field))
     }
 
     /// Compares the `stored` plan with one that this run has made for these `entrants`.
-    pub fn of_request(stored: &Plan, plan: &Plan, entrants: &[Entrant]) -> Option<Difference> {
+    pub fn of_request(
+        stored: &Plan,
+        plan: &Plan,
+        entrants: &[Entrant],
+        games: &Registry,
+    ) -> Option<Difference> {
         let changed_player = entrants.iter().zip(&stored.entries).find_map(|(entrant, entry)| {
             Some(format!("the player {} has changed ({})", entry.name, entrant.change.as_ref()?))
         });
-        match Difference::between(stored, plan) {
+        match Difference::between(stored, plan, games) {
             terms @ Some(Difference::Terms(_)) => terms,
             // A changed player is named with the file that changed, which says more than the two plans can.
             other => stored.difference_in_field(plan).or(changed_player).map(Difference::Field).or(other),
@@ -41,11 +50,11 @@ impl Difference {
 
 impl Plan {
     /// This plan's terms, as far as they can be compared with those of `other`.
-    fn terms(&self, other: &Plan) -> Terms {
+    fn terms(&self, other: &Plan, games: &Registry) -> Terms {
         let flags = || self.options.iter().map(String::as_str);
         // The first release stored options as they were typed, so they are read again. `merge` may not know the game.
         let options =
-            registry::find(&self.game).and_then(|game| Options::from_flags(game.info().options, flags()));
+            games.find(&self.game).and_then(|game| Options::from_flags(&game.info().options, flags()));
         let compares_sandbox = !self.predates_default_sandbox() && !other.predates_default_sandbox();
         Terms {
             game: self.game.clone(),
@@ -69,7 +78,7 @@ impl Plan {
     }
 
     /// Compares all that decides a game between two given players.
-    fn difference_in_terms(&self, other: &Plan) -> Option<String> {
+    fn difference_in_terms(&self, other: &Plan, games: &Registry) -> Option<String> {
         let schedule = |plan: &Plan| {
             vec![
                 ("--seed", plan.seed.to_string()),
@@ -78,7 +87,7 @@ impl Plan {
                 ("--stages", plan.stages.map(|stages| stages.to_string()).unwrap_or_default()),
             ]
         };
-        let difference = self.terms(other).difference(&other.terms(self));
+        let difference = self.terms(other, games).difference(&other.terms(self, games));
         difference.or_else(|| first_difference(schedule(self), schedule(other)))
     }
 
@@ -115,8 +124,8 @@ impl Plan {
     }
 
     /// Refuses a plan that is not of the same tournament.
-    pub fn check_same(&self, other: &Plan) -> Result<(), Difference> {
-        Difference::between(self, other).map_or(Ok(()), Err)
+    pub fn check_same(&self, other: &Plan, games: &Registry) -> Result<(), Difference> {
+        Difference::between(self, other, games).map_or(Ok(()), Err)
     }
 }
 
@@ -130,7 +139,7 @@ mod tests {
         before.entries[0].files.insert("bot.py".to_owned(), "old hash".to_owned());
         let mut now = before.clone();
         change(&mut now);
-        Difference::between(&before, &now)
+        Difference::between(&before, &now, &Registry::default())
     }
 
     #[test]

@@ -14,6 +14,7 @@ use super::preview::Preview;
 use super::request::{Action, Resolved};
 use super::state::State;
 use super::{Field, Request, update};
+use crate::games::registry::Registry;
 use crate::referee::{Authors, Lineup, Span};
 use crate::text::{lock_folder, replace};
 
@@ -46,6 +47,8 @@ impl FromStr for Shard {
 pub struct Folder {
     pub path: PathBuf,
     pub state: State,
+    /// The games that the tournament may be of, for reading its plans and logs.
+    pub(super) games: Registry,
     journal: Journal,
     _lock: File,
 }
@@ -61,10 +64,11 @@ impl Folder {
         // A new folder is made only once the request has proved sound.
         let lock = path.exists().then(|| lock_folder(path)).transpose()?;
         update::finish(path)?;
+        let games = request.template.registry();
         let is_stored_here = path.join(plan::FILE).exists();
         let resolved = resolve(earlier.filter(|_| !is_stored_here).unwrap_or(path), request, lineup)?;
         if is_stored_here {
-            resolved.changes.drop_stale_games(path)?;
+            resolved.changes.drop_stale_games(path, &games)?;
         }
         match &resolved.action {
             Action::Update(update) => {
@@ -79,18 +83,18 @@ impl Folder {
             Action::Resume | Action::Begin => {}
         }
         drop(lock);
-        Ok((Folder::open(path, resolved.plan)?, resolved.field))
+        Ok((Folder::open(path, resolved.plan, games)?, resolved.field))
     }
 
     /// Opens `path` for `plan`, which must be the plan stored there, if one is.
-    pub(super) fn open(path: &Path, plan: Plan) -> Result<Folder> {
+    pub(super) fn open(path: &Path, plan: Plan, games: Registry) -> Result<Folder> {
         fs::create_dir_all(path.join("logs")).with_context(|| format!("cannot create {}", path.display()))?;
         let lock = lock_folder(path)?;
         update::finish(path)?;
         match Plan::load(path)? {
             Some(stored) => {
                 stored
-                    .check_same(&plan)
+                    .check_same(&plan, &games)
                     .with_context(|| format!("{} holds another tournament", path.display()))?;
                 if stored.anchors != plan.anchors {
                     Plan { anchors: plan.anchors.clone(), ..stored }.save(path)?;
@@ -119,7 +123,7 @@ impl Folder {
             let why = "a game of an early stage is missing, and later stages' pairings depend on it";
             journal::keep_only(path, why, |record| state.is_new(record).is_ok_and(|is_new| !is_new))?;
         }
-        Ok(Folder { path: path.to_owned(), state, journal: Journal::open(path)?, _lock: lock })
+        Ok(Folder { path: path.to_owned(), state, games, journal: Journal::open(path)?, _lock: lock })
     }
 
     /// Stores a game that has just been played, with its log if that was kept.

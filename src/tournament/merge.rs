@@ -6,32 +6,33 @@ use anyhow::{Context, Result};
 
 use super::plan::Plan;
 use super::{Folder, Shard};
+use crate::games::registry::Registry;
 use crate::text::{counted, joined};
 
 const SHOWN: usize = 10;
 const MOST_SHARDS_GUESSED: u64 = 1024;
 
 /// Adds to `out` every game of `parts` that it lacks. Nothing is written unless all their plans agree.
-pub fn merge(parts: &[PathBuf], out: &Path) -> Result<Folder> {
+pub fn merge(parts: &[PathBuf], out: &Path, games: &Registry) -> Result<Folder> {
     let mut plan =
         parts.first().map(|part| Plan::load_existing(part)).context("name the folders to merge")??;
-    parts.iter().try_for_each(|part| check_part(&plan, part))?;
+    parts.iter().try_for_each(|part| check_part(&plan, part, games))?;
     parts.iter().try_for_each(|part| plan.add_played_pairings(part))?;
-    let mut folder = Folder::open(out, plan)?;
+    let mut folder = Folder::open(out, plan, games.clone())?;
     folder.note_pending(&Default::default())?;
     folder.absorb(parts)?;
     Ok(folder)
 }
 
-fn check_part(plan: &Plan, part: &Path) -> Result<()> {
-    plan.check_same(&Plan::load_existing(part)?)
+fn check_part(plan: &Plan, part: &Path, games: &Registry) -> Result<()> {
+    plan.check_same(&Plan::load_existing(part)?, games)
         .with_context(|| format!("{} is from another tournament", part.display()))
 }
 
 impl Folder {
     /// A stage at a time, since each one's pairings depend on the results of the last.
     pub fn absorb(&mut self, parts: &[PathBuf]) -> Result<()> {
-        parts.iter().try_for_each(|part| check_part(&self.state.plan, part))?;
+        parts.iter().try_for_each(|part| check_part(&self.state.plan, part, &self.games))?;
         loop {
             let stages = self.state.stages.len();
             parts.iter().try_for_each(|part| self.take_from(part).map(drop))?;

@@ -81,7 +81,7 @@ impl Request {
         let mut plan = self.plan_before_builds(stored.as_ref(), &entrants)?;
         if let Some(stored) = &stored {
             // Builds can take minutes, so whatever can be refused without them is refused first.
-            self.allow(Difference::of_request(stored, &plan, &entrants), false)?;
+            self.allow(Difference::of_request(stored, &plan, &entrants, &self.template.registry()), false)?;
         }
         let changes = Changes {
             rules: has_new_rules,
@@ -94,7 +94,10 @@ impl Request {
         let (plan, action) = match stored {
             None => (plan, Action::Begin),
             Some(stored) => {
-                match self.allow(Difference::of_request(&stored, &plan, &entrants), has_late_failure)? {
+                match self.allow(
+                    Difference::of_request(&stored, &plan, &entrants, &self.template.registry()),
+                    has_late_failure,
+                )? {
                     None => (stored.resumed_as(plan), Action::Resume),
                     Some(_) => {
                         let new_seed = self.seed_for_update(&stored)?;
@@ -123,7 +126,7 @@ impl Request {
     /// Puts the hash of today's rules in the `stored` plan, and returns whether it had another. Mended rules are no
     /// reason to refuse a run, since [`Changes`] has their games judged again.
     fn give_rules_to(&self, stored: &mut Plan) -> Result<bool> {
-        let Some(rules) = self.template.entry()?.rules.description() else { return Ok(false) };
+        let Some(rules) = self.template.game.rules.description() else { return Ok(false) };
         Ok(!stored.rules.replace(rules.digest.clone()).is_some_and(|was| rules.has_digest(&was)))
     }
 
@@ -133,8 +136,8 @@ impl Request {
         let stored_anchors = stored.filter(|_| self.anchors.is_empty()).map(|plan| &plan.anchors);
         let plan = Plan {
             version: plan::VERSION,
-            game: self.template.game.clone(),
-            rules: self.template.entry()?.rules.description().map(|rules| rules.digest.clone()),
+            game: self.template.game.name().to_owned(),
+            rules: self.template.game.rules.description().map(|rules| rules.digest.clone()),
             options: self.template.options.flags().iter().map(OsText::to_string).collect(),
             maps: self.maps.iter().map(OsText::to_string).collect(),
             seed: self.seed.or(stored.map(|plan| plan.seed)).unwrap_or(self.template.seed),
@@ -216,7 +219,7 @@ impl Request {
 
     /// Gives a new seed for the games of changed and new entries, if they could have learnt the old games by heart.
     fn seed_for_update(&self, stored: &Plan) -> Result<Option<Seed>> {
-        if !stored.may_be_public() && !self.template.entry()?.info().has_secrets {
+        if !stored.may_be_public() && !self.template.game.info().has_secrets {
             return Ok(None);
         }
         // Whoever gives a seed expects the same games each time, and the shards of one tournament must agree.
@@ -228,7 +231,7 @@ impl Request {
     /// Renames a submission to its own id, if it calls itself by another entry's id or as a built-in player.
     fn take_back_borrowed_names(&self, plan: &mut Plan) -> Result<()> {
         let mut taken: Vec<String> = plan.entries.iter().map(|entry| entry.id.to_lowercase()).collect();
-        taken.extend(bots::players(self.template.entry()?).map(|(name, _)| name.to_owned()));
+        taken.extend(bots::players(&self.template.game).map(|(name, _)| name.to_owned()));
         for entry in &mut plan.entries {
             let name = entry.chosen_name().unwrap_or_default().trim().to_lowercase();
             let is_borrowed =

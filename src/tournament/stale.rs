@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::journal::{self, Record};
+use crate::games::registry::Registry;
 use crate::games::{FaultKind, Seat};
 use crate::log::{self, Reader};
 
@@ -18,11 +19,11 @@ pub struct Changes {
 
 impl Changes {
     /// Takes the games that are in doubt out of the journal in `folder`, so that they are played again.
-    pub fn drop_stale_games(&self, folder: &Path) -> Result<()> {
+    pub fn drop_stale_games(&self, folder: &Path, games: &Registry) -> Result<()> {
         if self.rules {
             // A game that the new rules judge in the same way still counts, so mending a crash in the rules costs little.
             let why = "the rules have changed, so a game counts only if they agree with its log";
-            journal::keep_only(folder, why, |record| rules_agree_with(record, folder))?;
+            journal::keep_only(folder, why, |record| rules_agree_with(record, folder, games))?;
         }
         if !self.environments.is_empty() {
             let why = "a player crashed, and the programs or packages that it uses have changed since";
@@ -39,7 +40,7 @@ impl Changes {
     }
 }
 
-fn rules_agree_with(record: &Record, folder: &Path) -> bool {
-    let judged = Reader::open(&folder.join(record.log_path())).and_then(log::verify);
+fn rules_agree_with(record: &Record, folder: &Path, games: &Registry) -> bool {
+    let judged = Reader::open(&folder.join(record.log_path()), games).and_then(log::verify);
     record.logged && judged.is_ok_and(|(_, end)| record.is_same_game(&end.outcome, &end.digest))
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::games::drawing::Drawing;
 use crate::games::scene::Scene;
-use crate::games::{AnyGame, FaultKind, Outcome, Seat};
+use crate::games::{FaultKind, GameInProgress, Outcome, Seat};
 use crate::log::{Event, FailedTurn, Note, Sink, Start};
 use crate::text::{capitalized, indented, joined, last_lines, printable};
 
@@ -92,7 +92,7 @@ impl<W: Write> Narrator<W> {
         Narrator { out, start: None, moves: false, faults: true, quotes_stderr, result: false, draw: None }
     }
 
-    fn tell(&self, start: &Start, event: &Event, position: &dyn AnyGame) -> String {
+    fn tell(&self, start: &Start, event: &Event, position: &GameInProgress) -> String {
         match event {
             Event::Start(start) if self.draw.is_some() => {
                 let names: Vec<String> =
@@ -151,7 +151,7 @@ fn before_blank_line(text: &str) -> String {
 }
 
 impl<W: Write> Sink for Narrator<W> {
-    fn record(&mut self, event: &Event, position: &dyn AnyGame) -> io::Result<()> {
+    fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()> {
         if let Event::Start(start) = event {
             // A person is shown their own view instead, since the moves would give secrets away.
             self.moves &= !start.has_person();

@@ -10,7 +10,7 @@ use super::track::Track;
 use super::{describe_failure, describe_note, headline};
 use crate::games::drawing::Drawing;
 use crate::games::scene::Highlight;
-use crate::games::{AnyGame, BySeat, Guide, Info, Seat};
+use crate::games::{BySeat, GameInProgress, Guide, Info, Seat};
 use crate::log::{Event, Reader, Redaction, Sink, Start};
 use crate::text::lock;
 
@@ -19,7 +19,7 @@ pub const CUT_OFF: &str = "The log stops here, before the end of the game.";
 #[derive(Default)]
 pub struct Timeline {
     pub start: Option<Start>,
-    pub info: Option<&'static Info>,
+    pub info: Option<Arc<Info>>,
     /// The first is the position before any move.
     pub frames: Vec<Frame>,
     /// Everything first. A game with secrets also has one for each seat.
@@ -101,12 +101,13 @@ impl Timeline {
             .unwrap_or((board.map_or(0, |board| board.cells.len()) / 100).max(8).next_power_of_two() as f64)
     }
 
-    fn push(&mut self, frame: Frame, event: &Event, position: &dyn AnyGame) {
+    fn push(&mut self, frame: Frame, event: &Event, position: &GameInProgress) {
         // A fault's frame shows an earlier position, on which no patch can build.
         let follows_on =
             matches!(event, Event::Move(_)) && self.frames.last().is_some_and(|last| !last.fault);
         for (viewer, track) in &mut self.tracks {
-            if let Some(patch) = follows_on.then(|| position.patch(*viewer, track.latest())).flatten() {
+            if let Some(patch) = follows_on.then(|| position.draw().patch(*viewer, track.latest())).flatten()
+            {
                 track.push_patch(patch);
                 continue;
             }
@@ -128,7 +129,7 @@ impl Timeline {
 }
 
 impl Sink for Timeline {
-    fn record(&mut self, event: &Event, position: &dyn AnyGame) -> io::Result<()> {
+    fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()> {
         let (seat, turn) = event.turn().unzip();
         let reply = event.reply().map(str::to_owned);
         let mut frame =
@@ -144,7 +145,7 @@ impl Sink for Timeline {
                 if position.info().has_secrets {
                     self.tracks.extend(Seat::BOTH.map(|seat| (Some(seat), Track::default())));
                 }
-                self.info = Some(position.info());
+                self.info = Some(Arc::clone(position.info()));
                 self.start = Some(Start::clone(start));
             }
             (Event::Move(played), _) => {
@@ -215,7 +216,7 @@ impl SharedTimeline {
 }
 
 impl Sink for SharedTimeline {
-    fn record(&mut self, event: &Event, position: &dyn AnyGame) -> io::Result<()> {
+    fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()> {
         self.lock().record(event, position)?;
         self.announce();
         Ok(())

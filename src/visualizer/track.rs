@@ -167,22 +167,22 @@ mod tests {
     use super::*;
     use crate::games::filler::Filler;
     use crate::games::properties::{play, start};
-    use crate::games::{Game, Status, View};
+    use crate::games::{Draw, Game, Seat, Status, View};
 
     /// Filler's piece changes size on every turn, so this has both kinds of change, from patches and from whole scenes.
     #[test]
     fn seeking_in_any_order_gives_the_scene_that_was_pushed() {
         let mut game = start::<Filler>("", 42);
-        let (mut scenes, mut track) = (vec![game.overview()], Track::default());
-        track.push(game.overview());
+        let (mut scenes, mut track) = (vec![game.view(Seat::One).scene()], Track::default());
+        track.push(game.view(Seat::One).scene());
         while let Status::ToMove(seat) = game.status()
             && let Some(reply) = game.view(seat).any_legal_move()
         {
             play(&mut game, &reply).unwrap();
-            scenes.push(game.overview());
+            scenes.push(game.view(Seat::One).scene());
             match game.patch(None, track.latest()).filter(|_| scenes.len() % 3 > 0) {
                 Some(patch) => track.push_patch(patch),
-                None => track.push(game.overview()),
+                None => track.push(game.view(Seat::One).scene()),
             }
         }
         let last = scenes.len() - 1;

@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::games::registry::Registry;
 use crate::games::scene::{Highlight, Scene};
-use crate::games::{AnyGame, FaultKind, Seat};
+use crate::games::{FaultKind, GameInProgress, Seat};
 use crate::intake::PlayerSpec;
 use crate::log::{self, End, Event, FailedTurn, PlayerInfo, PlayerKind, Reader, Start};
 use crate::referee::GameSpec;
@@ -28,6 +29,7 @@ pub struct Explanation {
     remarks: Vec<String>,
     /// The log's name in the commands that are suggested.
     log: OsText,
+    games: Registry,
 }
 
 /// How to have a seat meet the same game again.
@@ -42,15 +44,16 @@ struct Reproduction {
 impl Explanation {
     /// It draws only the positions that it will show.
     pub fn read(reader: Reader, log: OsText) -> Result<Explanation> {
+        let games = reader.games.clone();
         let (mut start, mut end) = (None, None);
         let (mut faults, mut remarks, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        let mut previous: Option<Box<dyn AnyGame>> = None;
-        let last = log::play_back(reader, &mut |event: &Event, position: &dyn AnyGame| {
+        let mut previous: Option<GameInProgress> = None;
+        let last = log::play_back(reader, &mut |event: &Event, position: &GameInProgress| {
             match (event, &start, &previous) {
                 (Event::Start(first), ..) => start = Some(Start::clone(first)),
                 (Event::Fault(fault), _, before) => faults.push((
                     fault.clone(),
-                    fault_scene(before.as_deref().unwrap_or(position).scene(None), fault),
+                    fault_scene(before.as_ref().unwrap_or(position).scene(None), fault),
                 )),
                 (Event::Retire(failed), Some(start), _) => {
                     remarks.extend(describe_failure(start, failed, false))
@@ -61,12 +64,12 @@ impl Explanation {
                 _ => {}
             }
             // A fault changes the position only in a game that goes on without a seat that gives up.
-            previous = position.info().give_up.map(|_| position.duplicate());
+            previous = position.info().give_up.map(|_| position.clone());
             Ok(())
         })?;
         let start = start.context("the log holds no game")?;
         remarks.extend(notes);
-        Ok(Explanation { start, end, faults, last_scene: last.scene(None), remarks, log })
+        Ok(Explanation { start, end, faults, last_scene: last.scene(None), remarks, log, games })
     }
 
     fn headline(&self) -> String {
@@ -154,7 +157,7 @@ impl Explanation {
         let player = &self.start.players[seat.index()];
         let is_program = player.kind == PlayerKind::Program;
         let up_to = turn.map(|turn| format!(" --turn {turn}")).unwrap_or_default();
-        let mut again = GameSpec::recorded(&self.start, &self.log)?;
+        let mut again = GameSpec::recorded(&self.start, &self.log, &self.games)?;
         again.players[seat] = PlayerSpec::parse(&player.player);
         again.legal_moves = player.legal_moves && player.kind != PlayerKind::Builtin;
         Ok(Reproduction {

@@ -28,7 +28,7 @@ pub fn extract(reader: Reader, seat: Seat, extent: Extent, out: &mut dyn Write) 
         Extent::UpToTurn(turn) => (1, Some(turn)),
         Extent::OnlyTurn(turn) => (turn, Some(turn)),
     };
-    protocol.write_greeting(&*replay.game, &mut bytes);
+    protocol.write_greeting(&replay.game, &mut bytes);
     for _ in 0..replay.start.from_move.unwrap_or(0) {
         replay.advance()?;
     }

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use crate::games::registry::{self, Rating, Reviewer};
+use crate::games::registry::{Rating, Reviewer};
 use crate::games::scene::{Highlight, Scene};
-use crate::games::{AnyGame, Seat, Seed};
+use crate::games::{GameInProgress, Seat, Seed};
 use crate::log::{self, Event, Reader, Start};
 use crate::process::os;
 use crate::series::Progress;
@@ -32,21 +32,22 @@ struct Turn {
     number: usize,
     turn: u32,
     reply: String,
-    before: Box<dyn AnyGame>,
+    before: GameInProgress,
 }
 
 impl Review {
     pub fn read(reader: Reader, seat: Seat, quiet: bool) -> Result<Review> {
-        let (mut start, mut before, mut fault) = (None, None::<Box<dyn AnyGame>>, None);
+        let games = reader.games.clone();
+        let (mut start, mut before, mut fault) = (None, None::<GameInProgress>, None);
         let (mut turns, mut number, mut size) = (Vec::new(), 0, 0);
         let (mut copied, mut is_cut_off) = (0, true);
-        log::play_back(reader, &mut |event: &Event, position: &dyn AnyGame| {
+        log::play_back(reader, &mut |event: &Event, position: &GameInProgress| {
             number += usize::from(event.turn().is_some());
-            match (event, before.replace(position.duplicate())) {
+            match (event, before.replace(position.clone())) {
                 (Event::Start(first), _) => {
                     start = Some(Start::clone(first));
                     copied = first.from_move.unwrap_or(0) as usize;
-                    size = position.canvas(seat).map_or(0, |canvas| canvas.rows * canvas.columns);
+                    size = position.draw().canvas(seat).map_or(0, |canvas| canvas.rows * canvas.columns);
                 }
                 (Event::Move(played), Some(before))
                     if played.seat == seat && number > copied && turns.len() * size <= MOST_BYTES =>
@@ -70,15 +71,13 @@ impl Review {
             turns.len() * size <= MOST_BYTES,
             "this game is too large to review: its moves times its cells pass {MOST_BYTES}"
         );
-        let Some(reviewer) =
-            registry::find(&start.game).ok().and_then(|game| game.builtins.reviewer.as_ref())
-        else {
+        let Some(reviewer) = games.find(&start.game).ok().and_then(|game| game.builtins.reviewer) else {
             bail!("{} has no player that could review it", start.game);
         };
         if is_cut_off {
             tracing::warn!("{CUT_OFF}");
         }
-        let mut moves = rate_all(turns, seat, reviewer, quiet);
+        let mut moves = rate_all(turns, seat, &reviewer, quiet);
         moves.sort_by(|(a, a_rating), (b, b_rating)| {
             b_rating.loss.total_cmp(&a_rating.loss).then(a.number.cmp(&b.number))
         });

@@ -15,12 +15,12 @@ pub const IGNORE_FILE: &str = ".gitignore";
 macro_rules! embedded_starters {
     ($game:literal: $($language:literal / $source:literal),+) => {
         vec![$(crate::games::registry::Starter {
-            language: $language,
-            files: vec![
+            language: $language.to_owned(),
+            files: [
                 ($source, include_str!(concat!("../../players/", $game, "/", $language, "/", $source))),
                 ("bot.toml", include_str!(concat!("../../players/", $game, "/", $language, "/bot.toml"))),
                 (crate::workshop::starters::IGNORE_FILE, include_str!(concat!("../../players/", $game, "/", $language, "/gitignore"))),
-            ],
+            ].map(|(name, text)| (name.to_owned(), text.into())).into(),
         }),+]
     };
 }
@@ -31,8 +31,8 @@ pub fn new_games() -> Vec<Starter> {
     macro_rules! connect_four {
         ($language:literal: $($file:literal),+) => {
             Starter {
-                language: $language,
-                files: vec![$(($file, include_str!(concat!("../../games/connect4/", $language, "/", $file)))),+],
+                language: $language.to_owned(),
+                files: vec![$(($file.to_owned(), include_str!(concat!("../../games/connect4/", $language, "/", $file)).into())),+],
             }
         };
     }
@@ -55,7 +55,7 @@ pub fn find<'a>(starters: &'a [Starter], what: &str, language: &str) -> Result<&
         other => other,
     };
     starters.iter().find(|starter| starter.language == full_name).ok_or_else(|| {
-        let known = starters.iter().map(|starter| starter.language);
+        let known = starters.iter().map(|starter| &*starter.language);
         anyhow!(unknown_name(&format!("{what} starter"), language, known))
     })
 }
@@ -78,5 +78,5 @@ pub fn write(starter: &Starter, folder: &Path) -> Result<PathBuf> {
         let written = os::write_new(&path, text.starts_with("#!"), &mut text.as_bytes());
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
-    Ok(folder.join(starter.files[0].0))
+    Ok(folder.join(&starter.files[0].0))
 }

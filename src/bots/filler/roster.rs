@@ -33,7 +33,7 @@ fn placer(choose: impl Fn(&View, Vec<Point>, &mut Rng) -> Option<Point> + 'stati
         rng.shuffle(&mut placements);
         match choose(view, placements, rng) {
             Some(at) => view.dialect.reply(at),
-            None => Filler::INFO.give_up.unwrap_or_default().to_owned(),
+            None => Filler::info().give_up.unwrap_or_default().to_owned(),
         }
     })
 }

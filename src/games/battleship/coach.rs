@@ -2,28 +2,17 @@
 
 use super::notation::Move;
 use super::{Battleship, Position, RuleSet};
-use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::{Checklist, Coach, Game, Mistake, Remark, Seat};
 
+pub(super) const CHECKLIST: Checklist = Checklist {
+    boards: &[&[("size", "5x9"), ("fleet", "3,2")], &[("size", "30x26")]],
+    varied_maps: &["classic", "pond", "strait", "ocean"],
+    ..Checklist::NONE
+};
+
 impl Coach for Battleship {
-    const CHECKLIST: &'static Checklist = &Checklist {
-        boards: &[&[("size", "5x9"), ("fleet", "3,2")], &[("size", "30x26")]],
-        varied_maps: &["classic", "pond", "strait", "ocean"],
-        ..Checklist::NONE
-    };
-
-    fn canvas(&self, seat: Seat) -> Option<Canvas> {
-        let (rows, columns) = (self.settings.rows as usize, self.settings.columns as usize);
-        Some(Canvas {
-            board: seat.other().index(),
-            rows,
-            columns,
-            notation: CellNotation::RowColumn { origin: 1 },
-        })
-    }
-
-    fn caution(&self, _reply: &str, chosen: &Move) -> Option<String> {
-        let Move::Fire { at, .. } = *chosen else { return None };
+    fn caution(&self, reply: &str) -> Option<String> {
+        let Ok(Move::Fire { at, .. }) = self.parse(reply) else { return None };
         let target = &self.boards[self.shooter.other()];
         if !target.contains(at) {
             return Some(format!("{at} is off the board: {}", self.extent()));

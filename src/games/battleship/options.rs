@@ -18,39 +18,37 @@ pub const MAPS: &[(&str, &str)] = &[
     ("ocean", "20x20, ten ships"),
 ];
 
-pub const OPTIONS: &[OptionInfo] = &[
-    OptionInfo {
-        name: "rules",
-        help: "The rule set [default: classic, or course with a files player]",
-        kind: OptionKind::Choice(&[
-            Choice {
-                name: "classic",
-                aliases: &[],
-                help: "A fixed fleet; sunk ships are announced; a shot off the board is illegal",
-            },
-            Choice {
-                name: "course",
-                aliases: &[],
-                help: "Any five ships of size 1 to 5; only hit or miss; a tie goes to player 1",
-            },
-        ]),
-    },
-    OptionInfo {
-        name: "size",
-        help: "The board [default: 10x10]",
-        kind: OptionKind::Text { shown: "ROWSxCOLUMNS" },
-    },
-    OptionInfo {
-        name: "fleet",
-        help: "Ship sizes, each with an optional name: 4,3,2 or Cruiser:4,Sloop:2",
-        kind: OptionKind::Text { shown: "SHIPS" },
-    },
-    OptionInfo {
-        name: "shots",
-        help: "The most shots that each side may fire [default: one for each cell]",
-        kind: OptionKind::Number { shown: "N", expected: "give a whole number of shots" },
-    },
-];
+pub fn options() -> Vec<OptionInfo> {
+    vec![
+        OptionInfo::new(
+            "rules",
+            "The rule set [default: classic, or course with a files player]",
+            OptionKind::Choice(vec![
+                Choice::new(
+                    "classic",
+                    &[],
+                    "A fixed fleet; sunk ships are announced; a shot off the board is illegal",
+                ),
+                Choice::new(
+                    "course",
+                    &[],
+                    "Any five ships of size 1 to 5; only hit or miss; a tie goes to player 1",
+                ),
+            ]),
+        ),
+        OptionInfo::new("size", "The board [default: 10x10]", OptionKind::Text { shown: "ROWSxCOLUMNS" }),
+        OptionInfo::new(
+            "fleet",
+            "Ship sizes, each with an optional name: 4,3,2 or Cruiser:4,Sloop:2",
+            OptionKind::Text { shown: "SHIPS" },
+        ),
+        OptionInfo::new(
+            "shots",
+            "The most shots that each side may fire [default: one for each cell]",
+            OptionKind::Number { shown: "N", expected: "give a whole number of shots" },
+        ),
+    ]
+}
 
 /// A map is a TOML file with these same keys.
 #[derive(Default, Deserialize)]

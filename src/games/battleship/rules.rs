@@ -5,8 +5,11 @@ use super::options::{self, Options};
 use super::settings::{COURSE_LIMIT, RuleSet, Settings};
 use super::view::{Known, Placed, SHIP, Shot, ShotResult, View, WATER, chart};
 use super::{Attack, GameBoard, Position, Ship, fleet, scene};
+use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::scene::Scene;
-use crate::games::{BySeat, Game, Info, MoveError, Outcome, Patch, Seat, Seed, Setup, Status};
+use crate::games::{
+    BySeat, Checklist, Draw, Game, Info, MoveError, Outcome, Patch, Seat, Seed, Setup, Status,
+};
 
 /// Off-board shots in a row that the course rules drop, before one is illegal.
 const MAX_DROPPED: u32 = 100;
@@ -114,21 +117,25 @@ impl Battleship {
 }
 
 impl Game for Battleship {
-    const INFO: &'static Info = &Info {
-        name: "battleship",
-        about: "Hide a fleet, then sink the other one first",
-        how_to_play: include_str!("how_to_play.txt"),
-        verbs: &[],
-        has_secrets: true,
-        give_up: None,
-        maps: options::MAPS,
-        options: options::OPTIONS,
-    };
+    const CHECKLIST: &'static Checklist = &super::coach::CHECKLIST;
 
     type Options = Options;
     type Settings = Settings;
     type Move = Move;
     type View = View;
+
+    fn info() -> Info {
+        Info {
+            name: "battleship".to_owned(),
+            about: "Hide a fleet, then sink the other one first".to_owned(),
+            how_to_play: include_str!("how_to_play.txt").to_owned(),
+            verbs: &[],
+            has_secrets: true,
+            give_up: None,
+            maps: options::MAPS,
+            options: options::options(),
+        }
+    }
 
     fn configure(options: Options, setup: &mut Setup) -> Result<Settings, String> {
         options::configure(options, setup)
@@ -217,17 +224,6 @@ impl Game for Battleship {
         }
     }
 
-    fn overview(&self) -> Scene {
-        scene::overview(&BySeat::from_fn(|seat| self.view(seat)))
-    }
-
-    fn patch(&self, _viewer: Option<Seat>, before: &Scene) -> Option<Patch> {
-        let shots = BySeat::from_fn(|seat| self.gunners[seat].last.as_ref());
-        // A shot that was dropped leaves the turn with its shooter.
-        let was_dropped = shots[self.shooter].is_some_and(|shot| shot.result == ShotResult::Off);
-        scene::patch(before, if was_dropped { self.shooter } else { self.shooter.other() }, shots)
-    }
-
     fn report(&self, outcome: &Outcome) -> Option<String> {
         if self.settings.rules != RuleSet::Course {
             return None;
@@ -246,5 +242,28 @@ impl Game for Battleship {
             text += &format!("\nPlayer-{seat} GameBoard\n{}", self.boards[seat]);
         }
         Some(text)
+    }
+}
+
+impl Draw for Battleship {
+    fn overview(&self) -> Option<Scene> {
+        Some(scene::overview(&BySeat::from_fn(|seat| self.view(seat))))
+    }
+
+    fn patch(&self, _viewer: Option<Seat>, before: &Scene) -> Option<Patch> {
+        let shots = BySeat::from_fn(|seat| self.gunners[seat].last.as_ref());
+        // A shot that was dropped leaves the turn with its shooter.
+        let was_dropped = shots[self.shooter].is_some_and(|shot| shot.result == ShotResult::Off);
+        scene::patch(before, if was_dropped { self.shooter } else { self.shooter.other() }, shots)
+    }
+
+    fn canvas(&self, seat: Seat) -> Option<Canvas> {
+        let (rows, columns) = (self.settings.rows as usize, self.settings.columns as usize);
+        Some(Canvas {
+            board: seat.other().index(),
+            rows,
+            columns,
+            notation: CellNotation::RowColumn { origin: 1 },
+        })
     }
 }

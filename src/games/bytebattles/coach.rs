@@ -4,16 +4,9 @@ use super::ByteBattles;
 use super::link::Square;
 use super::notation::{Action, Target};
 use super::rules::Move;
-use crate::games::Seat;
-use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::{Coach, Game, Mistake};
 
 impl Coach for ByteBattles {
-    fn canvas(&self, _seat: Seat) -> Option<Canvas> {
-        let side = super::link::SIDE as usize;
-        Some(Canvas { board: 0, rows: side, columns: side, notation: CellNotation::RowColumn { origin: 0 } })
-    }
-
     fn diagnose(&self, reply: &str) -> Option<Mistake> {
         let Ok(Move::Act(action)) = self.parse(reply) else { return None };
         let is_legal = |action| { self.state }.apply(action).is_ok();

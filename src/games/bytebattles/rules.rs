@@ -6,8 +6,9 @@ use super::scene;
 use super::settings::{self, Options, SHUFFLED, Settings};
 use super::state::{Card, GOAL, State, Terrain};
 use super::view::{CardView, FIREWALLS, LinkView, Phase, Played, SideView, View, WALL};
+use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::scene::Scene;
-use crate::games::{BySeat, Game, Info, MoveError, Outcome, Seat, Seed, Setup, Status};
+use crate::games::{BySeat, Draw, Game, Info, MoveError, Outcome, Seat, Seed, Setup, Status};
 use crate::text::counted;
 
 const MAX_TURNS: u32 = 1_000_000;
@@ -123,21 +124,23 @@ fn links_move(reply: &str) -> Result<Move, String> {
 }
 
 impl Game for ByteBattles {
-    const INFO: &'static Info = &Info {
-        name: "bytebattles",
-        about: "Download four data before four viruses, with hidden links and cards",
-        how_to_play: include_str!("how_to_play.txt"),
-        verbs: &["move", "ability", "abilities"],
-        has_secrets: true,
-        give_up: None,
-        maps: &[],
-        options: settings::OPTIONS,
-    };
-
     type Options = Options;
     type Settings = Settings;
     type Move = Move;
     type View = View;
+
+    fn info() -> Info {
+        Info {
+            name: "bytebattles".to_owned(),
+            about: "Download four data before four viruses, with hidden links and cards".to_owned(),
+            how_to_play: include_str!("how_to_play.txt").to_owned(),
+            verbs: &["move", "ability", "abilities"],
+            has_secrets: true,
+            give_up: None,
+            maps: &[],
+            options: settings::options(),
+        }
+    }
 
     fn configure(options: Options, setup: &mut Setup) -> Result<Settings, String> {
         settings::configure(options, setup)
@@ -215,9 +218,16 @@ impl Game for ByteBattles {
             latest: self.latest.clone(),
         }
     }
+}
 
-    fn overview(&self) -> Scene {
+impl Draw for ByteBattles {
+    fn overview(&self) -> Option<Scene> {
         // Each seat's own side, from its own view, is the whole truth.
-        scene::of(&View { enemy: self.view(Seat::Two).own, ..self.view(Seat::One) })
+        Some(scene::of(&View { enemy: self.view(Seat::Two).own, ..self.view(Seat::One) }))
+    }
+
+    fn canvas(&self, _seat: Seat) -> Option<Canvas> {
+        let side = super::link::SIDE as usize;
+        Some(Canvas { board: 0, rows: side, columns: side, notation: CellNotation::RowColumn { origin: 0 } })
     }
 }

@@ -10,30 +10,32 @@ pub const DEFAULT_HAND: &str = "LFDSP";
 /// Stands for links in an order drawn from the seed.
 pub const SHUFFLED: &str = "random";
 
-pub const OPTIONS: &[OptionInfo] = &[
-    OptionInfo {
-        name: "ability1",
-        help: "Player 1's five cards, from LFDSPWBM [default: a program chooses; a person gets LFDSP]",
-        kind: OptionKind::Text { shown: "CARDS" },
-    },
-    OptionInfo { name: "ability2", help: "Player 2's five cards", kind: OptionKind::Text { shown: "CARDS" } },
-    OptionInfo {
-        name: "link1",
-        help: "A file that lists links a to h, such as V1 D4 V3 V2 D3 V4 D2 D1 [default: a program chooses; a person's are shuffled]",
-        kind: OptionKind::File,
-    },
-    OptionInfo { name: "link2", help: "A file that lists links A to H", kind: OptionKind::File },
-    OptionInfo {
-        name: "turns",
-        help: "The game is a draw after this many turns [default: 500]",
-        kind: OptionKind::Number { shown: "N", expected: "give a whole number of turns" },
-    },
-    OptionInfo {
-        name: "enablebonus",
-        help: "Accepted for the original's sake: W, B and M are always available",
-        kind: OptionKind::Switch,
-    },
-];
+pub fn options() -> Vec<OptionInfo> {
+    vec![
+        OptionInfo::new(
+            "ability1",
+            "Player 1's five cards, from LFDSPWBM [default: a program chooses; a person gets LFDSP]",
+            OptionKind::Text { shown: "CARDS" },
+        ),
+        OptionInfo::new("ability2", "Player 2's five cards", OptionKind::Text { shown: "CARDS" }),
+        OptionInfo::new(
+            "link1",
+            "A file that lists links a to h, such as V1 D4 V3 V2 D3 V4 D2 D1 [default: a program chooses; a person's are shuffled]",
+            OptionKind::File,
+        ),
+        OptionInfo::new("link2", "A file that lists links A to H", OptionKind::File),
+        OptionInfo::new(
+            "turns",
+            "The game is a draw after this many turns [default: 500]",
+            OptionKind::Number { shown: "N", expected: "give a whole number of turns" },
+        ),
+        OptionInfo::new(
+            "enablebonus",
+            "Accepted for the original's sake: W, B and M are always available",
+            OptionKind::Switch,
+        ),
+    ]
+}
 
 #[derive(Deserialize)]
 pub struct Options {

@@ -2,7 +2,6 @@
 
 use super::dialect::is_two_numbers;
 use super::{Dialect, Filler, Point};
-use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::{Checklist, Coach, DialectInfo, Game, Mistake, OriginalChecks, Remark, Seat};
 
 const OWN_SEAT: &str =
@@ -10,33 +9,25 @@ const OWN_SEAT: &str =
 const GIVE_UP_PROPERLY: &str =
     "It had no legal move. In the 01edu dialect, give up by answering `0 0`: anything else loses.";
 
+pub(super) const CHECKLIST: Checklist = Checklist {
+    boards: &[&[("map", "map00")], &[("map", "map02")]],
+    varied_maps: &["map00", "duel", "map01", "pillars"],
+    fair_map: Some("rooms"),
+    dialects: &[
+        DialectInfo { option: "dialect", value: "42", signs: &["Plateau", "'X'", "\"X\"", "Xx", "xX"] },
+        DialectInfo { option: "dialect", value: "01edu", signs: &["Anfield"] },
+    ],
+    original: Some(OriginalChecks {
+        plays_on: "Try every position: a piece's empty cells may hang over any edge, so start below 0.",
+        any_name: "Read the p1 or p2 in the greeting, and ignore the path.",
+        original_accepts: "Send each reply in time, as one line in one write.",
+    }),
+};
+
 impl Coach for Filler {
-    const CHECKLIST: &'static Checklist = &Checklist {
-        boards: &[&[("map", "map00")], &[("map", "map02")]],
-        varied_maps: &["map00", "duel", "map01", "pillars"],
-        fair_map: Some("rooms"),
-        dialects: &[
-            DialectInfo { option: "dialect", value: "42", signs: &["Plateau", "'X'", "\"X\"", "Xx", "xX"] },
-            DialectInfo { option: "dialect", value: "01edu", signs: &["Anfield"] },
-        ],
-        original: Some(OriginalChecks {
-            plays_on: "Try every position: a piece's empty cells may hang over any edge, so start below 0.",
-            any_name: "Read the p1 or p2 in the greeting, and ignore the path.",
-            original_accepts: "Send each reply in time, as one line in one write.",
-        }),
-    };
-
-    fn canvas(&self, _seat: Seat) -> Option<Canvas> {
-        let notation = match self.state.dialect {
-            super::Dialect::FortyTwo => CellNotation::RowColumn { origin: 0 },
-            super::Dialect::ZeroOne => CellNotation::ColumnRow,
-        };
-        Some(Canvas { board: 0, rows: self.state.board.rows, columns: self.state.board.columns, notation })
-    }
-
-    fn caution(&self, reply: &str, _chosen: &Point) -> Option<String> {
+    fn caution(&self, reply: &str) -> Option<String> {
         // 42's referee reads any word as 0.
-        (!is_two_numbers(reply)).then(|| self.state.dialect.complaint(reply))
+        (self.parse(reply).is_ok() && !is_two_numbers(reply)).then(|| self.state.dialect.complaint(reply))
     }
 
     fn plain_reply(&self, reply: &str) -> Option<String> {

@@ -6,9 +6,11 @@ use super::board::Misfit;
 use super::dealer::Dealer;
 use super::settings::{self, Options};
 use super::{Board, Dialect, Map, Piece, Point, Settings, View, deal_42, scene};
+use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::scene::Scene;
 use crate::games::{
-    BySeat, FaultKind, Framing, Game, Info, MoveError, Outcome, Patch, Penalty, Seat, Seed, Setup, Status,
+    BySeat, Checklist, Draw, FaultKind, Framing, Game, Info, MoveError, Outcome, Patch, Penalty, Seat, Seed,
+    Setup, Status,
 };
 use crate::text::joined;
 
@@ -111,22 +113,26 @@ impl Filler {
 }
 
 impl Game for Filler {
-    const INFO: &'static Info = &Info {
-        name: "filler",
-        about: "Place pieces to take the board, by 42's rules or 01-edu's",
-        how_to_play: include_str!("how_to_play.txt"),
-        verbs: &[],
-        has_secrets: false,
-        give_up: Some("0 0"),
-        maps: settings::MAPS,
-        options: settings::OPTIONS,
-    };
+    const CHECKLIST: &'static Checklist = &super::coach::CHECKLIST;
 
     type Options = Options;
     type Settings = Settings;
     /// Where the piece's top left corner goes.
     type Move = Point;
     type View = View;
+
+    fn info() -> Info {
+        Info {
+            name: "filler".to_owned(),
+            about: "Place pieces to take the board, by 42's rules or 01-edu's".to_owned(),
+            how_to_play: include_str!("how_to_play.txt").to_owned(),
+            verbs: &[],
+            has_secrets: false,
+            give_up: Some("0 0"),
+            maps: settings::MAPS,
+            options: settings::options(),
+        }
+    }
 
     fn configure(options: Options, setup: &mut Setup) -> Result<Settings, String> {
         settings::configure(options, setup)
@@ -188,10 +194,6 @@ impl Game for Filler {
         Ok("placed".to_owned())
     }
 
-    fn patch(&self, _viewer: Option<Seat>, before: &Scene) -> Option<Patch> {
-        super::scene::patch(&self.state, before)
-    }
-
     fn view(&self, seat: Seat) -> View {
         View { seat, score: self.scores.seen_from(seat), ..self.state.clone() }
     }
@@ -234,5 +236,19 @@ impl Game for Filler {
         self.state.retired[seat] = true;
         self.pass_turn(seat);
         penalty
+    }
+}
+
+impl Draw for Filler {
+    fn patch(&self, _viewer: Option<Seat>, before: &Scene) -> Option<Patch> {
+        super::scene::patch(&self.state, before)
+    }
+
+    fn canvas(&self, _seat: Seat) -> Option<Canvas> {
+        let notation = match self.state.dialect {
+            super::Dialect::FortyTwo => CellNotation::RowColumn { origin: 0 },
+            super::Dialect::ZeroOne => CellNotation::ColumnRow,
+        };
+        Some(Canvas { board: 0, rows: self.state.board.rows, columns: self.state.board.columns, notation })
     }
 }

@@ -17,37 +17,35 @@ pub const MAPS: &[(&str, &str)] = &[
     ("rooms", "31x45, symmetric, four rooms with doors"),
 ];
 
-pub const OPTIONS: &[OptionInfo] = &[
-    OptionInfo {
-        name: "dialect",
-        help: "Whose rules and wire format [default: by the map's symbols, otherwise 42]",
-        kind: OptionKind::Choice(&[
-            Choice {
-                name: "42",
-                aliases: &[],
-                help: "`Plateau`, O and X, replies as ROW COLUMN; the score is pieces placed",
-            },
-            Choice {
-                name: "01edu",
-                aliases: &["01-edu"],
-                help: "`Anfield`, @ and $, replies as X Y; the score is cells owned",
-            },
-        ]),
-    },
-    OptionInfo { name: "solo", help: "Player 1 plays alone", kind: OptionKind::Switch },
-    OptionInfo { name: "trim-pieces", help: "Deal pieces with no empty edges", kind: OptionKind::Switch },
-    OptionInfo { name: "no-negative", help: "Make negative coordinates illegal", kind: OptionKind::Switch },
-    OptionInfo {
-        name: "same-pieces",
-        help: "Deal both players the same piece in each round",
-        kind: OptionKind::Switch,
-    },
-    OptionInfo {
-        name: "show-last-move",
-        help: "Show players the last move in lower case (01edu always does)",
-        kind: OptionKind::Switch,
-    },
-];
+pub fn options() -> Vec<OptionInfo> {
+    vec![
+        OptionInfo::new(
+            "dialect",
+            "Whose rules and wire format [default: by the map's symbols, otherwise 42]",
+            OptionKind::Choice(vec![
+                Choice::new(
+                    "42",
+                    &[],
+                    "`Plateau`, O and X, replies as ROW COLUMN; the score is pieces placed",
+                ),
+                Choice::new(
+                    "01edu",
+                    &["01-edu"],
+                    "`Anfield`, @ and $, replies as X Y; the score is cells owned",
+                ),
+            ]),
+        ),
+        OptionInfo::new("solo", "Player 1 plays alone", OptionKind::Switch),
+        OptionInfo::new("trim-pieces", "Deal pieces with no empty edges", OptionKind::Switch),
+        OptionInfo::new("no-negative", "Make negative coordinates illegal", OptionKind::Switch),
+        OptionInfo::new("same-pieces", "Deal both players the same piece in each round", OptionKind::Switch),
+        OptionInfo::new(
+            "show-last-move",
+            "Show players the last move in lower case (01edu always does)",
+            OptionKind::Switch,
+        ),
+    ]
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -58,7 +56,7 @@ pub struct Options {
     patches: Patches,
 }
 
-/// The changes that schools make to their referee. [`OPTIONS`] describes each.
+/// The changes that schools make to their referee. [`options`] describes each.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Patches {

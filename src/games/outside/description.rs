@@ -1,11 +1,9 @@
 //! What a log keeps of a game's folder, which is enough to show the game without it.
 
-use std::sync::Mutex;
-
 use serde::{Deserialize, Serialize};
 
 use crate::games::Info;
-use crate::text::{OsText, lock, printable};
+use crate::text::{OsText, printable};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Description {
@@ -27,28 +25,17 @@ impl Description {
         stored == self.digest || stored == self.digest_of_sources
     }
 
-    /// It lasts as long as the process, so one that has been made before is used again.
-    pub fn info(&self, name: &str) -> &'static Info {
-        static KNOWN: Mutex<Vec<&'static Info>> = Mutex::new(Vec::new());
-        let (name, about) = (printable(name), printable(&self.about));
-        let mut known = lock(&KNOWN);
-        let wanted = (&*name, &*about, &*self.help, self.secrets);
-        if let Some(info) =
-            known.iter().find(|info| (info.name, info.about, info.how_to_play, info.has_secrets) == wanted)
-        {
-            return info;
-        }
-        let info = Box::leak(Box::new(Info {
-            name: name.into_owned().leak(),
-            about: about.into_owned().leak(),
-            how_to_play: self.help.clone().leak(),
+    /// Describes the game called `name` that has these rules. A log does not hold the game's options.
+    pub fn info(&self, name: &str) -> Info {
+        Info {
+            name: printable(name).into_owned(),
+            about: printable(&self.about).into_owned(),
+            how_to_play: self.help.clone(),
             verbs: &[],
             has_secrets: self.secrets,
             give_up: None,
             maps: &[],
-            options: &[],
-        }));
-        known.push(info);
-        info
+            options: Vec::new(),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A game in progress whose positions are stated by a [`Judge`].
+//! A position that a [`Judge`] has stated, with the means to ask for the next one.
 
 use std::sync::{Arc, Mutex};
 
@@ -7,13 +7,10 @@ use serde_json::Value;
 use super::position::{Position, RulesError};
 use super::view::{Opening, SeatView};
 use crate::games::drawing::{Canvas, CellNotation};
-use crate::games::ledger::Ledger;
 use crate::games::notation::words;
 use crate::games::scene::Scene;
-use crate::games::{
-    AnyGame, BySeat, FaultKind, Framing, Info, Mistake, MoveError, Outcome, Penalty, PlayError, Remark, Seat,
-    Status, View,
-};
+use crate::games::state::GameState;
+use crate::games::{BySeat, Coach, Draw, GameInProgress, Info, MoveError, PlayError, Seat, Status, View};
 use crate::text::lock;
 
 pub enum Verdict {
@@ -28,27 +25,28 @@ pub trait Judge: Send {
     fn judge(&mut self, moves: usize, position: &Arc<Position>, reply: &str) -> Result<Verdict, RulesError>;
 }
 
+/// Begins a game whose rules are a program. `first` must have passed [`Position::check`], as must every position that
+/// `judge` gives.
+pub fn begin(
+    info: Arc<Info>,
+    options: Value,
+    first: Arc<Position>,
+    judge: Arc<Mutex<dyn Judge>>,
+) -> GameInProgress {
+    let opening = Arc::new(Opening { info: Arc::clone(&info), options, position: Arc::clone(&first) });
+    GameInProgress::new(info, StatedGame { opening, position: first, moves: 0, judge })
+}
+
 #[derive(Clone)]
-pub struct OutsideGame {
+struct StatedGame {
     opening: Arc<Opening>,
     position: Arc<Position>,
     moves: usize,
-    ledger: Ledger,
     judge: Arc<Mutex<dyn Judge>>,
 }
 
-impl OutsideGame {
-    /// `first` must have passed [`Position::check`], as must every position that `judge` gives.
-    pub fn new(
-        info: &'static Info,
-        options: Value,
-        first: Arc<Position>,
-        judge: Arc<Mutex<dyn Judge>>,
-    ) -> Self {
-        let opening = Arc::new(Opening { info, options, position: Arc::clone(&first) });
-        OutsideGame { opening, position: first, moves: 0, ledger: Ledger::NEW, judge }
-    }
-
+impl StatedGame {
+    /// Finds the listed move that `reply` stands for.
     /// As in our own games, commas, brackets and spaces are all alike, and case does not matter.
     fn as_listed<'a>(&'a self, reply: &'a str) -> &'a str {
         let reply = reply.trim();
@@ -63,122 +61,54 @@ impl OutsideGame {
     }
 }
 
-impl AnyGame for OutsideGame {
-    fn info(&self) -> &'static Info {
-        self.opening.info
-    }
-
+impl GameState for StatedGame {
     fn status(&self) -> Status {
-        self.ledger.status(|| self.position.status())
+        self.position.status()
     }
 
     fn scores(&self) -> BySeat<u32> {
         self.position.scores
     }
 
-    fn is_seated(&self, _seat: Seat) -> bool {
-        true
-    }
-
-    fn framing(&self) -> Framing {
-        Framing::Lines
-    }
-
     fn view(&self, seat: Seat) -> Box<dyn View> {
         Box::new(SeatView { seat, opening: Arc::clone(&self.opening), position: Arc::clone(&self.position) })
     }
 
-    fn report(&self, _outcome: &Outcome) -> Option<String> {
-        None
-    }
-
-    fn penalize(
-        &mut self,
-        seat: Seat,
-        kind: FaultKind,
-        _reply: Option<&str>,
-        _died_of_signal: bool,
-    ) -> Penalty {
-        self.ledger.forfeit(seat, kind, Some(seat.other()), self.scores());
-        Penalty::Forfeit
-    }
-
-    fn diagnose(&self, _reply: &str) -> Option<Mistake> {
-        None
-    }
-
-    fn diagnose_silence(&self) -> Option<Mistake> {
-        None
-    }
-
-    fn remark(&self, _seat: Seat) -> Option<Remark> {
-        None
-    }
-
-    fn canvas(&self, seat: Seat) -> Option<Canvas> {
-        let scene = self.scene(Some(seat));
-        let layout = &scene.boards.first()?.layout;
-        let notation = CellNotation::RowColumn { origin: 0 };
-        Some(Canvas { board: 0, rows: layout.rows, columns: layout.columns, notation })
-    }
-
-    fn duplicate(&self) -> Box<dyn AnyGame> {
-        Box::new(self.clone())
-    }
-
-    fn scene(&self, viewer: Option<Seat>) -> Scene {
-        match (viewer, &self.position.draw) {
-            (Some(seat), _) => self.view(seat).scene(),
-            (None, Some(picture)) if self.position.draws.is_some() => {
-                picture.scene(&self.opening.position.legend)
-            }
-            (None, _) => self.view(self.position.to_move.unwrap_or(Seat::One)).scene(),
-        }
-    }
-
-    fn turn(&self, seat: Seat) -> u32 {
-        self.ledger.turn(seat)
-    }
-
-    fn play(&mut self, seat: Seat, reply: &str) -> Result<String, PlayError> {
+    fn play(&mut self, reply: &str) -> Result<String, PlayError> {
         let verdict = lock(&self.judge).judge(self.moves, &self.position, self.as_listed(reply));
         match verdict.map_err(PlayError::RulesFailed)? {
             Verdict::Refused(error) => Err(PlayError::Refused(error)),
             Verdict::Played(position) => {
                 self.position = position;
                 self.moves += 1;
-                self.ledger.add_move(seat, reply);
                 Ok(self.position.result.clone().unwrap_or_else(|| reply.trim().to_owned()))
             }
         }
     }
 
-    /// Rules that have failed will fail again when the reply is played, which stops the game.
-    fn check_reply(&self, reply: &str) -> Result<(), String> {
-        match self.clone().play(self.position.to_move.unwrap_or(Seat::One), reply) {
-            Err(PlayError::Refused(error)) => Err(error.describe(reply)),
-            Ok(_) | Err(PlayError::RulesFailed(_)) => Ok(()),
-        }
-    }
-
-    fn resign(&mut self, seat: Seat) {
-        self.ledger.resign(seat, Some(seat.other()), self.scores());
-    }
-
-    fn abandon(&mut self, seat: Seat) {
-        self.ledger.abandon(seat, self.scores());
-    }
-
-    fn digest(&self) -> String {
-        self.ledger.digest()
-    }
-
-    /// Words are a sign of it only where no move has any.
-    fn is_prose(&self, line: &str) -> bool {
-        self.info().is_prose(line) && !self.position.replies().any(|legal| self.info().is_prose(legal))
+    fn boxed_clone(&self) -> Box<dyn GameState> {
+        Box::new(self.clone())
     }
 
     fn stated_position(&self) -> Option<Arc<Position>> {
         Some(Arc::clone(&self.position))
+    }
+}
+
+impl Coach for StatedGame {}
+
+impl Draw for StatedGame {
+    fn overview(&self) -> Option<Scene> {
+        Some(match &self.position.draw {
+            Some(picture) if self.position.draws.is_some() => picture.scene(&self.opening.position.legend),
+            _ => self.view(self.position.to_move.unwrap_or(Seat::One)).scene(),
+        })
+    }
+
+    fn canvas(&self, seat: Seat) -> Option<Canvas> {
+        let scene = self.view(seat).scene();
+        let layout = &scene.boards.first()?.layout;
+        let notation = CellNotation::RowColumn { origin: 0 };
+        Some(Canvas { board: 0, rows: layout.rows, columns: layout.columns, notation })
     }
 }

@@ -11,6 +11,6 @@ mod recorded;
 mod view;
 
 pub use description::Description;
-pub use game::{Judge, OutsideGame, Verdict};
+pub use game::{Judge, Verdict, begin};
 pub use position::{Position, RulesError};
 pub use recorded::RecordedRules;

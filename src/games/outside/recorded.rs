@@ -3,22 +3,26 @@
 use serde_json::Value;
 
 use super::Description;
-use crate::games::{AnyGame, Checklist, Info, Options, Rules, Seed, Setup};
+use crate::games::{Checklist, GameInProgress, Info, Options, Rules, Seed, Setup};
 
 pub struct RecordedRules {
-    pub name: String,
-    pub description: Description,
+    info: Info,
+    description: Description,
 }
 
 impl RecordedRules {
+    pub fn new(name: &str, description: Description) -> RecordedRules {
+        RecordedRules { info: description.info(name), description }
+    }
+
     fn refusal(&self) -> String {
         format!("the rules of {} are a program, which a log never starts; name its folder", self.info().name)
     }
 }
 
 impl Rules for RecordedRules {
-    fn info(&self) -> &'static Info {
-        self.description.info(&self.name)
+    fn info(&self) -> &Info {
+        &self.info
     }
 
     fn checklist(&self) -> &'static Checklist {
@@ -29,7 +33,7 @@ impl Rules for RecordedRules {
         Err(self.refusal())
     }
 
-    fn begin(&self, _settings: &Value, _seed: Seed) -> Result<Box<dyn AnyGame>, String> {
+    fn begin(&self, _settings: &Value, _seed: Seed) -> Result<GameInProgress, String> {
         Err(self.refusal())
     }
 

@@ -19,7 +19,7 @@ const MOST_BUTTONS: usize = 40;
 
 /// What stays the same throughout one game.
 pub struct Opening {
-    pub info: &'static Info,
+    pub info: Arc<Info>,
     pub options: Value,
     pub position: Arc<Position>,
 }
@@ -176,11 +176,11 @@ impl View for SeatView {
     }
 
     fn guide(&self) -> Option<Guide> {
-        let (info, legend) = (self.opening.info, &self.opening.position.legend);
+        let (info, legend) = (&self.opening.info, &self.opening.position.legend);
         let symbols = legend
             .iter()
             .filter_map(|(glyph, symbol)| Some((cell_of(*glyph, legend), symbol.meaning.clone()?)));
         let paragraphs = info.how_to_play.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty());
-        Some(Guide::new(info.about, paragraphs, symbols, ["Pick a cell or a button, or type the move."]))
+        Some(Guide::new(&info.about, paragraphs, symbols, ["Pick a cell or a button, or type the move."]))
     }
 }

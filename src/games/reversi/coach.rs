@@ -1,19 +1,12 @@
 //! The mistakes that Reversi players make.
 
 use super::{Hex, Move, Reversi};
-use crate::games::Seat;
-use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::{Checklist, Coach, Mistake};
 
+pub(super) const CHECKLIST: Checklist =
+    Checklist { boards: &[&[("size", "2")], &[("size", "10")]], ..Checklist::NONE };
+
 impl Coach for Reversi {
-    const CHECKLIST: &'static Checklist =
-        &Checklist { boards: &[&[("size", "2")], &[("size", "10")]], ..Checklist::NONE };
-
-    fn canvas(&self, _seat: Seat) -> Option<Canvas> {
-        let side = 2 * self.radius as usize + 1;
-        Some(Canvas { board: 0, rows: side, columns: side, notation: CellNotation::Cube })
-    }
-
     fn diagnose(&self, reply: &str) -> Option<Mistake> {
         let Ok(Move::Place(Hex { q, r, s })) = Move::parse(reply) else { return None };
         let guesses = [

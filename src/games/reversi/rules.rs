@@ -5,26 +5,30 @@ use serde::{Deserialize, Serialize};
 use super::bitboard::{Bits, Discs, Large, cells};
 use super::view::{EMPTY, SYMBOLS, caption, disc};
 use super::{Hex, Move, View};
+use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::scene::{Highlight, Scene};
 use crate::games::{
-    BySeat, Game, Info, MoveError, OptionInfo, OptionKind, Outcome, Patch, Seat, Seed, Setup, Status,
+    BySeat, Checklist, Draw, Game, Info, MoveError, OptionInfo, OptionKind, Outcome, Patch, Seat, Seed,
+    Setup, Status,
 };
 
-const OPTIONS: &[OptionInfo] = &[
-    OptionInfo {
-        name: "size",
-        help: "The board's radius [default: 5]",
-        kind: OptionKind::Number {
-            shown: "RADIUS",
-            expected: "the board is a hexagon, so give its radius, such as 5",
-        },
-    },
-    OptionInfo {
-        name: "opening",
-        help: "Play this many random moves first [default: 0 in `play`, up to 6 in a series]",
-        kind: OptionKind::Number { shown: "N", expected: "give a whole number of moves" },
-    },
-];
+fn options() -> Vec<OptionInfo> {
+    vec![
+        OptionInfo::new(
+            "size",
+            "The board's radius [default: 5]",
+            OptionKind::Number {
+                shown: "RADIUS",
+                expected: "the board is a hexagon, so give its radius, such as 5",
+            },
+        ),
+        OptionInfo::new(
+            "opening",
+            "Play this many random moves first [default: 0 in `play`, up to 6 in a series]",
+            OptionKind::Number { shown: "N", expected: "give a whole number of moves" },
+        ),
+    ]
+}
 
 #[derive(Deserialize)]
 pub struct Options {
@@ -89,21 +93,25 @@ impl Reversi {
 }
 
 impl Game for Reversi {
-    const INFO: &'static Info = &Info {
-        name: "reversi",
-        about: "Reversi on a hexagon: bracket discs to flip them",
-        how_to_play: include_str!("how_to_play.txt"),
-        verbs: &[],
-        has_secrets: false,
-        give_up: None,
-        maps: &[],
-        options: OPTIONS,
-    };
+    const CHECKLIST: &'static Checklist = &super::coach::CHECKLIST;
 
     type Options = Options;
     type Settings = Settings;
     type Move = Move;
     type View = View;
+
+    fn info() -> Info {
+        Info {
+            name: "reversi".to_owned(),
+            about: "Reversi on a hexagon: bracket discs to flip them".to_owned(),
+            how_to_play: include_str!("how_to_play.txt").to_owned(),
+            verbs: &[],
+            has_secrets: false,
+            give_up: None,
+            maps: &[],
+            options: options(),
+        }
+    }
 
     fn configure(Options { size, opening }: Options, setup: &mut Setup) -> Result<Settings, String> {
         let size = size.unwrap_or(5);
@@ -194,6 +202,13 @@ impl Game for Reversi {
         }
     }
 
+    fn report(&self, outcome: &Outcome) -> Option<String> {
+        let BySeat([white, black]) = outcome.scores;
+        Some(format!("O: {white}, X: {black}\n\n{}\n", self.view(Seat::One).board.join("\n")))
+    }
+}
+
+impl Draw for Reversi {
     fn patch(&self, _viewer: Option<Seat>, _before: &Scene) -> Option<Patch> {
         let (seat, chosen) = self.latest?;
         let to_move = (self.passes < 2).then_some(self.mover);
@@ -208,8 +223,8 @@ impl Game for Reversi {
         Some(Patch { cells, highlights, caption: caption(self.latest, to_move), ..Patch::default() })
     }
 
-    fn report(&self, outcome: &Outcome) -> Option<String> {
-        let BySeat([white, black]) = outcome.scores;
-        Some(format!("O: {white}, X: {black}\n\n{}\n", self.view(Seat::One).board.join("\n")))
+    fn canvas(&self, _seat: Seat) -> Option<Canvas> {
+        let side = 2 * self.radius as usize + 1;
+        Some(Canvas { board: 0, rows: side, columns: side, notation: CellNotation::Cube })
     }
 }

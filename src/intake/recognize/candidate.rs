@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::games::registry;
-
 /// Folders whose programs are never the player: the schools' own, and other people's code.
 const FOREIGN_FOLDERS: [&str; 10] = [
     "resources",
@@ -69,6 +67,9 @@ pub enum Kind {
     Project,
 }
 
+/// A course may have each program named after its game, as in `LOGIN.filler`.
+const GAME_EXTENSIONS: [&str; 4] = ["battleship", "filler", "reversi", "bytebattles"];
+
 impl Candidate {
     /// One that is built and run in `directory`, where it has the path `within`.
     pub fn new(directory: &Path, within: &Path, kind: Kind) -> Candidate {
@@ -77,7 +78,7 @@ impl Candidate {
         let evidence = Evidence {
             is_plainly_named: is_plainly_named(&path),
             kind,
-            has_game_extension: registry::all().iter().any(|game| extension == game.info().name),
+            has_game_extension: GAME_EXTENSIONS.iter().any(|game| extension == *game),
             stands_alone: true,
             reads_input: true,
             shallowness: -(directory.iter().count() as isize),

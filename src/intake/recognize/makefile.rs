@@ -173,7 +173,6 @@ mod tests {
 
     #[test]
     fn programs_are_found_however_they_are_named() {
-        crate::cli::catalog::register_games();
         for (text, expected) in [
             (
                 "NAME = a.filler\nall: $(NAME)\n$(NAME): $(OBJ)\n\t$(CC) $^ -o $@\n%.o: %.c\n\tcc -c $< -o $@\n",

@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 use super::background::JobTroubles;
 use super::error::Answer;
 use super::limits::HourlyLimit;
+use crate::games::registry::Registry;
 use crate::ladder::backlog::Backlog;
 use crate::ladder::links::Viewer;
 use crate::ladder::{Ladder, Refusal};
@@ -36,6 +37,8 @@ pub struct Site {
     folder: PathBuf,
     /// Its public address begins with `https`.
     pub is_encrypted: bool,
+    /// The ladder's game, for reading its logs.
+    pub games: Registry,
     pub options: SiteOptions,
     pub uploads: HourlyLimit,
     pub challenges: HourlyLimit,
@@ -63,12 +66,13 @@ pub struct Visit {
 }
 
 impl Site {
-    pub fn new(ladder: &Ladder, options: SiteOptions) -> Result<Site> {
+    pub fn new(ladder: &Ladder, games: Registry, options: SiteOptions) -> Result<Site> {
         Ok(Site {
             folder: ladder.folder.clone(),
             is_encrypted: ladder.url()?.is_some_and(|url| url.starts_with("https://")),
             uploads: HourlyLimit::new("upload", options.uploads_per_hour),
             challenges: HourlyLimit::new("unrated game", UNRATED_GAMES_PER_HOUR),
+            games,
             heavy_work: tokio::sync::Semaphore::new(2),
             options,
             backlog: Backlog::default(),

@@ -21,7 +21,8 @@ pub fn routes() -> Router {
 }
 
 fn open(ladder: &Ladder, visit: &Visit, game: GameKey) -> Result<(Reader, Redaction)> {
-    let Some((line, reader)) = ladder.store.game_line(game)?.zip(Reader::open(&ladder.log_path(game)).ok())
+    let Some((line, reader)) =
+        ladder.store.game_line(game)?.zip(Reader::open(&ladder.log_path(game), &visit.site.games).ok())
     else {
         bail!(Refusal::Missing("There is no such game, or its log is not kept.".to_owned()))
     };

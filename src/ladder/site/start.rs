@@ -37,7 +37,7 @@ pub fn serve(
         .merge(teacher::routes())
         .fallback(async || SiteError::from(Refusal::Missing("There is no such page.".to_owned())))
         .layer(DefaultBodyLimit::max(MAX_BODY));
-    let site = Arc::new(Site::new(&ladder, options)?);
+    let site = Arc::new(Site::new(&ladder, setup.template.registry(), options)?);
     let games = games.behind_a_site(site.backlog.clone());
     // The outer router is there so that `identify` can change the path before the inner one reads it.
     let routes = Router::new()

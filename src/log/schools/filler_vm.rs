@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::game_copy::GameCopy;
 use crate::games::filler::{Dialect, Filler, tokens_42};
-use crate::games::{AnyGame, BySeat, FaultKind, Outcome, Seat};
+use crate::games::{BySeat, FaultKind, GameInProgress, Outcome, Seat};
 use crate::log::{Event, FailedTurn, Sink, Start};
 
 /// Five lines that start with `#`: visualizers skip them by count, and scripts look for `fin`.
@@ -104,7 +104,7 @@ fn letter(seat: Seat) -> char {
 }
 
 impl<O: Write, T: Write> Sink for VmOutput<O, T> {
-    fn record(&mut self, event: &Event, position: &dyn AnyGame) -> io::Result<()> {
+    fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()> {
         self.text.clear();
         match event {
             Event::Start(start) => self.start(start)?,

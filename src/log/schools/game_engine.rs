@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::game_copy::{GameCopy, padding};
 use crate::games::filler::{Dialect, Filler};
-use crate::games::{AnyGame, FaultKind, Outcome, Seat, Seed, View};
+use crate::games::{FaultKind, GameInProgress, Outcome, Seat, Seed, View};
 use crate::log::{Event, FailedTurn, Sink};
 
 pub struct EngineOutput<O, E> {
@@ -84,7 +84,7 @@ impl<O: Write, E: Write> EngineOutput<O, E> {
 }
 
 impl<O: Write, E: Write> Sink for EngineOutput<O, E> {
-    fn record(&mut self, event: &Event, _: &dyn AnyGame) -> io::Result<()> {
+    fn record(&mut self, event: &Event, _: &GameInProgress) -> io::Result<()> {
         self.text.clear();
         match event {
             Event::Start(start) => {

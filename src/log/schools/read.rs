@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::game_copy::padding;
 use crate::games::cause::Cause;
 use crate::games::filler::{Dialect, Filler, MAX_SIDE, Map, Patches, Piece, Settings};
-use crate::games::{AnyGame, FaultKind, Game, InPlay, Seat, Seed, Status};
+use crate::games::{FaultKind, Game, GameInProgress, Seat, Seed, Status};
 use crate::log::{End, Event, Move, PlayerInfo, Reader, Response, Sink, Start, VERSION, judge};
 
 pub fn recognizes(first_line: &str) -> bool {
@@ -20,14 +20,14 @@ struct OriginalLog<'a> {
     sink: &'a mut dyn Sink,
     paths: [Option<String>; 2],
     dialect: Dialect,
-    game: Option<InPlay<Filler>>,
+    game: Option<GameInProgress>,
     /// Held back until the next piece is known, since the scene after an event shows it.
     pending: Option<Event>,
     /// The whole log has Windows line endings, so a carriage return is not a player's mistake.
     all_crlf: bool,
 }
 
-pub fn play_back(reader: Reader, sink: &mut dyn Sink) -> Result<Box<dyn AnyGame>> {
+pub fn play_back(reader: Reader, sink: &mut dyn Sink) -> Result<GameInProgress> {
     let dialect = Dialect::FortyTwo;
     let mut log = OriginalLog {
         reader,
@@ -49,7 +49,7 @@ pub fn play_back(reader: Reader, sink: &mut dyn Sink) -> Result<Box<dyn AnyGame>
     }
     log.flush()?;
     match log.game {
-        Some(game) => Ok(Box::new(game)),
+        Some(game) => Ok(game),
         None => bail!("{} holds no board; a Filler referee prints none with -q", log.reader.name),
     }
 }
@@ -71,7 +71,7 @@ impl OriginalLog<'_> {
             return self.first_board(text);
         } else if let Some((rows, _)) = self.header(text, "Piece") {
             let Some(rows) = self.rows(rows)? else { return Ok(Flow::Break(())) };
-            self.game.iter_mut().for_each(|game| game.game_mut().hand(Piece::from(rows.clone())));
+            self.filler().into_iter().for_each(|filler| filler.hand(Piece::from(rows.clone())));
             self.flush()?;
         } else if let Some((symbol, tokens)) = after("<got (", "): [") {
             self.skip_to(symbol)?;
@@ -125,7 +125,7 @@ impl OriginalLog<'_> {
         let Some(map) = self.board(header)? else { return Ok(Flow::Continue(())) };
         let solo = self.paths[1].is_none();
         let settings = Settings { dialect: self.dialect, solo, patches: Patches::default(), map };
-        self.game = Some(InPlay::new(Filler::observed(settings)));
+        self.game = Some(GameInProgress::new(Filler::info().into(), Filler::observed(settings)));
         let player = |path: &Option<String>| {
             let player = path.clone().unwrap_or_else(|| "a person".to_owned());
             PlayerInfo {
@@ -136,7 +136,7 @@ impl OriginalLog<'_> {
         };
         self.pending = Some(Event::Start(Box::new(Start {
             version: VERSION,
-            game: Filler::INFO.name.to_owned(),
+            game: Filler::info().name,
             seed: Seed::from(0_u64),
             players: self.paths[..if solo { 1 } else { 2 }].iter().map(player).collect(),
             time_ms: None,
@@ -168,7 +168,7 @@ impl OriginalLog<'_> {
             && let Status::ToMove(seat) = game.status()
         {
             let (turn, result) = (game.turn(seat), "wrapped around".to_owned());
-            game.game_mut().overrule(&map);
+            self.filler().into_iter().for_each(|filler| filler.overrule(&map));
             self.pending = Some(Event::Move(Move::new(seat, turn, reply, result)));
         }
         Ok(())
@@ -176,7 +176,7 @@ impl OriginalLog<'_> {
 
     /// A gap wider than the usual padding means that the player sent more than its line.
     fn answer(&mut self, mut reply: String) -> Result<()> {
-        let view = self.game.as_mut().map(|game| game.game_mut().view(Seat::One));
+        let view = self.filler().map(|filler| filler.view(Seat::One));
         let next_turn = self.reader.line_number() + view.as_ref().map_or(0, padding) + 2;
         let resumes =
             self.reader.peek()?.map(|next| next.starts_with("Anfield ") || next.starts_with("seed: "));
@@ -184,6 +184,10 @@ impl OriginalLog<'_> {
             reply += "\n\n";
         }
         self.respond(reply.into())
+    }
+
+    fn filler(&mut self) -> Option<&mut Filler> {
+        self.game.as_mut()?.state_mut()
     }
 
     fn to_move(&self) -> Option<Seat> {

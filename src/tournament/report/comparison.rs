@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::games::{FaultKind, Seat, registry};
+use crate::games::{FaultKind, Seat};
 use crate::stats::Estimate;
 use crate::tally::{Results, Totals, describe_faults};
 use crate::text::{Table, aligned, counted, indented, rounded};
@@ -61,8 +61,7 @@ impl Report<'_> {
                 counted(it.repeats(), "game")
             ));
         }
-        let fair_map =
-            registry::find(&self.field.template.game).ok().and_then(|game| game.rules.checklist().fair_map);
+        let fair_map = self.field.template.game.rules.checklist().fair_map;
         for (map, on_map) in &it.by_map {
             let Some(seat) = on_map.deciding_seat() else { continue };
             let results =

@@ -17,12 +17,12 @@ pub fn publish<'a>(folder: &'a Folder, public: Option<&Path>) -> Result<Standing
     let standings = Standings::new(&folder.state);
     write(&folder.path.join("standings.json"), &(standings.json()? + "\n"))?;
     replace(&folder.path.join("standings.csv"), |out| standings.write_csv(out))?;
-    Site::new(&standings, &folder.path, None).write()?;
+    Site::new(&standings, folder, None).write()?;
     if let Some(public) = public {
         check_public_folder(public)?;
         Plan::edit(&folder.path, |plan| plan.is_published = true)?;
         write(&public.join(PUBLIC_MARK), "")?;
-        Site::new(&standings, &folder.path, Some(public)).write()?;
+        Site::new(&standings, folder, Some(public)).write()?;
     }
     Ok(standings)
 }

@@ -10,6 +10,7 @@ use crate::games::BySeat;
 use crate::log::{Reader, Redaction};
 use crate::pages::Entrant;
 use crate::text::{sha256, write};
+use crate::tournament::Folder;
 use crate::tournament::journal::Record;
 use crate::visualizer::Timeline;
 use crate::visualizer::web::page;
@@ -18,7 +19,7 @@ use crate::visualizer::web::page;
 /// cost the standings their page.
 pub fn write_replay(
     path: &Path,
-    log: &Path,
+    folder: &Folder,
     record: &Record,
     players: BySeat<&Entrant>,
     is_void: bool,
@@ -44,7 +45,8 @@ pub fn write_replay(
     if first_line == stamp {
         return Ok(true);
     }
-    let Ok((mut timeline, Ok(()))) = Reader::open(log).and_then(|log| Timeline::read_as(log, &redaction))
+    let Ok((mut timeline, Ok(()))) = Reader::open(&folder.path.join(record.log_path()), &folder.games)
+        .and_then(|log| Timeline::read_as(log, &redaction))
     else {
         // The first release wrote no such line, and its replays may be all that is left of their games.
         return Ok(found.is_ok() && !first_line.starts_with("//"));

@@ -13,6 +13,7 @@ use crate::games::{BySeat, Seat};
 use crate::pages::{self, Entrant, EntryPage, GameRow, Meeting, Overview, Ranked, ShownRating};
 use crate::tally::describe_faults;
 use crate::text::{self, joined};
+use crate::tournament::Folder;
 use crate::tournament::journal::{self, Record};
 use crate::tournament::{System, distinct_names};
 use crate::visualizer::web::page;
@@ -26,7 +27,7 @@ const MOST_UNKEPT_ROWS: usize = 200_000;
 pub struct Site<'a> {
     standings: &'a Standings<'a>,
     /// The tournament's folder.
-    source: &'a Path,
+    source: &'a Folder,
     /// Where the pages go, if they are for everyone. Those hold no errors, stderr or paths.
     public: Option<&'a Path>,
     /// By their numbers in the schedule.
@@ -36,7 +37,7 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(standings: &'a Standings<'a>, source: &'a Path, public: Option<&'a Path>) -> Site<'a> {
+    pub fn new(standings: &'a Standings<'a>, source: &'a Folder, public: Option<&'a Path>) -> Site<'a> {
         let entries = &standings.state.plan.entries;
         let shown = |id: &str| if public.is_some() { without_paths(id, 2) } else { id.to_owned() };
         let ids: Vec<_> = entries.iter().map(|entry| (shown(&entry.id), shown(&entry.id))).collect();
@@ -51,7 +52,7 @@ impl<'a> Site<'a> {
     }
 
     fn folder(&self) -> &'a Path {
-        self.public.unwrap_or(self.source)
+        self.public.unwrap_or(&self.source.path)
     }
 
     fn summary(&self) -> String {
@@ -72,7 +73,7 @@ impl<'a> Site<'a> {
         let most_unkept = MOST_UNKEPT_ROWS / self.entrants.len();
         // The first page of games is part of the index. Later ones are written as they fill.
         let (mut first_games, mut games, mut count, mut watchable) = (Vec::new(), Vec::new(), 0, 0);
-        journal::read(self.source, |record| {
+        journal::read(&self.source.path, |record| {
             let game = self.game_row(&record)?;
             for player in game.players.0 {
                 if game.can_be_watched || games_of[player].len() < most_unkept {
@@ -114,8 +115,8 @@ impl<'a> Site<'a> {
         if record.logged {
             let path = self.folder().join(format!("replays/{}.js", record.id()));
             let entrants = BySeat::from_fn(|seat| &self.entrants[players[seat]]);
-            let log = self.source.join(record.log_path());
-            can_be_watched = write_replay(&path, &log, record, entrants, is_void, self.public.is_some())?;
+            can_be_watched =
+                write_replay(&path, self.source, record, entrants, is_void, self.public.is_some())?;
             self.written.extend(can_be_watched.then_some(path));
         }
         Ok(GameRow {

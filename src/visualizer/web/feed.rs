@@ -41,7 +41,7 @@ impl<'a> Feed<'a> {
     /// What has happened from frame `from` on. Once the game is over, that is all of it, with nothing hidden.
     pub fn new(timeline: &'a Timeline, seat: Option<Seat>, from: usize) -> Feed<'a> {
         let (start, is_over) = (timeline.start.as_ref(), timeline.ending.is_some());
-        let info = timeline.info;
+        let info = timeline.info.as_deref();
         let from = if is_over { 0 } else { from.min(timeline.frames.len()) };
         let confined_to = seat.filter(|_| !is_over && info.is_none_or(|info| info.has_secrets));
         let frame = |frame: &Frame| match confined_to.is_some() && frame.seat != confined_to {
@@ -51,7 +51,7 @@ impl<'a> Feed<'a> {
         let tracks =
             timeline.tracks.iter().filter(|(viewer, _)| confined_to.is_none() || *viewer == confined_to);
         Feed {
-            game: info.map_or("", |info| info.name),
+            game: info.map_or("", |info| &info.name),
             guide: &timeline.guide,
             review: &timeline.review,
             round: timeline.round,

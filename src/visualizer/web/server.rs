@@ -18,7 +18,7 @@ use super::feed::Feed;
 use super::listener::Listener;
 use super::page;
 use super::table::{Guest, Rematch, Table};
-use crate::games::{AnyGame, Seat};
+use crate::games::{GameInProgress, Seat};
 use crate::log::{Event, JsonLines, Sink};
 use crate::referee::{Gesture, RemoteInput};
 use crate::text::lock;
@@ -77,7 +77,7 @@ impl Server {
     /// Takes a game's events. Its `people` have their seats from its first, in the order of the guests.
     pub fn sink(&self, people: Vec<(Seat, RemoteInput)>) -> impl Sink {
         let mut people = Some(people);
-        move |event: &Event, position: &dyn AnyGame| {
+        move |event: &Event, position: &GameInProgress| {
             let mut table = self.table();
             if let Some(people) = people.take() {
                 table.log.clear();

@@ -11,7 +11,6 @@ use super::blame::{command, finding_of_fault, finding_of_remark, habit};
 use super::list::{Check, Finding};
 use crate::bots::RANDOM;
 use crate::games::cause::{Cause, Exit};
-use crate::games::registry::GameEntry;
 use crate::games::{BySeat, FaultKind, Seat, Seed};
 use crate::intake::PlayerSpec;
 use crate::referee::{Fault, GameResult, GameSpec, Lineup, SeatResult, TIME_TO_EXIT, Variation};
@@ -25,7 +24,6 @@ const WHOLE_GAME_US: u64 = 15_000_000;
 
 pub struct Examination {
     pub report: Report,
-    entry: &'static GameEntry,
     template: GameSpec,
     player: PlayerSpec,
     /// Ordinary games beyond the usual ones, which hunt for rare faults.
@@ -84,14 +82,12 @@ impl Examination {
         player: &PlayerSpec,
         extra_games: u64,
     ) -> Result<Examination> {
-        let entry = template.entry()?;
         lineup.admit(&PlayerSpec::builtin(RANDOM), template)?;
         let position = lineup.first_position(template)?;
         ensure!(position.game.is_seated(Seat::Two), "both seats are checked, so the game cannot be solo");
-        let checklist = entry.rules.checklist();
+        let checklist = template.game.rules.checklist();
         let mut examination = Examination {
             report: Report::new(checklist),
-            entry,
             template: template.clone(),
             player: player.clone(),
             extra_games,
@@ -178,7 +174,7 @@ impl Examination {
             Seat::BOTH.into_iter().flat_map(|seat| (0..GAMES_PER_SEAT).map(move |number| (seat, number)));
         let mut trials: Vec<Trial> =
             usual.skip(1).map(|(seat, number)| self.ordinary(seat, number)).collect();
-        let maps = self.entry.rules.checklist().varied_maps;
+        let maps = self.template.game.rules.checklist().varied_maps;
         for extra in 0..self.extra_games {
             let seat = if extra % 2 == 0 { Seat::One } else { Seat::Two };
             let mut trial = self.ordinary(seat, GAMES_PER_SEAT + extra / 2);
@@ -198,7 +194,7 @@ impl Examination {
             trial.spec.variation = variation.map(|variation| (seat, variation));
             trial
         };
-        let checklist = self.entry.rules.checklist();
+        let checklist = self.template.game.rules.checklist();
         let mut trials = Vec::new();
         let boards = [(Check::SmallestBoard, None), (Check::LargestBoard, Some(Variation::SampledTurns))];
         for (options, (check, variation)) in checklist.boards.iter().zip(boards) {
@@ -221,11 +217,11 @@ impl Examination {
             spec.map = Some(value.into());
             return Ok(());
         }
-        spec.options.set(self.entry.info().options, name, &json!(value)).map_err(anyhow::Error::msg)
+        spec.options.set(&self.template.game.info().options, name, &json!(value)).map_err(anyhow::Error::msg)
     }
 
     fn habit(&self, fault: &Fault) -> Option<Check> {
-        habit(fault, self.entry.rules.checklist().original.is_some())
+        habit(fault, self.template.game.rules.checklist().original.is_some())
     }
 
     /// Returns whether the player got through the game well enough to be tried further.

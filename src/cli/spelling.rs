@@ -1,13 +1,24 @@
-//! Long options with one dash, as the original programs spell them: `-p1`, `-ability1`.
+//! The one look at the command line before clap parses it, for the two things that clap cannot express.
+//!
+//! The original programs spell long options with one dash, as in `-p1` and `-ability1`. And a game's folder may stand
+//! where a game's name does, although its options are not known until the folder has been read.
 
 use clap::{Arg, Command};
 
+use super::game_args::GAME;
 use crate::text::OsText;
+
+pub struct Respelt {
+    /// The command line, with two dashes before each long option.
+    pub words: Vec<OsText>,
+    /// The place in `words` at which the command expects a game, if it does.
+    pub game_place: Option<usize>,
+}
 
 /// Gives the second dash to each word that is a long option of the command, where it stands.
 /// An option's value, and all that follows `--`, stay as they are.
-pub fn respell(command: &Command, arguments: Vec<OsText>) -> Vec<OsText> {
-    let mut current = command;
+pub fn respell(command: &Command, arguments: Vec<OsText>) -> Respelt {
+    let (mut current, mut positionals_seen, mut game_place) = (command, 0, None);
     // Clap passes options down to subcommands only as it builds them, which costs a millisecond for the whole tree.
     let mut options: Vec<&Arg> = command.get_arguments().collect();
     let mut words = arguments.into_iter();
@@ -19,8 +30,12 @@ pub fn respell(command: &Command, arguments: Vec<OsText>) -> Vec<OsText> {
             break;
         }
         let Some(flag) = text.strip_prefix('-') else {
+            if game_place.is_none() && expects_game(current, positionals_seen) {
+                game_place = Some(respelt.len());
+            }
+            positionals_seen += 1;
             if let Some(subcommand) = current.find_subcommand(&text) {
-                current = subcommand;
+                (current, positionals_seen) = (subcommand, 0);
                 options.retain(|arg| arg.is_global_set());
                 options.extend(subcommand.get_arguments());
             }
@@ -41,7 +56,15 @@ pub fn respell(command: &Command, arguments: Vec<OsText>) -> Vec<OsText> {
         }
     }
     respelt.extend(words);
-    respelt
+    Respelt { words: respelt, game_place }
+}
+
+/// Whether the next word that is no option names a game, once `command` has had so many such words.
+fn expects_game(command: &Command, positionals_seen: usize) -> bool {
+    match command.get_positionals().nth(positionals_seen) {
+        Some(positional) => positional.get_id() == GAME,
+        None => command.get_subcommand_value_name() == Some(GAME),
+    }
 }
 
 fn is_long_name(arg: &Arg, name: &str) -> bool {

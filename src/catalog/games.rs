@@ -1,6 +1,6 @@
-//! The games that come with gridref, each put together from the layers that hold its parts.
+//! The list of built-in games.
 
-use std::sync::Once;
+use std::sync::Arc;
 
 use super::shorthand;
 use crate::bots;
@@ -8,23 +8,17 @@ use crate::games::CompiledRules;
 use crate::games::battleship::Battleship;
 use crate::games::bytebattles::ByteBattles;
 use crate::games::filler::Filler;
-use crate::games::registry::{self, GameEntry};
+use crate::games::registry::{GameEntry, Registry};
 use crate::games::reversi::Reversi;
 use crate::workshop::starters::embedded_starters;
 
-/// Adds them to the registry, unless that has been done.
-pub fn register_games() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        for game in games() {
-            registry::add(game).expect("our own games are added first, and have distinct names");
-        }
-    });
+pub fn built_in_games() -> Registry {
+    Registry::of(games().map(Arc::new))
 }
 
-/// For a stand-in, which starts sooner for having no other game's code to load.
-pub fn register_filler_alone() {
-    registry::add(filler()).expect("it is the first game to be added");
+/// The registry of a stand-in, which starts sooner for having no other game's code to load.
+pub fn filler_alone() -> Registry {
+    Registry::of([Arc::new(filler())])
 }
 
 fn filler() -> GameEntry {
