@@ -7,6 +7,14 @@ use super::Seat;
 
 /// Every method has a default, so `impl Coach for MyGame {}` is enough.
 pub trait Coach {
+    /// The boards and maps that `referee check` tries.
+    fn checklist() -> &'static Checklist
+    where
+        Self: Sized,
+    {
+        &Checklist::NONE
+    }
+
     /// Why a person should be asked again, although a program's `reply` would be played.
     fn caution(&self, _reply: &str) -> Option<String> {
         None

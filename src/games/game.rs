@@ -6,14 +6,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::scene::Spot;
-use super::{BySeat, Checklist, Coach, Draw, Info, Seat, Seed, Setup, View};
+use super::{BySeat, Coach, Draw, Info, Seat, Seed, Setup, View};
 use crate::text::quoted;
 
 /// The rules of a game, and one position of it.
 pub trait Game: Coach + Draw + Clone + Send + 'static {
-    /// The boards and maps that `referee check` tries.
-    const CHECKLIST: &'static Checklist = &Checklist::NONE;
-
     /// Has a field for each of [`Info::options`].
     type Options: DeserializeOwned;
     /// All that a game needs besides its seed. The log holds it, so it may hold secrets.

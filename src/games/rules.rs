@@ -44,7 +44,7 @@ impl<G: Game> Rules for CompiledRules<G> {
     }
 
     fn checklist(&self) -> &'static Checklist {
-        G::CHECKLIST
+        G::checklist()
     }
 
     fn configure(&self, options: &Options, setup: &mut Setup) -> Result<Value, String> {

@@ -83,3 +83,57 @@ fn mark(item: &Item, reason: String, successes: f64, score: f64, total: f64) -> 
     };
     Mark { points: rounded(item.points * share), reason: format!("{reason} {rule}"), never_moved: false }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::built_in_games;
+    use crate::games::Seed;
+    use crate::grading::evidence::FaultGroup;
+    use crate::intake::PlayerSpec;
+    use crate::referee::GameSpec;
+    use crate::workshop::check::Finding;
+
+    /// The points for an item that is worth 80.
+    fn points(pass: Option<&str>, evidence: MatchEvidence) -> f64 {
+        let item = Item {
+            name: "Match".to_owned(),
+            points: 80.0,
+            is_bonus: false,
+            pass: pass.map(|share| share.parse().unwrap()),
+            kind: Kind::Match { opponent: PlayerSpec::builtin("random"), maps: Vec::new(), games: 10 },
+            template: GameSpec::new(&built_in_games().all()[0], Seed::from(1_u64)),
+            key: String::new(),
+            keys_in_version_1: Default::default(),
+        };
+        Mark::new(&item, &Evidence::Match(evidence)).unwrap().points
+    }
+
+    fn played(wins: u64, draws: u64, losses: u64) -> MatchEvidence {
+        MatchEvidence {
+            results: Results { wins, draws, losses },
+            sound_turns: 50,
+            ..MatchEvidence::default()
+        }
+    }
+
+    #[test]
+    fn points_follow_the_score_to_two_places() {
+        assert_eq!([played(5, 3, 2), played(1, 0, 2)].map(|evidence| points(None, evidence)), [52.0, 26.67]);
+    }
+
+    #[test]
+    fn a_pass_mark_counts_wins_and_no_draws() {
+        assert_eq!(
+            [played(6, 0, 4), played(5, 5, 0)].map(|evidence| points(Some("60%"), evidence)),
+            [80.0, 0.0]
+        );
+    }
+
+    #[test]
+    fn a_player_that_never_moved_gets_nothing_for_its_opponents_faults() {
+        let faults =
+            vec![FaultGroup { count: 5, example: None, finding: Finding::new("it crashed".to_owned()) }];
+        assert_eq!(points(None, MatchEvidence { sound_turns: 0, faults, ..played(5, 0, 5) }), 0.0);
+    }
+}

@@ -178,3 +178,43 @@ pub fn verify(mut reader: Reader) -> Result<(Start, End)> {
         ),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use serde_json::Value;
+
+    use super::*;
+    use crate::catalog::built_in_games;
+
+    /// Verifies a stored log after `change` has edited its events, and returns the complaint, if there is one.
+    fn complaint(change: impl FnOnce(&mut Vec<Value>)) -> Option<String> {
+        let log = include_str!("../../tests/fixtures/v1/reversi.jsonl");
+        let mut events: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        change(&mut events);
+        let text = joined(events, "\n") + "\n";
+        verify(Reader::new("log", Cursor::new(text), &built_in_games())).err().map(|error| error.to_string())
+    }
+
+    #[test]
+    fn an_event_from_a_later_release_is_passed_over() {
+        assert_eq!(complaint(|events| events.insert(2, serde_json::json!({"event": "applause"}))), None);
+    }
+
+    #[test]
+    fn each_kind_of_tampering_is_named() {
+        type Change = fn(&mut Vec<Value>);
+        let changes: [(Change, &str); 5] = [
+            (|events| drop(events.remove(1)), "line 2: it is player 1's turn"),
+            (|events| events[1]["result"] = "a triumph".into(), "but the log says \"a triumph\""),
+            (|events| events.last_mut().unwrap()["scores"] = vec![0, 0].into(), "scores 0-0"),
+            (|events| events.last_mut().unwrap()["digest"] = "0".into(), "do not match the digest"),
+            (|events| drop(events.pop()), "has no `end` event"),
+        ];
+        for (change, expected) in changes {
+            let complaint = complaint(change).unwrap();
+            assert!(complaint.contains(expected), "{complaint}");
+        }
+    }
+}

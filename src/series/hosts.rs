@@ -177,3 +177,26 @@ impl Hosts {
         Launch::new(words, Some(self.work.path()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_login_with_its_own_ssh_command_gets_our_options_after_its_own() {
+        assert_eq!(login("2/ssh -p 2222 lab2"), format!("2/ssh -p 2222 {SSH_OPTIONS} lab2"));
+        assert_eq!(login("/usr/bin/ssh lab3"), format!("/usr/bin/ssh {SSH_OPTIONS} lab3"));
+    }
+
+    #[test]
+    fn other_logins_stay_as_they_are() {
+        for line in ["user@lab1", "4/lab1", "rsh lab1"] {
+            assert_eq!(login(line), line);
+        }
+    }
+
+    #[test]
+    fn this_machine_keeps_its_number_of_slots() {
+        assert_eq!([":", "3/:"].map(login), ["sh ./local-shell here", "3/sh ./local-shell here"]);
+    }
+}

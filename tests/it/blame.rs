@@ -85,7 +85,7 @@ impl Class {
         Outcome {
             codes: ran.each_ref().map(|ran| ran.code.unwrap()),
             said: ran.map(|ran| ran.stderr + &ran.stdout),
-            games: json_lines(&self.cell.0.read("results/games.jsonl")),
+            games: json_lines(&self.cell.0.read_so_far("results/games.jsonl")),
             grades,
             standings,
             receipts,

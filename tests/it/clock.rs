@@ -1,5 +1,7 @@
 //! What a player is charged for, on a core that others keep busy.
 
+use std::fs::File;
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -7,6 +9,13 @@ use serde_json::Value;
 use crate::support::{Lab, Running, assert_has, event, json_lines, wait_until};
 
 const ON_ONE_CORE: &str = "taskset -c 0";
+
+/// Keeps the other tests of the clock off core 0 until it is dropped, so that each meets only the load that it makes.
+fn take_core() -> File {
+    let lock = File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("core-0")).unwrap();
+    lock.lock().unwrap();
+    lock
+}
 
 fn busy_loops(lab: &Lab, count: usize) -> Vec<Running> {
     (0..count).map(|_| lab.start(&format!("{ON_ONE_CORE} sh -c 'while :; do :; done'"))).collect()
@@ -23,6 +32,7 @@ fn fault_of(events: &[Value]) -> Option<String> {
 
 #[test]
 fn a_busy_core_is_charged_only_by_the_wall_clock() {
+    let _core = take_core();
     let lab = Lab::with("timed");
     let _load = busy_loops(&lab, 5);
     let events = play(&lab, "think 60", "think 0", "--time 200ms");
@@ -42,6 +52,7 @@ fn a_busy_core_is_charged_only_by_the_wall_clock() {
 
 #[test]
 fn a_busy_core_does_not_use_up_the_shortest_limit() {
+    let _core = take_core();
     let lab = Lab::with("timed");
     let _load = busy_loops(&lab, 3);
     for _ in 0..5 {
@@ -53,9 +64,10 @@ fn a_busy_core_does_not_use_up_the_shortest_limit() {
 
 #[test]
 fn an_opponents_threads_cost_a_player_nothing_and_its_own_gain_it_nothing() {
+    let _core = take_core();
     let lab = Lab::with("timed");
     let events = play(&lab, "threads 0", "think 100", "--time 300ms");
-    assert_ne!(fault_of(&events).as_deref(), Some("2 computing"));
+    assert_eq!(fault_of(&events), None);
     for way in ["threads", "children", "orphans", "brief-children"] {
         let events = play(&lab, &format!("{way} 100"), "think 0", "--time 300ms");
         assert_eq!(fault_of(&events).as_deref(), Some("1 computing"), "{way}");
@@ -65,6 +77,7 @@ fn an_opponents_threads_cost_a_player_nothing_and_its_own_gain_it_nothing() {
 /// A player that wakes may have done its thinking before the referee has its core again.
 #[test]
 fn a_short_turn_on_a_shared_core_is_charged_in_full() {
+    let _core = take_core();
     let lab = Lab::with("timed");
     let line =
         "referee play battleship --p1 './timed think 1' --p2 './timed think 0' --size 20x20 --shots 99";
@@ -76,6 +89,7 @@ fn a_short_turn_on_a_shared_core_is_charged_in_full() {
 
 #[test]
 fn a_suspended_referee_faults_nobody() {
+    let _core = take_core();
     let lab = Lab::with("timed");
     // The prompts that a full pipe holds back are ours to send, so the board is large.
     for (clock, size) in [("fair", "10x10"), ("wall", "10x10"), ("fair", "200x200")] {
@@ -83,7 +97,7 @@ fn a_suspended_referee_faults_nobody() {
             format!("battleship --p1 './timed think 5' --p2 './timed sleep 20' --shots 25 --size {size}");
         let mut referee =
             lab.write("log", "").start(&format!("referee play {game} --time 1 --clock {clock} > log"));
-        wait_until("the game is under way", || lab.read("log").lines().count() > 4);
+        wait_until("the game is under way", || lab.read_so_far("log").lines().count() > 4);
         referee.signal("STOP");
         std::thread::sleep(Duration::from_millis(1300));
         referee.signal("CONT");
@@ -94,6 +108,7 @@ fn a_suspended_referee_faults_nobody() {
 
 #[test]
 fn in_a_series_a_suspension_does_not_save_a_late_reply() {
+    let _core = take_core();
     let lab = Lab::new();
     // It suspends the referee for the whole of its one slow turn, on the first try only.
     lab.script(
@@ -111,6 +126,7 @@ fn in_a_series_a_suspension_does_not_save_a_late_reply() {
 
 #[test]
 fn a_turn_that_the_machine_starves_has_no_verdict() {
+    let _core = take_core();
     let lab = Lab::with("timed");
     // The lowest priority, against two busy loops, gets under a hundredth of the core.
     let _load = busy_loops(&lab, 2);
@@ -126,6 +142,7 @@ fn a_turn_that_the_machine_starves_has_no_verdict() {
 
 #[test]
 fn a_late_move_draws_on_the_bank_and_the_player_is_told_what_is_left() {
+    let _core = take_core();
     let lab = Lab::with("timed");
     assert!(fault_of(&play(&lab, "sleep 300", "think 0", "--time 200ms")).is_some());
     assert!(fault_of(&play(&lab, "sleep 400", "think 0", "--time 200ms --bank 300ms")).is_some());
@@ -147,6 +164,7 @@ fn a_late_move_draws_on_the_bank_and_the_player_is_told_what_is_left() {
 /// Such players' replies are read without waiting for them.
 #[test]
 fn a_run_of_quick_turns_on_one_core_hides_no_fault_and_no_stderr() {
+    let _core = take_core();
     let lab = Lab::with("rogue");
     let play = |mode: &str| {
         let game = format!("battleship --p1 './rogue {mode}' --p2 './rogue chatty' --size 30x30 --seed 1");
@@ -172,6 +190,7 @@ fn a_run_of_quick_turns_on_one_core_hides_no_fault_and_no_stderr() {
 
 #[test]
 fn a_small_players_peak_memory_is_its_own() {
+    let _core = take_core();
     let lab = Lab::new();
     let mut map = vec![".".repeat(1000); 1000];
     map[0].replace_range(..2, "OX");

@@ -34,7 +34,7 @@ fn row(lab: &Lab, id: &str) -> Value {
 }
 
 fn starts(lab: &Lab) -> usize {
-    lab.read("starts").len()
+    lab.read_so_far("starts").len()
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_killed_run_resumes_to_the_same_marks_and_so_does_a_host() {
     lab.write("rubric.toml", RUBRIC.replace("games = 8", "games = 16"));
     let whole = lab.run(&format!("{GRADE} --json && rm -r out")).ok();
     let mut referee = lab.start(&format!("{GRADE} --jobs 1 2> /dev/null"));
-    wait_until("ann's match is stored", || lab.read("out/marks/ann.json").contains("wins"));
+    wait_until("ann's match is stored", || lab.read_so_far("out/marks/ann.json").contains("wins"));
     referee.signal("KILL");
     referee.wait();
     assert_eq!(lab.run(&format!("{GRADE} --json")).ok(), whole);

@@ -1,23 +1,31 @@
 //! `--hosts`, through GNU parallel and two ssh servers that the test starts on loopback.
 
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 
 use crate::support::{Lab, Running, has, is_running, wait_until};
 use crate::tournament::outcome;
 
 /// The server, and its line for the list of hosts. Its sessions have a home of their own.
 fn host(lab: &Lab, name: &str) -> (Running, String) {
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let (here, home) = (lab.path("").display().to_string(), lab.path(name).display().to_string());
     lab.script(&format!("{name}/enter"), &format!("echo $PPID >> {home}/sessions; cd {home}; HOME={home} HOST={name} exec sh -c \"$SSH_ORIGINAL_COMMAND\""));
     let config = format!(
-        "ListenAddress 127.0.0.1:{port}\nHostKey {here}key\nAuthorizedKeysFile {here}key.pub\nStrictModes no\nPidFile none\n\
+        "ListenAddress 127.0.0.1\nHostKey {here}key\nAuthorizedKeysFile {here}key.pub\nStrictModes no\nPidFile none\n\
          PasswordAuthentication no\nKbdInteractiveAuthentication no\nUsePAM yes\nForceCommand {home}/enter\n"
     );
-    let server = lab
-        .write(&format!("{name}/config"), config)
-        .start(&format!("/usr/sbin/sshd -D -f {home}/config -E {home}/log"));
-    wait_until("sshd listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+    lab.write(&format!("{name}/config"), config);
+    // Another test may take a free port before sshd does, and sshd then exits.
+    let try_a_port = |_| {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let mut server = lab.start(&format!("/usr/sbin/sshd -D -p {port} -f {home}/config -E {home}/log"));
+        let is_listening = || {
+            lab.read_so_far(&format!("{name}/log")).contains(&format!("listening on 127.0.0.1 port {port}"))
+        };
+        wait_until("sshd listens or exits", || is_listening() || server.0.try_wait().unwrap().is_some());
+        is_listening().then_some((server, port))
+    };
+    let (server, port) =
+        (0..5).find_map(try_a_port).unwrap_or_else(|| panic!("{}", lab.read(&format!("{name}/log"))));
     let options = "-F /dev/null -o BatchMode=yes -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=error";
     (server, format!("1/ssh {options} -i {here}key -p {port} 127.0.0.1\r\n"))
 }
@@ -68,7 +76,7 @@ fn a_signal_stops_the_hosts_and_every_form_of_line_gets_our_options() {
     let mut referee = lab.start(
         "referee tournament reversi ./slow builtin:random --time 100 --sandbox=off --out out --hosts hosts 2> stderr",
     );
-    wait_until("the host is playing", || lab.read("pids").ends_with('\n'));
+    wait_until("the host is playing", || lab.read_so_far("pids").ends_with('\n'));
     let key = lab.path("key").display().to_string();
     lab.run(&format!("ps -ww -o args= -C ssh | grep -F {key} | grep -q ServerAliveInterval")).ok();
     referee.signal("TERM");

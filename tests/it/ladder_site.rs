@@ -36,7 +36,7 @@ impl Site<'_> {
         let server = lab.start(&format!(
             "sh -c \"{before} exec referee ladder serve league --port 0 {options}\" 2> said"
         ));
-        wait_until("the server", || lab.read("said").contains("/\n"));
+        wait_until("the server", || lab.read_so_far("said").contains("/\n"));
         let url = lab
             .read("said")
             .split_whitespace()

@@ -188,7 +188,7 @@ fn a_killed_series_takes_the_players_of_a_later_game_with_it() {
     lab.script("bot", r#"read -r greeting; echo $$ >> "$1"; [ "$(wc -l < "$1")" -lt 4 ] || exec sleep 1000"#);
     let bot = format!("'./bot {}'", lab.path("pids").display());
     let referee = lab.start(&format!("referee compare battleship {bot} builtin:random --jobs 1 --time none"));
-    wait_until("the fourth game", || lab.read("pids").lines().count() == 4);
+    wait_until("the fourth game", || lab.read_so_far("pids").lines().count() == 4);
     referee.signal("KILL");
     assert_all_gone(&lab, 4);
 }

@@ -127,7 +127,7 @@ fn an_interrupted_comparison_gives_its_score_so_far() {
     let mut referee = lab.start(
         "referee compare reversi builtin:random builtin:corners --size 2 --games 1000000 --seed 9 2> stderr",
     );
-    wait_until("it reports progress", || lab.read("stderr").contains("games"));
+    wait_until("it reports progress", || lab.read_so_far("stderr").contains("games"));
     referee.signal("INT");
     referee.wait();
     assert_has(&lab.read("stderr"), &["Stopped with no verdict", "of random", "Seed 9"]);

@@ -28,7 +28,8 @@ pub fn has(programs: &[&str]) -> bool {
 pub fn skip(missing: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "{missing} is missing");
     // Not `eprintln!`, which the test harness would hide.
-    writeln!(std::io::stderr(), "skipping part of a test: {missing} is missing").ok();
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "SKIPPED: {test}, wholly or in part, since {missing} is missing").ok();
     false
 }
 
@@ -124,7 +125,17 @@ impl Lab {
         self.program(name, format!("#!/bin/sh\n{body}\n"))
     }
 
+    /// Reads a file that must exist, so that no check of its text can pass because it was never written.
+    #[track_caller]
     pub fn read(&self, name: &str) -> String {
+        match fs::read_to_string(self.path(name)) {
+            Ok(text) => text,
+            Err(error) => panic!("cannot read {name}: {error}"),
+        }
+    }
+
+    /// Reads a file that another process may not have begun yet.
+    pub fn read_so_far(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 

@@ -31,7 +31,9 @@ fn unbroken_resumed_and_sharded_runs_agree() {
     for signal in ["KILL", "INT"] {
         let before = lab.read("broken/games.jsonl").lines().count();
         let mut referee = lab.start(&format!("{command} --out broken --jobs 1 2> stderr"));
-        wait_until("more games are played", || lab.read("broken/games.jsonl").lines().count() > before + 4);
+        wait_until("more games are played", || {
+            lab.read_so_far("broken/games.jsonl").lines().count() > before + 4
+        });
         referee.signal("STOP");
         lab.run(&format!("{command} --out broken")).exits(1, &["another referee is writing in broken"]);
         referee.signal(signal);

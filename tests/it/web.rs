@@ -18,7 +18,9 @@ impl Site {
     fn start(lab: &Lab, command: &str, guests: usize) -> Site {
         lab.write("stderr", "");
         let referee = lab.start(&format!("{command} > /dev/null 2> stderr"));
-        wait_until("the addresses are printed", || lab.read("stderr").matches("/\n").count() == guests);
+        wait_until("the addresses are printed", || {
+            lab.read_so_far("stderr").matches("/\n").count() == guests
+        });
         let printed = lab.read("stderr");
         let addresses = printed.lines().filter_map(|line| line.split_once("http://")?.1.split_once('/'));
         let (hosts, paths): (Vec<&str>, Vec<String>) =
@@ -88,7 +90,7 @@ fn a_bots_stderr_is_shown_while_a_person_thinks() {
     let lab = Lab::new();
     lab.script("bot", "echo pondering >&2; cat > /dev/null");
     let _site = Site::start(&lab, "referee play reversi --p1 human --p2 ./bot --web --show-stderr", 1);
-    wait_until("it is shown", || lab.read("stderr").contains("[p2] pondering"));
+    wait_until("it is shown", || lab.read_so_far("stderr").contains("[p2] pondering"));
 }
 
 #[test]

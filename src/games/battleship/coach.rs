@@ -4,13 +4,17 @@ use super::notation::Move;
 use super::{Battleship, Position, RuleSet};
 use crate::games::{Checklist, Coach, Game, Mistake, Remark, Seat};
 
-pub(super) const CHECKLIST: Checklist = Checklist {
+const CHECKLIST: Checklist = Checklist {
     boards: &[&[("size", "5x9"), ("fleet", "3,2")], &[("size", "30x26")]],
     varied_maps: &["classic", "pond", "strait", "ocean"],
     ..Checklist::NONE
 };
 
 impl Coach for Battleship {
+    fn checklist() -> &'static Checklist {
+        &CHECKLIST
+    }
+
     fn caution(&self, reply: &str) -> Option<String> {
         let Ok(Move::Fire { at, .. }) = self.parse(reply) else { return None };
         let target = &self.boards[self.shooter.other()];

@@ -8,7 +8,7 @@ use super::{Attack, GameBoard, Position, Ship, fleet, scene};
 use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::scene::Scene;
 use crate::games::{
-    BySeat, Checklist, Draw, Game, Info, MoveError, Outcome, Patch, Seat, Seed, Setup, Status,
+    BySeat, Draw, Game, Info, MoveError, Outcome, Patch, Seat, Seed, Setup, Status,
 };
 
 /// Off-board shots in a row that the course rules drop, before one is illegal.
@@ -117,8 +117,6 @@ impl Battleship {
 }
 
 impl Game for Battleship {
-    const CHECKLIST: &'static Checklist = &super::coach::CHECKLIST;
-
     type Options = Options;
     type Settings = Settings;
     type Move = Move;

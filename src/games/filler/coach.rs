@@ -9,7 +9,7 @@ const OWN_SEAT: &str =
 const GIVE_UP_PROPERLY: &str =
     "It had no legal move. In the 01edu dialect, give up by answering `0 0`: anything else loses.";
 
-pub(super) const CHECKLIST: Checklist = Checklist {
+const CHECKLIST: Checklist = Checklist {
     boards: &[&[("map", "map00")], &[("map", "map02")]],
     varied_maps: &["map00", "duel", "map01", "pillars"],
     fair_map: Some("rooms"),
@@ -25,6 +25,10 @@ pub(super) const CHECKLIST: Checklist = Checklist {
 };
 
 impl Coach for Filler {
+    fn checklist() -> &'static Checklist {
+        &CHECKLIST
+    }
+
     fn caution(&self, reply: &str) -> Option<String> {
         // 42's referee reads any word as 0.
         (self.parse(reply).is_ok() && !is_two_numbers(reply)).then(|| self.state.dialect.complaint(reply))

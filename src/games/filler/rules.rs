@@ -9,7 +9,7 @@ use super::{Board, Dialect, Map, Piece, Point, Settings, View, deal_42, scene};
 use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::scene::Scene;
 use crate::games::{
-    BySeat, Checklist, Draw, FaultKind, Framing, Game, Info, MoveError, Outcome, Patch, Penalty, Seat, Seed,
+    BySeat, Draw, FaultKind, Framing, Game, Info, MoveError, Outcome, Patch, Penalty, Seat, Seed,
     Setup, Status,
 };
 use crate::text::joined;
@@ -113,8 +113,6 @@ impl Filler {
 }
 
 impl Game for Filler {
-    const CHECKLIST: &'static Checklist = &super::coach::CHECKLIST;
-
     type Options = Options;
     type Settings = Settings;
     /// Where the piece's top left corner goes.

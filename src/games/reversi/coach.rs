@@ -3,10 +3,14 @@
 use super::{Hex, Move, Reversi};
 use crate::games::{Checklist, Coach, Mistake};
 
-pub(super) const CHECKLIST: Checklist =
+const CHECKLIST: Checklist =
     Checklist { boards: &[&[("size", "2")], &[("size", "10")]], ..Checklist::NONE };
 
 impl Coach for Reversi {
+    fn checklist() -> &'static Checklist {
+        &CHECKLIST
+    }
+
     fn diagnose(&self, reply: &str) -> Option<Mistake> {
         let Ok(Move::Place(Hex { q, r, s })) = Move::parse(reply) else { return None };
         let guesses = [

@@ -8,7 +8,7 @@ use super::{Hex, Move, View};
 use crate::games::drawing::{Canvas, CellNotation};
 use crate::games::scene::{Highlight, Scene};
 use crate::games::{
-    BySeat, Checklist, Draw, Game, Info, MoveError, OptionInfo, OptionKind, Outcome, Patch, Seat, Seed,
+    BySeat, Draw, Game, Info, MoveError, OptionInfo, OptionKind, Outcome, Patch, Seat, Seed,
     Setup, Status,
 };
 
@@ -93,8 +93,6 @@ impl Reversi {
 }
 
 impl Game for Reversi {
-    const CHECKLIST: &'static Checklist = &super::coach::CHECKLIST;
-
     type Options = Options;
     type Settings = Settings;
     type Move = Move;
