@@ -1,13 +1,9 @@
 //! The speed of Reversi's move generator at radius 5, over the positions of whole games.
 
-#[allow(dead_code, reason = "only the narrow board is measured")]
-#[path = "../src/games/reversi/bitboard.rs"]
-mod bitboard;
-
 use std::hint::black_box;
 use std::time::Instant;
 
-use bitboard::{Bits, Discs, Small};
+use gridref_rules::reversi::bitboard::{Bits, Discs, Small};
 
 fn main() {
     let mut positions = Vec::new();

@@ -24,7 +24,6 @@ pub mod cli;
 pub mod fuzz;
 #[cfg(test)]
 mod fuzz_tests;
-mod games;
 mod grading;
 mod intake;
 mod ladder;
@@ -42,6 +41,8 @@ mod visualizer;
 mod workshop;
 
 use std::io::Read;
+
+use gridref_rules as games;
 
 #[cfg(any(test, feature = "training"))]
 #[doc(hidden)]

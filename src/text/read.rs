@@ -10,7 +10,7 @@ use bytesize::ByteSize;
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::warn_once;
+use super::{line_at, warn_once};
 
 const MAX_FILE: u64 = 8 << 20;
 /// Old Windows programs end a file with this character.
@@ -48,25 +48,6 @@ fn read_whole(path: &Path) -> Result<String> {
     let text = text.trim_end_matches(CTRL_Z).replace('\u{feff}', "").replace('\u{a0}', " ");
     let lines = text.lines().map(|line| line.trim_end_matches('\r').replace('\r', "\n") + "\n");
     Ok(lines.collect())
-}
-
-/// The number, from 1, of the line that holds the byte at `offset`.
-pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-}
-
-/// Reads a TOML file's text, and names the file and line of any error.
-pub fn parse_toml<T: serde::de::DeserializeOwned>(path: &Path, text: &str) -> Result<T, String> {
-    toml::from_str(text).map_err(|error| {
-        let line = line_at(text, error.span().map_or(0, |span| span.start));
-        let source = text.lines().nth(line - 1).unwrap_or_default();
-        let hint = if source.contains(['“', '”', '‘', '’']) {
-            "; use straight quotes, not curly ones"
-        } else {
-            ""
-        };
-        format!("{}, line {line}: {}{hint}", path.display(), error.message().trim_end())
-    })
 }
 
 /// Text a line at a time, for a stream that may be long or still being written.

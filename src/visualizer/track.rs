@@ -165,24 +165,25 @@ impl Track {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::filler::Filler;
-    use crate::games::properties::{play, start};
-    use crate::games::{Draw, Game, Seat, Status, View};
+    use crate::catalog::filler_alone;
+    use crate::games::{Seed, Status};
+    use crate::referee::{FileCache, FirstPosition, GameSpec};
 
     /// Filler's piece changes size on every turn, so this has both kinds of change, from patches and from whole scenes.
     #[test]
     fn seeking_in_any_order_gives_the_scene_that_was_pushed() {
-        let mut game = start::<Filler>("", 42);
-        let (mut scenes, mut track) = (vec![game.view(Seat::One).scene()], Track::default());
-        track.push(game.view(Seat::One).scene());
+        let spec = GameSpec::new(&filler_alone().all()[0], Seed::from(42_u64));
+        let mut game = FirstPosition::of(&spec, &FileCache::default()).unwrap().game;
+        let (mut scenes, mut track) = (vec![game.scene(None)], Track::default());
+        track.push(game.scene(None));
         while let Status::ToMove(seat) = game.status()
             && let Some(reply) = game.view(seat).any_legal_move()
         {
-            play(&mut game, &reply).unwrap();
-            scenes.push(game.view(Seat::One).scene());
-            match game.patch(None, track.latest()).filter(|_| scenes.len() % 3 > 0) {
+            game.play(seat, &reply).unwrap();
+            scenes.push(game.scene(None));
+            match game.draw().patch(None, track.latest()).filter(|_| scenes.len() % 3 > 0) {
                 Some(patch) => track.push_patch(patch),
-                None => track.push(game.view(Seat::One).scene()),
+                None => track.push(game.scene(None)),
             }
         }
         let last = scenes.len() - 1;

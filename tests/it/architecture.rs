@@ -7,17 +7,21 @@ use crate::support::project;
 /// The module path of each file under `src/`, such as `["log", "event"]`, with its text less its tests.
 type Sources = BTreeMap<Vec<String>, String>;
 
+/// The rules crate is read as the folder `games`, which is the name that the main crate imports it under.
 fn sources() -> Sources {
-    let root = project("src");
     let mut sources = Sources::new();
-    for file in walkdir::WalkDir::new(&root).into_iter().flatten() {
-        let path = file.path().strip_prefix(&root).unwrap().to_str().unwrap();
-        if let Some(module) = path.strip_suffix(".rs").filter(|module| module.contains('/')) {
+    for (root, folder) in [(project("src"), ""), (project("rules/src"), "games/")] {
+        for file in walkdir::WalkDir::new(&root).into_iter().flatten() {
+            let path = format!("{folder}{}", file.path().strip_prefix(&root).unwrap().display());
+            let Some(module) = path.strip_suffix(".rs").filter(|module| module.contains('/')) else {
+                continue;
+            };
             let text = std::fs::read_to_string(file.path()).unwrap();
+            let text = text.replace("crate::", &format!("crate::{}", folder.replace('/', "::")));
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
             let code: Vec<&str> = code.filter(|line| !line.trim_start().starts_with("//")).collect();
-            let module = module.trim_end_matches("/mod").split('/').map(str::to_owned).collect();
-            sources.insert(module, code.join("\n"));
+            let module = module.trim_end_matches("/mod").trim_end_matches("/lib");
+            sources.insert(module.split('/').map(str::to_owned).collect(), code.join("\n"));
         }
     }
     sources.retain(|module, _| module[0] != "bin");

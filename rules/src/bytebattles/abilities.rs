@@ -1,0 +1,140 @@
+//! The cards. A new ability is one more entry in [`ABILITIES`].
+
+use std::fmt;
+
+use super::link::{LinkId, Square};
+use super::state::{Card, State, Terrain};
+use crate::Seat;
+
+pub const MOST_OF_A_KIND: usize = 2;
+
+pub struct Ability {
+    pub letter: char,
+    pub name: &'static str,
+    pub about: &'static str,
+    pub effect: Effect,
+}
+
+/// What a card aims at, and what it then does for the seat that plays it.
+///
+/// The target is known to be on the board. A refusal must come before any change, and must not
+/// depend on what an unrevealed enemy link is.
+pub enum Effect {
+    Untargeted(fn(&mut State)),
+    OnLink(fn(&mut State, Seat, LinkId) -> Result<(), &'static str>),
+    OnEmptySquare(fn(Seat) -> Terrain),
+}
+
+pub static ABILITIES: &[Ability] = &[
+    Ability {
+        letter: 'L',
+        name: "Link Boost",
+        about: "your link's next move is exactly two squares",
+        effect: Effect::OnLink(|state, user, link| {
+            require(link.owner == user, "Link Boost is for a link of your own")?;
+            state[link].boosted = true;
+            Ok(())
+        }),
+    },
+    Ability {
+        letter: 'F',
+        name: "Firewall",
+        about: "enemy links that land on the square are revealed, and viruses go back to their owner",
+        effect: Effect::OnEmptySquare(Terrain::Firewall),
+    },
+    Ability {
+        letter: 'D',
+        name: "Download",
+        about: "you download an enemy link",
+        effect: Effect::OnLink(|state, user, link| {
+            require(link.owner != user, "Download is for an enemy link")?;
+            state.download(user, link);
+            Ok(())
+        }),
+    },
+    Ability {
+        letter: 'S',
+        name: "Scan",
+        about: "reveals an enemy link",
+        effect: Effect::OnLink(|state, user, link| {
+            require(link.owner != user && !state[link].revealed, "Scan is for an unrevealed enemy link")?;
+            state[link].revealed = true;
+            Ok(())
+        }),
+    },
+    Ability {
+        letter: 'P',
+        name: "Polarize",
+        about: "swaps data and virus, in your link or a revealed enemy one",
+        effect: Effect::OnLink(|state, user, link| {
+            require(
+                link.owner == user || state[link].revealed,
+                "Polarize is for your own link or a revealed one",
+            )?;
+            state[link].identity.is_virus ^= true;
+            state[link].polarized ^= true;
+            Ok(())
+        }),
+    },
+    Ability {
+        letter: 'W',
+        name: "Wall",
+        about: "no link may land on the square",
+        effect: Effect::OnEmptySquare(|_| Terrain::Wall),
+    },
+    Ability {
+        letter: 'B',
+        name: "Backup",
+        about: "any link goes back to the square that it last moved from",
+        effect: Effect::OnLink(|state, _, link| {
+            let back: Square = state[link].previous.ok_or("Backup is for a link that has moved")?;
+            require(state.link_at(back).is_none(), "a link now stands on its previous square")?;
+            require(state.terrain(back) != Terrain::Wall, "a wall now stands on its previous square")?;
+            state.land(link, back);
+            state[link].previous = None;
+            Ok(())
+        }),
+    },
+    Ability {
+        letter: 'M',
+        name: "MoveTwice",
+        about: "you make two moves this turn",
+        effect: Effect::Untargeted(|state| state.moves_left = 2),
+    },
+];
+
+fn require(condition: bool, rule: &'static str) -> Result<(), &'static str> {
+    if condition { Ok(()) } else { Err(rule) }
+}
+
+impl Ability {
+    pub fn lettered(letter: char) -> Option<&'static Ability> {
+        ABILITIES.iter().find(|ability| ability.letter.eq_ignore_ascii_case(&letter))
+    }
+
+    /// What follows `ability N`.
+    pub fn usage(&self) -> &'static str {
+        match self.effect {
+            Effect::Untargeted(_) => "",
+            Effect::OnLink(_) => " LINK",
+            Effect::OnEmptySquare(_) => " ROW COLUMN",
+        }
+    }
+}
+
+impl Card {
+    pub fn new(ability: &Ability, used: bool) -> Card {
+        let kind = ABILITIES.iter().position(|known| known.letter == ability.letter);
+        Card { kind: kind.unwrap_or(0) as u8, used }
+    }
+
+    pub fn ability(self) -> &'static Ability {
+        &ABILITIES[usize::from(self.kind)]
+    }
+}
+
+impl fmt::Debug for Ability {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,200 @@
+//! The words for each cause. A message states what was seen. A hint is given only where the
+//! evidence points to a fix, since no hint is better than a wrong one.
+
+use std::fmt;
+
+use bytesize::ByteSize;
+
+use super::{Cause, Exit, Garbage, Limit, Stall, Symptom};
+use crate::text::{counted, format_duration, quoted};
+use crate::{Mistake, Remark};
+
+const FLUSH: &str = "Flush stdout after every reply: fflush(stdout) in C, print(..., flush=True) in Python.";
+const EXTRA_LINES: &str = "It sent more than one line on a turn, and each line answers a later prompt; print debug output to stderr.";
+const ANSWER_IN_A_LOOP: &str = "A player is started once, and must answer in a loop until its input ends.";
+
+impl Cause {
+    pub fn message(&self) -> String {
+        match self {
+            Cause::Refused { reply, error, .. } => error.describe(reply),
+            Cause::Garbled { flaw, received } => format!("it sent {flaw}: {}", quoted(received)),
+            Cause::Timeout { limit, stall, answered, received, .. } => {
+                let seen = describe_stall(stall, received, *answered);
+                format!("no reply within {}: {seen}", format_duration(*limit))
+            }
+            Cause::Crash { exit, last_words, symptom, .. } => {
+                let ending = exit.as_ref().map_or("closed its stdout".to_owned(), Exit::to_string);
+                let moment = match symptom {
+                    Some(Symptom::ReadNothing) => "before it read anything",
+                    _ => "before replying",
+                };
+                match last_words {
+                    Some(words) => format!("it {ending} {moment}; its latest stderr says {}", quoted(words)),
+                    None => format!("it {ending} {moment}"),
+                }
+            }
+            Cause::OverLimit { limit, exit: Some(exit), .. } => format!("it ran into {limit} and {exit}"),
+            Cause::OverLimit { limit, exit: None, .. } => format!("it went over {limit}"),
+            Cause::Recorded { message, .. } => message.clone(),
+        }
+    }
+
+    /// The likely fix.
+    pub fn hint(&self) -> Option<String> {
+        if let Some(mistake) = self.mistake() {
+            return mistake.advice().map(str::to_owned);
+        }
+        let hint = match self {
+            Cause::Refused { .. } | Cause::OverLimit { .. } => return None,
+            Cause::Recorded { hint, .. } => return hint.clone(),
+            Cause::Garbled { flaw, .. } => match flaw {
+                Garbage::NulByte => {
+                    "Check the length passed to write(): it must leave out the string's final NUL."
+                }
+                Garbage::NotUtf8 => {
+                    "A reply is text. Look for a number written as raw bytes, or an unset buffer."
+                }
+                Garbage::LongerThan(_) => {
+                    "A reply is one short line. Look for a loop that prints with no newline."
+                }
+            },
+            Cause::Timeout { stall, .. } => match stall {
+                Stall::NotReading { .. } => "Read the whole prompt before replying.",
+                Stall::NoNewline => "End each reply with a newline.",
+                Stall::Unflushed => FLUSH,
+                Stall::WantsMoreInput => {
+                    "It reads more than it was sent, or passes over the line that asks for a reply."
+                }
+                Stall::Computing => "Look for an endless loop, or a search that takes too long.",
+                Stall::Asleep => "Look for a sleep, a deadlock, or a wait for something other than stdin.",
+                Stall::Stopped => "A player cannot use the terminal. Read only stdin, and not /dev/tty.",
+                Stall::FloodingStderr { .. } => "Look for a loop that keeps printing to stderr.",
+                Stall::Unknown => return None,
+            },
+            Cause::Crash { symptom: Some(symptom), .. } => return symptom.advice().map(str::to_owned),
+            Cause::Crash { exit: Some(Exit::Status(0)), .. } => ANSWER_IN_A_LOOP,
+            Cause::Crash { .. } => return None,
+        };
+        Some(hint.to_owned())
+    }
+}
+
+fn describe_stall(stall: &Stall, received: &str, answered: u32) -> String {
+    let slow = match answered {
+        0 => String::new(),
+        1 => "; it had answered once, so it was slow on this turn".to_owned(),
+        2 => "; it had answered twice, so it was slow on this turn".to_owned(),
+        _ => format!("; it had answered {answered} times, so it was slow on this turn"),
+    };
+    match stall {
+        Stall::NotReading { unsent } => {
+            format!("it did not read its input ({} could not be sent)", counted(unsent, "byte"))
+        }
+        Stall::NoNewline => format!("{} arrived, but no newline", quoted(received)),
+        Stall::Unflushed => {
+            "no bytes arrived until its input was ended, and then its reply came out".to_owned()
+        }
+        Stall::WantsMoreInput => "no bytes arrived, and it was waiting for more input".to_owned(),
+        Stall::Computing => format!("no bytes arrived, and it was still computing{slow}"),
+        Stall::Asleep => format!("no bytes arrived, and it was asleep or waiting{slow}"),
+        Stall::Stopped => {
+            "it had been stopped by a signal, as a program is when it reads the terminal".to_owned()
+        }
+        Stall::FloodingStderr { bytes } => {
+            format!("it was flooding stderr, with {} on this turn", ByteSize(*bytes as u64))
+        }
+        Stall::Unknown => format!("no bytes arrived{slow}"),
+    }
+}
+
+impl Symptom {
+    fn advice(self) -> Option<&'static str> {
+        Some(match self {
+            Symptom::ReadNothing => return None,
+            Symptom::MissingModule { in_sandbox: false } => "A module that it imports is missing.",
+            Symptom::MissingModule { in_sandbox: true } => {
+                "A module that it imports is missing, or lies outside what it may read: its own folder, or else the files that its command names. --sandbox=off lifts that limit."
+            }
+            Symptom::DeniedBySandbox => {
+                "In the sandbox, a player reads only its own files and writes only in $TMPDIR. Send debug output to stderr. If you trust the player, --sandbox=off runs it with all your rights."
+            }
+            Symptom::ExpectedJson => "It was sent the text protocol. For JSON, name it as json:COMMAND.",
+            Symptom::SentJson => "It was sent the JSON protocol; is that what it reads?",
+        })
+    }
+}
+
+impl Mistake {
+    fn advice(&self) -> Option<&str> {
+        match self {
+            Mistake::DebugOutput => {
+                Some("Everything on stdout is read as a reply. Print debug output to stderr.")
+            }
+            Mistake::JsonReply => Some(
+                "A reply is a plain line of text, under the JSON protocol too. Print debug output to stderr.",
+            ),
+            Mistake::ExtraLines => Some(EXTRA_LINES),
+            Mistake::GaveUpEarly { advice } => advice.as_deref(),
+            Mistake::Layout => None,
+            Mistake::OfGame { advice, .. } => Some(advice),
+        }
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Remark::SplitReply => f.write_str(
+                "its reply came in more than one write, which the original referee rejects; write the line and its newline at once",
+            ),
+            Remark::SurplusAfterReply => f.write_str(
+                "it sent more after its reply's line feed, which makes the original referee, and this one, misread the reply; send one line only",
+            ),
+            Remark::AfterExtraLines { problem } => write!(f, "{problem} {EXTRA_LINES}"),
+            Remark::PoorPlay { problem } => f.write_str(problem),
+            Remark::OriginalDiffers { problem, advice } => write!(f, "{problem} {advice}"),
+            Remark::RecordingRanOut => f.write_str("its recorded replies have run out, so it resigns"),
+        }
+    }
+}
+
+impl fmt::Display for Garbage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Garbage::NulByte => f.write_str("a NUL byte"),
+            Garbage::NotUtf8 => f.write_str("bytes that are not UTF-8"),
+            Garbage::LongerThan(most) => write!(f, "a line of more than {most} bytes"),
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Limit::Memory(bytes) => write!(f, "the memory limit of {} (--max-memory)", ByteSize(bytes)),
+            Limit::Processes(count) => {
+                write!(f, "the limit of {count} processes and threads (--max-processes)")
+            }
+            Limit::FileSize(bytes) => {
+                write!(f, "the limit of {} for its files (--max-file-size)", ByteSize(bytes))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = match self {
+            Exit::Status(status) => return write!(f, "exited with status {status}"),
+            Exit::Signal(name) => name.as_str(),
+        };
+        let meaning = match name {
+            "SIGSEGV" => " (segmentation fault)",
+            "SIGBUS" => " (bus error)",
+            "SIGABRT" => " (abort)",
+            "SIGFPE" => " (arithmetic error, such as a division by zero)",
+            _ => "",
+        };
+        write!(f, "was killed by {name}{meaning}")
+    }
+}

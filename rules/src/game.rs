@@ -1,0 +1,172 @@
+//! What a game implements. `docs/adding-a-game.md` walks through it.
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::scene::Spot;
+use super::{BySeat, Coach, Draw, Info, Seat, Seed, Setup, View};
+use crate::text::quoted;
+
+/// The rules of a game, and one position of it.
+pub trait Game: Coach + Draw + Clone + Send + 'static {
+    /// Has a field for each of [`Info::options`].
+    type Options: DeserializeOwned;
+    /// All that a game needs besides its seed. The log holds it, so it may hold secrets.
+    type Settings: Serialize + DeserializeOwned;
+    /// A well-formed reply, which may yet be illegal.
+    type Move;
+    type View: View + 'static;
+
+    /// Describes the game: its name, its rules in words, its maps and its options.
+    fn info() -> Info;
+
+    /// Turns options, and the files that they name, into settings.
+    fn configure(options: Self::Options, setup: &mut Setup) -> Result<Self::Settings, String>;
+
+    /// The first position. Settings may come from a damaged log, so they are checked here.
+    fn new(settings: Self::Settings, seed: Seed) -> Result<Self, String>;
+
+    fn status(&self) -> Status;
+
+    fn scores(&self) -> BySeat<u32>;
+
+    fn parse(&self, reply: &str) -> Result<Self::Move, MoveError>;
+
+    /// Plays for the seat to move and returns the result, which is part of the log's format.
+    /// An illegal move changes nothing.
+    fn play(&mut self, chosen: Self::Move) -> Result<String, MoveError>;
+
+    fn view(&self, seat: Seat) -> Self::View;
+
+    /// False for the empty seat of a solo game.
+    fn is_seated(&self, _seat: Seat) -> bool {
+        true
+    }
+
+    fn framing(&self) -> Framing {
+        Framing::Lines
+    }
+
+    /// Decides what a turn with no legal move costs the seat to move. Unless it forfeits, retires that seat.
+    /// `reply` is the line that the rules refused, if one arrived.
+    fn penalize(&mut self, _kind: FaultKind, _reply: Option<&str>, _died_of_signal: bool) -> Penalty {
+        Penalty::Forfeit
+    }
+
+    /// The game's traditional text result, if it has one.
+    fn report(&self, _outcome: &Outcome) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    ToMove(Seat),
+    Over(Outcome),
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// `None` for a draw or a solo game.
+    pub winner: Option<Seat>,
+    /// The final scores.
+    pub scores: BySeat<u32>,
+    /// Why it ended, in words. The wording is not part of any format.
+    pub reason: String,
+    /// The game could not be played to its end, so it is no draw and has no winner.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub abandoned: bool,
+}
+
+impl Outcome {
+    pub fn new(winner: Option<Seat>, scores: BySeat<u32>, reason: String) -> Outcome {
+        Outcome { winner, scores, reason, abandoned: false }
+    }
+}
+
+/// Why the rules refuse a reply.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum MoveError {
+    /// It is not in the game's notation.
+    Malformed { expected: String },
+    /// It breaks a rule. `cells` are marked when the mistake is shown.
+    Illegal { rule: String, cells: Vec<Spot> },
+}
+
+impl MoveError {
+    pub fn malformed(expected: impl Into<String>) -> MoveError {
+        MoveError::Malformed { expected: expected.into() }
+    }
+
+    pub fn illegal(rule: impl Into<String>) -> MoveError {
+        MoveError::illegal_at(rule, [])
+    }
+
+    pub fn illegal_at(rule: impl Into<String>, cells: impl IntoIterator<Item = Spot>) -> MoveError {
+        MoveError::Illegal { rule: rule.into(), cells: cells.into_iter().collect() }
+    }
+
+    pub fn kind(&self) -> FaultKind {
+        match self {
+            MoveError::Malformed { .. } => FaultKind::Malformed,
+            MoveError::Illegal { .. } => FaultKind::Illegal,
+        }
+    }
+
+    /// The whole complaint about `reply`.
+    pub fn describe(&self, reply: &str) -> String {
+        match self {
+            MoveError::Malformed { expected } => format!("{} is not a move: {expected}", quoted(reply)),
+            MoveError::Illegal { rule, .. } => format!("{} is illegal: {rule}", quoted(reply.trim())),
+        }
+    }
+}
+
+/// What was expected, or the rule that was broken.
+impl fmt::Display for MoveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            MoveError::Malformed { expected } => f.write_str(expected),
+            MoveError::Illegal { rule, .. } => f.write_str(rule),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FaultKind {
+    Timeout,
+    Crash,
+    Malformed,
+    Illegal,
+    Limit,
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Penalty {
+    /// A fault that ends the game in the opponent's favour.
+    Forfeit,
+    /// A fault, after which the seat keeps its score and the opponent plays on.
+    Retire,
+    /// As `Retire`, but no fault: there was no move to make.
+    Excused,
+}
+
+/// How a player's output divides into replies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    /// Each line is a reply, and lines sent early answer later turns.
+    Lines,
+    /// A reply should be one write that ends in a line feed. What arrives with it is part of it.
+    OneWrite,
+}

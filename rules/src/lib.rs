@@ -1,0 +1,54 @@
+//! The rules of gridref's games, and the plain data that describes a game's play.
+//!
+//! Nothing here does I/O or reads a clock.
+
+pub mod battleship;
+pub mod bytebattles;
+pub mod filler;
+pub mod reversi;
+
+pub mod cause;
+mod coach;
+mod direction;
+mod draw;
+pub mod drawing;
+mod game;
+mod guide;
+mod in_progress;
+mod info;
+mod ledger;
+pub mod notation;
+mod options;
+pub mod outside;
+mod patch;
+#[cfg(test)]
+mod properties;
+pub mod protocol;
+pub mod registry;
+mod rules;
+pub mod scene;
+mod seat;
+mod seed;
+mod setup;
+mod state;
+pub mod terms;
+pub mod text;
+pub mod tool;
+mod view;
+
+pub use coach::{Checklist, Coach, DialectInfo, Mistake, OriginalChecks, Remark};
+pub use direction::Direction;
+pub use draw::Draw;
+pub use game::{FaultKind, Framing, Game, MoveError, Outcome, Penalty, Status};
+pub use guide::Guide;
+pub use in_progress::GameInProgress;
+pub use info::Info;
+pub use ledger::Ledger;
+pub use options::{Choice, OptionInfo, OptionKind, Options, typed_form};
+pub use patch::Patch;
+pub use rules::{CompiledRules, Rules};
+pub use seat::{BySeat, Seat};
+pub use seed::{Rng, Seed};
+pub use setup::{Files, Occupant, Setup};
+pub use state::PlayError;
+pub use view::{ToJson, View};

@@ -1,0 +1,15 @@
+//! Helpers for text that know no game and touch no file.
+
+mod duration;
+mod lock;
+mod os_text;
+mod safe;
+mod toml_file;
+mod words;
+
+pub use duration::{format_duration, milliseconds, parse_duration};
+pub use lock::lock;
+pub use os_text::OsText;
+pub use safe::{indented, last_lines, printable, quoted, spreadsheet_text};
+pub use toml_file::{line_at, parse_toml};
+pub use words::{capitalized, counted, joined, unknown_name};
