@@ -4,10 +4,10 @@
 //! `cargo bench --bench matchmaking`
 #![allow(dead_code, unused_imports, reason = "the library's files are used in part")]
 
-#[path = "../src/stats/curvature.rs"]
-mod curvature;
 #[path = "../src/stats/distribution.rs"]
 mod distribution;
+#[path = "../src/stats/information.rs"]
+mod information;
 #[path = "../src/stats/matchmaking.rs"]
 mod matchmaking;
 #[path = "../src/stats/ratings.rs"]

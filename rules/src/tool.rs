@@ -20,7 +20,7 @@ pub struct Tool {
     pub picks: usize,
     /// The cells that follow the pointer, as offsets from it.
     pub stamp: Vec<Pick>,
-    pub manner: Manner,
+    pub manner: PickMode,
     /// Every legal use.
     pub choices: Vec<Choice>,
     #[serde(skip)]
@@ -29,7 +29,7 @@ pub struct Tool {
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Manner {
+pub enum PickMode {
     /// Any cell may be tried, and a wrong one is explained.
     Free,
     /// Cells that are no choice are disabled.
@@ -69,7 +69,7 @@ impl Tool {
             board: 0,
             picks,
             stamp: Vec::new(),
-            manner: Manner::Free,
+            manner: PickMode::Free,
             choices: Vec::new(),
             reply,
         }
@@ -91,7 +91,11 @@ impl Tool {
         Tool { stamp, ..self }
     }
 
-    pub fn with_choices(self, manner: Manner, choices: impl IntoIterator<Item = impl Into<Choice>>) -> Tool {
+    pub fn with_choices(
+        self,
+        manner: PickMode,
+        choices: impl IntoIterator<Item = impl Into<Choice>>,
+    ) -> Tool {
         Tool { manner, choices: choices.into_iter().map(Into::into).collect(), ..self }
     }
 

@@ -16,7 +16,7 @@ use crate::games::{BySeat, GameInProgress, Seat};
 use crate::intake::PlayerSpec;
 use crate::log::{Event, Opening, Reader};
 use crate::process::StderrMode;
-use crate::referee::{Authors, Console, GameSpec, Lineup, People, Span, Surroundings};
+use crate::referee::{Authors, Console, GameSpec, Lineup, MatchOptions, People, Span};
 use crate::text::{OsText, Output, counted, indented, printable, shell_command};
 use crate::visualizer::web::page;
 use crate::visualizer::{Timeline, describe_failure};
@@ -125,7 +125,7 @@ impl Ask {
         let (mut answer, mut later_stderr) = (None, String::new());
         let people = People::AtConsole(Console::new(Box::new(io::sink()), None));
         let started =
-            lineup.start_at(&spec, position, Surroundings::of_one_game(people, StderrMode::Hidden))?;
+            lineup.start_at(&spec, position, MatchOptions::of_one_game(people, StderrMode::Hidden))?;
         let mut listen = |event: &Event, _: &GameInProgress| {
             match event {
                 Event::Stderr { text, .. } => later_stderr += text,

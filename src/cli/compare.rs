@@ -15,7 +15,7 @@ use crate::series::Runner;
 use crate::stats::{Model, Sprt};
 use crate::text::joined;
 use crate::tournament::report::comparison::Report;
-use crate::tournament::{Folder, Request, System, compare, report};
+use crate::tournament::{Request, System, TournamentFolder, compare, report};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -101,7 +101,7 @@ impl Compare {
             ..Request::new(template, players)
         };
         let (mut folder, field) = match &self.out {
-            Some(out) => Folder::for_request(out, request, None, &mut lineup)
+            Some(out) => TournamentFolder::for_request(out, request, None, &mut lineup)
                 .map(|(folder, field)| (Some(folder), field))?,
             None => (None, request.resolve(None, &mut lineup)?.field),
         };

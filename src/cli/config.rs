@@ -24,7 +24,7 @@ use crate::text::{self, OsText, line_at, parse_duration, parse_toml};
 use crate::tournament::{Logs, MAX_ENTRIES, System};
 
 /// A value that is read as its option is, whether it is written as a number or a string.
-type Loose = Option<Spanned<Value>>;
+type NumberOrText = Option<Spanned<Value>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -36,7 +36,7 @@ struct Config {
     rounds: Option<u64>,
     stages: Option<u32>,
     logs: Option<Logs>,
-    max_logs: Loose,
+    max_logs: NumberOrText,
     same_seeds: bool,
     anchor: Vec<Spanned<Value>>,
     public: Option<PathBuf>,
@@ -47,14 +47,14 @@ struct Config {
     legal_moves: bool,
     lenient_build: bool,
     max_processes: Option<u64>,
-    seed: Loose,
-    time: Loose,
-    startup: Loose,
-    bank: Loose,
+    seed: NumberOrText,
+    time: NumberOrText,
+    startup: NumberOrText,
+    bank: NumberOrText,
     clock: Option<ClockKind>,
-    sandbox: Loose,
-    max_memory: Loose,
-    max_file_size: Loose,
+    sandbox: NumberOrText,
+    max_memory: NumberOrText,
+    max_file_size: NumberOrText,
     /// The game's own.
     options: BTreeMap<String, Spanned<Value>>,
 }
@@ -73,7 +73,7 @@ impl ConfigFile<'_> {
     fn fill<T, E: Display>(
         &self,
         option: &mut Option<T>,
-        value: Loose,
+        value: NumberOrText,
         parse: impl Fn(&str) -> Result<T, E>,
     ) -> Result<()> {
         if let Some(value) = value

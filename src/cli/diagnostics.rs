@@ -15,7 +15,7 @@ use crate::text::indented;
 pub fn init() {
     let level = std::env::var("GRIDREF_LOG").ok().and_then(|level| level.parse().ok());
     let builder = tracing_subscriber::fmt().with_max_level(level.unwrap_or(Level::INFO));
-    builder.log_internal_errors(false).with_writer(|| Stderr).event_format(Terse).try_init().ok();
+    builder.log_internal_errors(false).with_writer(|| Stderr).event_format(CompilerStyle).try_init().ok();
 }
 
 /// Our stderr, kept in order with what players wrote to theirs. A closed one stops nothing.
@@ -33,9 +33,9 @@ impl Write for Stderr {
     }
 }
 
-struct Terse;
+struct CompilerStyle;
 
-impl<S, N> FormatEvent<S, N> for Terse
+impl<S, N> FormatEvent<S, N> for CompilerStyle
 where
     S: Subscriber + for<'a> LookupSpan<'a>,
     N: for<'a> FormatFields<'a> + 'static,

@@ -8,7 +8,9 @@ use anyhow::{Result, ensure};
 use super::args::{HostsArg, MatchArgs, SeriesArgs};
 use super::exit::{BELOW_PASS_MARK, print, usage_error};
 use super::game_args::GameChoice;
-use crate::grading::{Again, Folder, Given, Marking, Rubric, SecretSeed, Sheet, StatedTerms, usual_rubric};
+use crate::grading::{
+    Again, GivenTerms, GradesFolder, Marking, Rubric, SecretSeed, Sheet, StatedTerms, usual_rubric,
+};
 use crate::intake::Roster;
 use crate::process::os::shutdown;
 use crate::referee::{Authors, Lineup, Span, secret_seed};
@@ -78,7 +80,7 @@ impl Grade {
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         let machines = self.hosts.added_to(self.series.machines())?;
         let secret = SecretSeed::of(out)?;
-        let given = Given {
+        let given = GivenTerms {
             template: self.shared.spec(&game, Authors::Class)?,
             secret,
             seed: self.shared.seed,
@@ -95,10 +97,10 @@ impl Grade {
                 &mut lineup,
             )?,
         };
-        shutdown::set_last_words(
+        shutdown::set_stop_message(
             "Stopped. Every finished item is kept. Run the same command again to resume.".to_owned(),
         );
-        let folder = Folder::open(out, secret)?;
+        let folder = GradesFolder::open(out, secret)?;
         let mut marking = Marking::new(&rubric, &folder, players, &self.again(), &mut lineup)?;
         marking.play(lineup, machines, self.series.quiet)?;
         let sheet = Sheet::new(&marking, roster.as_ref())?;

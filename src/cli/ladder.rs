@@ -17,7 +17,7 @@ use crate::bots;
 use crate::games::registry::Registry;
 use crate::intake::{PlayerSpec, Roster, Student};
 use crate::ladder::{
-    self, Checker, Extent, GameSetup, Games, Ladder, Receipt, Settings, SiteOptions, VersionStatus,
+    self, Checker, GameSetup, Games, Ladder, Receipt, RunLength, Settings, SiteOptions, VersionStatus,
     is_machines_error, standings_text,
 };
 use crate::process::os::shutdown;
@@ -30,15 +30,15 @@ use crate::tournament::entries;
 const USUAL_ANCHOR: f64 = 1000.0;
 
 /// What a command has to say, in both forms.
-struct Said {
+struct CommandOutput {
     text: String,
     json: Value,
     has_failed: bool,
 }
 
-impl Said {
-    fn new(text: String, json: impl Serialize) -> Said {
-        Said { text, json: json!(json), has_failed: false }
+impl CommandOutput {
+    fn new(text: String, json: impl Serialize) -> CommandOutput {
+        CommandOutput { text, json: json!(json), has_failed: false }
     }
 }
 
@@ -64,7 +64,7 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>, games: &Registry) -> Resu
         LadderTask::Retire { at, ids } => {
             let ladder = Ladder::open(&at.folder)?;
             ids.iter().try_for_each(|id| ladder.retire(id))?;
-            Said::new(format!("Retired {}.\n", ids.join(", ")), json!({"retired": ids}))
+            CommandOutput::new(format!("Retired {}.\n", ids.join(", ")), json!({"retired": ids}))
         }
         LadderTask::Export(args) => {
             let ladder = Ladder::open(&args.at.folder)?;
@@ -72,7 +72,10 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>, games: &Registry) -> Resu
             if !left_out.is_empty() {
                 tracing::warn!("these have no version in play, and are left out: {}", left_out.join(", "));
             }
-            Said::new(format!("Wrote {} in {}.\n", counted(ids.len(), "folder"), args.out.display()), ids)
+            CommandOutput::new(
+                format!("Wrote {} in {}.\n", counted(ids.len(), "folder"), args.out.display()),
+                ids,
+            )
         }
         LadderTask::Backup(args) => back_up(&Ladder::open(&args.at.folder)?, &args.out, games)?,
     };
@@ -80,7 +83,7 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>, games: &Registry) -> Resu
     Ok(if said.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-fn init(args: &Init, game: &GameChoice) -> Result<Said> {
+fn init(args: &Init, game: &GameChoice) -> Result<CommandOutput> {
     let (maps, template) =
         (split_maps(&args.map), GameSpec { in_series: true, ..args.shared.spec(game, Authors::Class)? });
     let with_prefix = |name: &str| format!("builtin:{}", name.trim_start_matches("builtin:"));
@@ -114,7 +117,10 @@ fn init(args: &Init, game: &GameChoice) -> Result<Said> {
         template.game.name(),
         builtins.join(", ")
     );
-    Ok(Said::new(text, json!({"game": template.game.name(), "entries": builtins, "anchors": anchors})))
+    Ok(CommandOutput::new(
+        text,
+        json!({"game": template.game.name(), "entries": builtins, "anchors": anchors}),
+    ))
 }
 
 fn game_setup(ladder: &Ladder, choice: &SandboxChoice, built_in: &Registry) -> Result<GameSetup> {
@@ -130,7 +136,7 @@ fn add(
     id: Option<&str>,
     sandbox: &SandboxChoice,
     built_in: &Registry,
-) -> Result<Said> {
+) -> Result<CommandOutput> {
     let setup = game_setup(ladder, sandbox, built_in)?;
     let (mut checker, players) = (Checker::new(ladder, &setup), entries(players, Some(&ladder.folder)));
     let (mut text, mut receipts, mut has_failed) = (String::new(), Vec::new(), players.is_empty());
@@ -161,7 +167,7 @@ fn add(
             }
         }
     }
-    Ok(Said { has_failed, ..Said::new(text, receipts) })
+    Ok(CommandOutput { has_failed, ..CommandOutput::new(text, receipts) })
 }
 
 fn describe(Receipt { id, version, is_new, status, report, .. }: &Receipt) -> String {
@@ -179,16 +185,16 @@ fn describe(Receipt { id, version, is_new, status, report, .. }: &Receipt) -> St
     indented(&format!("{id}: version {version} {verdict}."), "") + &details
 }
 
-fn back_up(ladder: &Ladder, out: &Path, built_in: &Registry) -> Result<Said> {
+fn back_up(ladder: &Ladder, out: &Path, built_in: &Registry) -> Result<CommandOutput> {
     let damage = ladder.back_up(out, built_in)?;
     damage.iter().for_each(|part| tracing::error!("{part}"));
     let text = match damage.is_empty() {
         true => format!("{} is a whole copy, and can be used as a ladder.\n", out.display()),
         false => format!("{} is a copy, but it has the same damage as the ladder.\n", out.display()),
     };
-    Ok(Said {
+    Ok(CommandOutput {
         has_failed: !damage.is_empty(),
-        ..Said::new(text, json!({"backed_up": true, "damage": damage}))
+        ..CommandOutput::new(text, json!({"backed_up": true, "damage": damage}))
     })
 }
 
@@ -203,11 +209,11 @@ fn play(
     quiet: bool,
     sandbox: &SandboxChoice,
     built_in: &Registry,
-) -> Result<Said> {
-    let extent = games.map_or(Extent::UntilSettled, Extent::Games);
+) -> Result<CommandOutput> {
+    let extent = games.map_or(RunLength::UntilSettled, RunLength::Games);
     let setup = game_setup(&ladder, sandbox, built_in)?;
     let mut playing = Games::open(Ladder::open(&ladder.folder)?, &setup, machines(args)?, extent)?;
-    shutdown::set_last_words("Stopped. Every finished game is kept.".to_owned());
+    shutdown::set_stop_message("Stopped. Every finished game is kept.".to_owned());
     let mut checker = Checker::new(&ladder, &setup);
     while checker.check_next()? {}
     let played = playing.play(
@@ -221,12 +227,12 @@ fn play(
     show(&ladder)
 }
 
-fn show(ladder: &Ladder) -> Result<Said> {
+fn show(ladder: &Ladder) -> Result<CommandOutput> {
     let standings = ladder.standings()?;
-    Ok(Said::new(standings_text(&standings), standings))
+    Ok(CommandOutput::new(standings_text(&standings), standings))
 }
 
-fn invite(args: &Invite) -> Result<Said> {
+fn invite(args: &Invite) -> Result<CommandOutput> {
     let ladder = Ladder::open(&args.at.folder)?;
     let mut roster = args.roster.as_deref().map(Roster::read).transpose()?.unwrap_or_default();
     roster.students.extend(args.id.clone().map(|id| Student { id, cells: Vec::new() }));
@@ -238,7 +244,7 @@ fn invite(args: &Invite) -> Result<Said> {
     let site = ladder.url()?.unwrap_or_default();
     if args.teacher {
         let link = site + &ladder.invite(&[None])?.concat();
-        return Ok(Said::new(format!("{link}\n"), json!({"link": link})));
+        return Ok(CommandOutput::new(format!("{link}\n"), json!({"link": link})));
     }
     let ids: Vec<Option<&str>> = roster.students.iter().map(|student| Some(&*student.id)).collect();
     // A roster that has been through here before has a column of old links.
@@ -259,7 +265,7 @@ fn invite(args: &Invite) -> Result<Said> {
             header.iter().zip(cells()).map(|(name, cell)| ((*name).to_owned(), json!(cell))),
         ));
     }
-    Ok(Said::new(String::from_utf8(csv.into_inner()?)?, rows))
+    Ok(CommandOutput::new(String::from_utf8(csv.into_inner()?)?, rows))
 }
 
 fn serve(args: &Serve, built_in: &Registry) -> Result<Infallible> {

@@ -37,7 +37,7 @@ pub enum LadderTask {
     /// Build, check and enter players, or new versions of them
     Add {
         #[command(flatten)]
-        at: Folder,
+        at: FolderArg,
         /// Files, folders, archives, git:REV or builtin:NAME
         #[arg(value_name = "PLAYER", required = true)]
         players: Vec<OsText>,
@@ -50,7 +50,7 @@ pub enum LadderTask {
     /// Play the games that teach most, until the ratings have settled
     Run {
         #[command(flatten)]
-        at: Folder,
+        at: FolderArg,
         /// Play exactly this many
         #[arg(long, value_name = "N")]
         games: Option<u64>,
@@ -63,7 +63,7 @@ pub enum LadderTask {
         sandbox: SandboxChoice,
     },
     /// Print the standings
-    Show(Folder),
+    Show(FolderArg),
     /// Make personal links for the site, or revoke them
     Invite(Invite),
     /// Serve the class's site, and play in the background
@@ -71,7 +71,7 @@ pub enum LadderTask {
     /// Take entries out of play. Adding to one brings it back
     Retire {
         #[command(flatten)]
-        at: Folder,
+        at: FolderArg,
         #[arg(value_name = "ID", required = true)]
         ids: Vec<String>,
     },
@@ -82,7 +82,7 @@ pub enum LadderTask {
 }
 
 #[derive(Args)]
-pub struct Folder {
+pub struct FolderArg {
     /// The ladder's folder
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
@@ -91,7 +91,7 @@ pub struct Folder {
 #[derive(Args)]
 pub struct CopyArgs {
     #[command(flatten)]
-    pub at: Folder,
+    pub at: FolderArg,
     /// A new folder to write
     #[arg(long, short, value_name = "DIR")]
     pub out: PathBuf,
@@ -100,7 +100,7 @@ pub struct CopyArgs {
 #[derive(Args)]
 pub struct Init {
     #[command(flatten)]
-    pub at: Folder,
+    pub at: FolderArg,
     /// A map, from `referee list` or a file; repeat it, or use commas, for several
     #[arg(long, alias = "maps")]
     pub map: Vec<OsText>,
@@ -129,7 +129,7 @@ pub struct MachineArgs {
 #[derive(Args)]
 pub struct Invite {
     #[command(flatten)]
-    pub at: Folder,
+    pub at: FolderArg,
     /// A class list: a CSV file with an `id` column. Each gets a new link, and earlier ones go on working
     #[arg(value_name = "ROSTER.csv", required_unless_present_any = ["id", "teacher", "revoke", "revoke_teacher"])]
     pub roster: Option<PathBuf>,
@@ -159,7 +159,7 @@ pub struct UrlArg {
 #[derive(Args)]
 pub struct Serve {
     #[command(flatten)]
-    pub at: Folder,
+    pub at: FolderArg,
     /// The port to serve on; 0 is any free one
     #[arg(long, value_name = "N", default_value_t = 8080)]
     pub port: u16,

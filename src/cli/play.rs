@@ -18,7 +18,7 @@ use crate::intake::{PlayerSpec, Source};
 use crate::log::{Event, JsonLines, Opening, Reader, Replay, Sink};
 use crate::process::StderrMode;
 use crate::referee::{
-    Authors, Console, GameSpec, Lineup, People, RemoteInput, RemoteSeat, Span, Surroundings,
+    Authors, Console, GameSpec, Lineup, MatchOptions, People, RemoteInput, RemoteSeat, Span,
 };
 use crate::text::{OsText, shell_command};
 use crate::visualizer::web::{Guest, Rematch};
@@ -126,7 +126,7 @@ impl Play {
         page: Option<Box<dyn Sink + '_>>,
     ) -> Result<()> {
         let stderr = if self.show_stderr { StderrMode::Labelled } else { StderrMode::Hidden };
-        let started = lineup.start(spec, Surroundings::of_one_game(people, stderr))?;
+        let started = lineup.start(spec, MatchOptions::of_one_game(people, stderr))?;
         // The log is opened last: a game that cannot start must not replace an older one's.
         let mut outputs = self.outputs()?;
         outputs.extend(page);

@@ -15,7 +15,7 @@ use crate::intake::PlayerSpec;
 use crate::log::{JsonLines, Sink};
 use crate::process::StderrMode;
 use crate::process::os::shutdown;
-use crate::referee::{Authors, Console, GameSpec, Lineup, People, Span, Surroundings};
+use crate::referee::{Authors, Console, GameSpec, Lineup, MatchOptions, People, Span};
 use crate::text;
 use crate::visualizer::Narrator;
 
@@ -62,10 +62,10 @@ impl StandIn {
         sinks.push(Box::new(output));
         sinks.push(Box::new(Narrator::faults_only(Stderr, false)));
         let people = People::AtConsole(Console::new(Box::new(io::sink()), None));
-        let surroundings = Surroundings {
+        let match_options = MatchOptions {
             reports_usage: log.is_some(),
-            ..Surroundings::of_one_game(people, StderrMode::PassedOn)
+            ..MatchOptions::of_one_game(people, StderrMode::PassedOn)
         };
-        Ok(self.lineup.start(&self.spec, surroundings)?.play(&mut sinks)?.outcome)
+        Ok(self.lineup.start(&self.spec, match_options)?.play(&mut sinks)?.outcome)
     }
 }

@@ -13,7 +13,7 @@ use crate::games::registry::Registry;
 use crate::process::os::shutdown;
 use crate::referee::{Authors, Lineup, Span};
 use crate::series::{self, Runner};
-use crate::tournament::{self, Folder, Keeping, Logs, Request, report};
+use crate::tournament::{self, LogPolicy, Logs, Request, TournamentFolder, report};
 
 const RESUME: &str = "Every finished game is kept. Run the same command again to resume.";
 
@@ -65,9 +65,10 @@ fn play(args: &TournamentArgs, request: Request) -> Result<()> {
     }
     let machines = args.hosts.added_to(args.series.machines())?;
     let public = args.public.folder(out)?;
-    shutdown::set_last_words(format!("Stopped. {RESUME}"));
+    shutdown::set_stop_message(format!("Stopped. {RESUME}"));
     let mut lineup = Lineup::new(&request.template, Span::Series, Authors::Class, Some(out))?;
-    let (mut folder, field) = Folder::for_request(out, request, args.after.as_deref(), &mut lineup)?;
+    let (mut folder, field) =
+        TournamentFolder::for_request(out, request, args.after.as_deref(), &mut lineup)?;
     folder.absorb(args.after.as_slice())?;
     if folder.state.played() > 0 {
         tracing::info!(
@@ -78,7 +79,7 @@ fn play(args: &TournamentArgs, request: Request) -> Result<()> {
         );
     }
     let runner = Runner::new(lineup, machines)?;
-    let keeping = Keeping::new(args.logs, args.max_logs, folder.game_count());
+    let keeping = LogPolicy::new(args.logs, args.max_logs, folder.game_count());
     if !args.series.quiet && folder.state.open_stage().is_some() {
         tracing::info!("{}", keeping.describe());
     }
@@ -99,7 +100,7 @@ fn play(args: &TournamentArgs, request: Request) -> Result<()> {
     Ok(())
 }
 
-fn publish(folder: &Folder, public: Option<&Path>, json: bool) -> Result<()> {
+fn publish(folder: &TournamentFolder, public: Option<&Path>, json: bool) -> Result<()> {
     let standings = report::publish(folder, public)?;
     let text = if json { standings.json()? + "\n" } else { standings.text() };
     print(&text)?;

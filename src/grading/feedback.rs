@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 
 use super::autograder::{gradescope, junit};
 use super::evidence::{Evidence, KeptGame, add_faults};
-use super::folder::{Folder, Stored};
-use super::rubric::{Kind, Rubric};
-use super::sheet::{Row, Sheet};
+use super::folder::{GradesFolder, StoredMarks};
+use super::rubric::{ItemKind, Rubric};
+use super::sheet::{GradeRow, Sheet};
 use crate::games::BySeat;
 use crate::games::registry::Registry;
 use crate::log::{Reader, Redaction};
@@ -25,7 +25,7 @@ use crate::workshop::check::Finding;
 const STDERR_LINES: usize = 20;
 
 impl Sheet<'_> {
-    pub fn publish(&self, folder: &Folder) -> Result<()> {
+    pub fn publish(&self, folder: &GradesFolder) -> Result<()> {
         write(&folder.path.join("grades.json"), &self.json()?)?;
         folder.write_table(&self.csv()?)?;
         let rows = Mutex::new(self.rows.iter());
@@ -44,7 +44,7 @@ impl Sheet<'_> {
         })
     }
 
-    fn hand_back(&self, row: &Row, folder: &Folder) -> Result<()> {
+    fn hand_back(&self, row: &GradeRow, folder: &GradesFolder) -> Result<()> {
         if row.submission.is_none() {
             return Ok(());
         }
@@ -73,13 +73,13 @@ impl Sheet<'_> {
     }
 }
 
-fn feedback(rubric: &Rubric, row: &Row, score: f64, stored: &Stored) -> Feedback {
+fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -> Feedback {
     let mut problems: Vec<Problem> = Vec::new();
     let mut faults = Vec::new();
     let (mut win, mut loss) = (None, None::<&KeptGame>);
     for item in rubric.items.iter().filter(|_| row.error.is_none()) {
         match (&item.kind, stored.evidence_for(item)) {
-            (Kind::Checks(_), Some(Evidence::Checks(report))) => {
+            (ItemKind::Checks(_), Some(Evidence::Checks(report))) => {
                 for (check, finding) in
                     report.items.iter().filter_map(|check| Some((check, check.finding()?)))
                 {
@@ -89,7 +89,7 @@ fn feedback(rubric: &Rubric, row: &Row, score: f64, stored: &Stored) -> Feedback
                     }
                 }
             }
-            (Kind::Match { .. }, Some(Evidence::Match(played))) => {
+            (ItemKind::Match { .. }, Some(Evidence::Match(played))) => {
                 played.faults.iter().for_each(|group| add_faults(&mut faults, group.clone()));
                 // Rubrics usually go from weak opponents to strong: show the best win, and the loss easiest to mend.
                 win = played.win.as_ref().or(win);

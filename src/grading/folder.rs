@@ -15,19 +15,19 @@ use crate::intake::{CourseSite, Environment};
 use crate::process::os;
 use crate::text::{file_stem, lock_folder, replace, sha256, unused_path, write};
 
-/// Version 2 has other hashes, and added the fields of [`Stored`] that have defaults.
+/// Version 2 has other hashes, and added the fields of [`StoredMarks`] that have defaults.
 pub const VERSION: u64 = 2;
 const STORE: &str = "marks";
 const MAX_FILE: u64 = 1 << 30;
 
-pub struct Folder {
+pub struct GradesFolder {
     pub path: PathBuf,
     _lock: File,
 }
 
 /// `marks/ID.json`.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Stored {
+pub struct StoredMarks {
     pub version: u64,
     /// The digest of the submission's version that played.
     pub submission: String,
@@ -49,7 +49,7 @@ pub struct Stored {
     pub site: Option<CourseSite>,
 }
 
-impl Stored {
+impl StoredMarks {
     pub fn evidence_for(&self, item: &Item) -> Option<&Evidence> {
         [&item.key].into_iter().chain(&item.keys_in_version_1).find_map(|key| self.evidence.get(key))
     }
@@ -66,8 +66,8 @@ impl Stored {
     }
 }
 
-impl Folder {
-    pub fn open(path: &Path, seed: SecretSeed) -> Result<Folder> {
+impl GradesFolder {
+    pub fn open(path: &Path, seed: SecretSeed) -> Result<GradesFolder> {
         let has_others = ["grades.csv", "grades.json", "feedback", "results.json"]
             .iter()
             .any(|name| path.join(name).exists());
@@ -81,7 +81,7 @@ impl Folder {
         // Students may have accounts on this machine. Some file systems have no modes.
         os::make_private(&path.join(STORE)).ok();
         seed.keep_in(path)?;
-        Ok(Folder { path: path.to_owned(), _lock: lock })
+        Ok(GradesFolder { path: path.to_owned(), _lock: lock })
     }
 
     fn file_of(&self, id: &str) -> PathBuf {
@@ -89,7 +89,7 @@ impl Folder {
     }
 
     /// What is stored for `id`. A damaged file only costs its games.
-    pub fn load(&self, id: &str) -> Result<Option<Stored>> {
+    pub fn load(&self, id: &str) -> Result<Option<StoredMarks>> {
         let path = self.file_of(id);
         let json = File::open(&path)
             .ok()
@@ -100,10 +100,10 @@ impl Folder {
             "{} is from a later gridref; upgrade this one",
             path.display()
         );
-        Ok(Stored::deserialize(json).ok())
+        Ok(StoredMarks::deserialize(json).ok())
     }
 
-    pub fn save(&self, id: &str, stored: &Stored) -> Result<()> {
+    pub fn save(&self, id: &str, stored: &StoredMarks) -> Result<()> {
         replace(&self.file_of(id), |out| Ok(serde_json::to_writer(out, stored)?))
     }
 

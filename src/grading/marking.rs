@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use anyhow::{Result, bail, ensure};
 
 use super::evidence::Evidence;
-use super::folder::{self, Folder, Stored};
+use super::folder::{self, GradesFolder, StoredMarks};
 use super::rubric::{Item, Rubric};
-use super::task::Task;
+use super::task::MarkingTask;
 use super::version_1;
 use crate::intake::{
     AdmissionError, Contents, CourseSite, Environment, HandedIn, PlayerSpec, Rebuild, Version,
@@ -33,14 +33,14 @@ pub struct Submission {
     pub player: PlayerSpec,
     pub site: Option<CourseSite>,
     pub contents: Option<Contents>,
-    pub verdict: Verdict,
+    pub verdict: MarkingOutcome,
     /// A record to take the stored one's place as soon as there is evidence to put in it.
     /// Until then the old marks are left alone, in case the machine cannot make new ones.
-    new_record: Option<Stored>,
+    new_record: Option<StoredMarks>,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Verdict {
+pub enum MarkingOutcome {
     /// It has its evidence, or will have once its games are played.
     Graded,
     /// It cannot play, by its own fault, and scores 0.
@@ -51,7 +51,7 @@ pub enum Verdict {
 
 pub struct Marking<'a> {
     pub rubric: &'a Rubric,
-    pub folder: &'a Folder,
+    pub folder: &'a GradesFolder,
     pub submissions: Vec<Submission>,
     jobs: Vec<Job>,
 }
@@ -60,7 +60,7 @@ pub struct Marking<'a> {
 struct Job {
     submission: usize,
     key: String,
-    task: Option<Task>,
+    task: Option<MarkingTask>,
 }
 
 impl Again {
@@ -93,7 +93,7 @@ impl<'a> Marking<'a> {
     /// Builds each submission that has games left to play.
     pub fn new(
         rubric: &'a Rubric,
-        folder: &'a Folder,
+        folder: &'a GradesFolder,
         players: Vec<PlayerSpec>,
         again: &Again,
         lineup: &mut Lineup,
@@ -114,7 +114,7 @@ impl<'a> Marking<'a> {
             let site = player.paths().first().and_then(|folder| HandedIn::read(folder)?.site);
             let contents = Contents::of(&player);
             let mut submission =
-                Submission { id, player, site, contents, verdict: Verdict::Graded, new_record: None };
+                Submission { id, player, site, contents, verdict: MarkingOutcome::Graded, new_record: None };
             marking.plan(&mut submission, is_again, lineup)?;
             marking.submissions.push(submission);
         }
@@ -149,7 +149,8 @@ impl<'a> Marking<'a> {
             Err(error) => return self.refuse(submission, error),
         };
         for item in missing {
-            let task = Task::new(item, &submission.id, &submission.player, &record.submission, lineup)?;
+            let task =
+                MarkingTask::new(item, &submission.id, &submission.player, &record.submission, lineup)?;
             self.jobs.push(Job {
                 submission: self.submissions.len(),
                 key: item.key.clone(),
@@ -157,12 +158,12 @@ impl<'a> Marking<'a> {
             });
         }
         submission.new_record =
-            Some(Stored { evidence: kept.map(|kept| kept.evidence).unwrap_or_default(), ..record });
+            Some(StoredMarks { evidence: kept.map(|kept| kept.evidence).unwrap_or_default(), ..record });
         Ok(())
     }
 
     /// What is stored for the submission, if that is for its files as they are now.
-    fn stored_for(&self, submission: &Submission, lineup: &Lineup) -> Result<Option<Stored>> {
+    fn stored_for(&self, submission: &Submission, lineup: &Lineup) -> Result<Option<StoredMarks>> {
         let Some(mut stored) = self.folder.load(&submission.id)? else { return Ok(None) };
         let player = &submission.player;
         if stored.version == 1 && stored.submission == version_1::version_of(player) {
@@ -171,7 +172,7 @@ impl<'a> Marking<'a> {
             let Ok(environment) = Environment::of_player(player, lineup.sandbox()) else {
                 return Ok(Some(stored));
             };
-            stored = Stored {
+            stored = StoredMarks {
                 evidence: stored.evidence,
                 lenient_build: stored.lenient_build,
                 environment,
@@ -183,7 +184,7 @@ impl<'a> Marking<'a> {
     }
 
     /// Whether all else that decided the stored marks is as it was.
-    fn still_holds(&self, stored: &Stored, id: &str, lineup: &Lineup) -> bool {
+    fn still_holds(&self, stored: &StoredMarks, id: &str, lineup: &Lineup) -> bool {
         // If the machine cannot tell, the marks stand until it can.
         if let Ok(Some(program)) = stored.environment.changed_program(lineup.sandbox()) {
             tracing::info!("{id} is marked again, since `{program}` or its packages have changed.");
@@ -198,10 +199,10 @@ impl<'a> Marking<'a> {
         submission: &Submission,
         rebuild: Rebuild,
         lineup: &mut Lineup,
-    ) -> Result<Stored, AdmissionError> {
+    ) -> Result<StoredMarks, AdmissionError> {
         let ready = lineup.admit_as(&submission.player, &self.rubric.template, rebuild)?;
         let environment = Environment::of_player(&submission.player, lineup.sandbox());
-        Ok(Stored {
+        Ok(StoredMarks {
             lenient_build: ready.program.is_some_and(|program| program.lenient_build),
             environment: environment.map_err(|error| AdmissionError::of(&error))?,
             // A build in the submission's own folder has only now shown which files are its products.
@@ -217,9 +218,9 @@ impl<'a> Marking<'a> {
                 tracing::warn!("{} cannot play, and gets 0: {problem}", submission.id);
                 self.folder.save(
                     &submission.id,
-                    &Stored { error: Some(problem.clone()), ..new_record(submission) },
+                    &StoredMarks { error: Some(problem.clone()), ..new_record(submission) },
                 )?;
-                submission.verdict = Verdict::Failed(problem);
+                submission.verdict = MarkingOutcome::Failed(problem);
             }
         }
         Ok(())
@@ -246,8 +247,9 @@ impl<'a> Marking<'a> {
         while !self.jobs.is_empty() {
             self.play_round(&runner, &mut progress)?;
             let submissions = &self.submissions;
-            self.jobs
-                .retain(|job| job.task.is_some() && submissions[job.submission].verdict == Verdict::Graded);
+            self.jobs.retain(|job| {
+                job.task.is_some() && submissions[job.submission].verdict == MarkingOutcome::Graded
+            });
         }
         Ok(())
     }
@@ -255,7 +257,8 @@ impl<'a> Marking<'a> {
     fn announce(&self) {
         let due = self.submissions.iter().filter(|submission| submission.new_record.is_some()).count();
         let kept =
-            self.submissions.iter().filter(|submission| submission.verdict == Verdict::Graded).count() - due;
+            self.submissions.iter().filter(|submission| submission.verdict == MarkingOutcome::Graded).count()
+                - due;
         let others =
             if kept > 0 { format!("; {kept} unchanged, with no games to play") } else { String::new() };
         tracing::info!("Marking {}{others}.", counted(due, "submission"));
@@ -299,13 +302,13 @@ impl<'a> Marking<'a> {
 
 impl Submission {
     fn leave_pending(&mut self, problem: String) {
-        if self.verdict == Verdict::Graded {
+        if self.verdict == MarkingOutcome::Graded {
             tracing::warn!("{} cannot be marked on this machine, and is pending: {problem}", self.id);
-            self.verdict = Verdict::Pending(problem);
+            self.verdict = MarkingOutcome::Pending(problem);
         }
     }
 
-    fn store(&mut self, key: &str, evidence: Evidence, folder: &Folder) -> Result<()> {
+    fn store(&mut self, key: &str, evidence: Evidence, folder: &GradesFolder) -> Result<()> {
         let mut stored = match self.new_record.take() {
             Some(record) => record,
             None => folder.load(&self.id)?.unwrap_or_default(),
@@ -316,7 +319,12 @@ impl Submission {
 }
 
 /// A record for the submission as it is now, with nothing in it yet.
-fn new_record(submission: &Submission) -> Stored {
+fn new_record(submission: &Submission) -> StoredMarks {
     let version = Version::of(&submission.player).digest;
-    Stored { version: folder::VERSION, submission: version, site: submission.site, ..Stored::default() }
+    StoredMarks {
+        version: folder::VERSION,
+        submission: version,
+        site: submission.site,
+        ..StoredMarks::default()
+    }
 }

@@ -1,10 +1,10 @@
 //! From what the games showed to points, with the reasons.
 
 use super::evidence::{Evidence, MatchEvidence};
-use super::rubric::{Item, Kind, rounded};
+use super::rubric::{Item, ItemKind, rounded};
 use crate::tally::Results;
 use crate::text::{counted, joined};
-use crate::workshop::check::{Check, Report, Status};
+use crate::workshop::check::{Check, CheckStatus, Report};
 
 /// One submission's points for one item.
 #[derive(Clone)]
@@ -22,8 +22,8 @@ impl Mark {
     /// `None` if the evidence is of another kind of item.
     pub fn new(item: &Item, evidence: &Evidence) -> Option<Mark> {
         match (&item.kind, evidence) {
-            (Kind::Checks(checks), Evidence::Checks(report)) => Some(of_checks(item, checks, report)),
-            (Kind::Match { opponent, .. }, Evidence::Match(played)) => {
+            (ItemKind::Checks(checks), Evidence::Checks(report)) => Some(of_checks(item, checks, report)),
+            (ItemKind::Match { opponent, .. }, Evidence::Match(played)) => {
                 Some(of_match(item, &opponent.id(), played))
             }
             _ => None,
@@ -32,17 +32,17 @@ impl Mark {
 }
 
 fn of_checks(item: &Item, checks: &[Check], report: &Report) -> Mark {
-    let titles = |wanted: fn(&Status) -> bool| {
+    let titles = |wanted: fn(&CheckStatus) -> bool| {
         let found = report.items.iter().filter(|it| checks.contains(&it.check) && wanted(&it.status));
         found.map(|it| &it.title).collect::<Vec<_>>()
     };
-    let passed = titles(|status| matches!(status, Status::Passed)).len();
+    let passed = titles(|status| matches!(status, CheckStatus::Passed)).len();
     let mut reason = format!("It passed {passed} of {}.", counted(checks.len(), "check"));
-    let failed = titles(|status| matches!(status, Status::Failed(_)));
+    let failed = titles(|status| matches!(status, CheckStatus::Failed(_)));
     if !failed.is_empty() {
         reason += &format!(" Failed: {}.", joined(failed, "; "));
     }
-    if let skipped @ 1.. = titles(|status| matches!(status, Status::Skipped)).len() {
+    if let skipped @ 1.. = titles(|status| matches!(status, CheckStatus::Skipped)).len() {
         let causes =
             report.items.iter().filter(|it| it.finding().is_some()).map(|it| format!("\"{}\"", it.title));
         reason += &format!(
@@ -101,7 +101,7 @@ mod tests {
             points: 80.0,
             is_bonus: false,
             pass: pass.map(|share| share.parse().unwrap()),
-            kind: Kind::Match { opponent: PlayerSpec::builtin("random"), maps: Vec::new(), games: 10 },
+            kind: ItemKind::Match { opponent: PlayerSpec::builtin("random"), maps: Vec::new(), games: 10 },
             template: GameSpec::new(&built_in_games().all()[0], Seed::from(1_u64)),
             key: String::new(),
             keys_in_version_1: Default::default(),

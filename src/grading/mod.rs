@@ -14,9 +14,9 @@ mod task;
 mod usual;
 mod version_1;
 
-pub use folder::Folder;
+pub use folder::GradesFolder;
 pub use marking::{Again, Marking};
-pub use rubric::{Given, Rubric};
+pub use rubric::{GivenTerms, Rubric};
 pub use secret_seed::SecretSeed;
 pub use sheet::Sheet;
 pub use usual::{StatedTerms, usual_rubric};

@@ -87,7 +87,7 @@ pub struct Item {
     pub is_bonus: bool,
     /// With none, points follow the score.
     pub pass: Option<Share>,
-    pub kind: Kind,
+    pub kind: ItemKind,
     /// Its games are like this one.
     pub template: GameSpec,
     /// A hash of all that decides its games, apart from the submission. Points and names have no part in it.
@@ -95,13 +95,13 @@ pub struct Item {
     pub keys_in_version_1: [String; 2],
 }
 
-pub enum Kind {
+pub enum ItemKind {
     Checks(Vec<Check>),
     Match { opponent: PlayerSpec, maps: Vec<OsText>, games: u64 },
 }
 
 /// What the command line says, which overrides the file.
-pub struct Given {
+pub struct GivenTerms {
     pub template: GameSpec,
     pub seed: Option<Seed>,
     /// For when neither the command line nor the file gives a seed.
@@ -111,16 +111,16 @@ pub struct Given {
     pub maps: Vec<OsText>,
 }
 
-struct Source<'a> {
+struct RubricSource<'a> {
     path: &'a Path,
     text: &'a str,
 }
 
 impl Rubric {
     /// Finds every mistake that can be found without playing, and makes the opponents ready.
-    pub fn parse(path: &Path, text: &str, given: Given, lineup: &mut Lineup) -> Result<Rubric> {
+    pub fn parse(path: &Path, text: &str, given: GivenTerms, lineup: &mut Lineup) -> Result<Rubric> {
         let file: File = parse_toml(path, text).map_err(|problem| anyhow!("{problem}\n{LAYOUT}"))?;
-        let source = Source { path, text };
+        let source = RubricSource { path, text };
         let mut template = given.template.clone();
         if let Some(game) = file.game.as_ref().filter(|game| game.get_ref() != template.game.name()) {
             return Err(source.error(
@@ -128,7 +128,7 @@ impl Rubric {
                 format!("this rubric is for {}, not {}", game.get_ref(), template.game.name()),
             ));
         }
-        let given = Given { seed: given.seed.or(source.parsed(&file.seed)?), ..given };
+        let given = GivenTerms { seed: given.seed.or(source.parsed(&file.seed)?), ..given };
         template.seed = given.secret.for_marking(given.seed);
         template.clock.time = given.time.or(source.parsed(&file.time)?).unwrap_or(template.clock.time);
         template.options = source.options(&file.options, &template)?.overridden_by(&given.template.options);
@@ -193,7 +193,7 @@ pub fn rounded(points: f64) -> f64 {
     crate::text::rounded(points, 2)
 }
 
-impl Source<'_> {
+impl RubricSource<'_> {
     fn error<T>(&self, at: &Spanned<T>, problem: impl Display) -> anyhow::Error {
         anyhow!("{}, line {}: {problem:#}", self.path.display(), line_at(self.text, at.span().start))
     }
@@ -223,7 +223,7 @@ impl Source<'_> {
         &self,
         at: &Spanned<ItemTable>,
         common: &GameSpec,
-        given: &Given,
+        given: &GivenTerms,
         lineup: &mut Lineup,
     ) -> Result<Item> {
         let table = at.get_ref();
@@ -245,7 +245,7 @@ impl Source<'_> {
             ..common.clone()
         };
         let kind = match (&table.check, &table.against, &table.games) {
-            (Some(names), None, None) => Kind::Checks(self.checks(names, &template)?),
+            (Some(names), None, None) => ItemKind::Checks(self.checks(names, &template)?),
             (Some(_), None, Some(games)) => {
                 return Err(self.error(games, "`games` goes with `against`, not with `check`"));
             }
@@ -257,8 +257,8 @@ impl Source<'_> {
             None => self.error(at, error),
         })?;
         let matches = match &kind {
-            Kind::Match { opponent, games, .. } => Some((opponent, *games)),
-            Kind::Checks(_) => None,
+            ItemKind::Match { opponent, games, .. } => Some((opponent, *games)),
+            ItemKind::Checks(_) => None,
         };
         let key = key_of_item(&terms, &template, matches, lineup)?;
         let keys_in_version_1 = version_1::keys_of_item(&template, given.seed, &maps, matches, lineup)?;
@@ -298,7 +298,7 @@ impl Source<'_> {
         maps: &[OsText],
         template: &GameSpec,
         lineup: &mut Lineup,
-    ) -> Result<Kind> {
+    ) -> Result<ItemKind> {
         let mut games = USUAL_GAMES.max(2 * maps.len() as u64);
         if let Some(given) = &table.games {
             games = *given.get_ref();
@@ -313,6 +313,6 @@ impl Source<'_> {
         }
         let opponent = PlayerSpec::parse(against.get_ref());
         lineup.admit(&opponent, template).map_err(|error| self.error(against, error))?;
-        Ok(Kind::Match { opponent, maps: maps.to_vec(), games })
+        Ok(ItemKind::Match { opponent, maps: maps.to_vec(), games })
     }
 }

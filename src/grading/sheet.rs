@@ -5,15 +5,15 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use super::evidence::Evidence;
-use super::folder::Stored;
-use super::marking::{Marking, Submission, Verdict};
+use super::folder::StoredMarks;
+use super::marking::{Marking, MarkingOutcome, Submission};
 use super::marks::Mark;
 use super::rubric::{Rubric, rounded};
 use crate::intake::{Contents, Roster, RosterMatch};
 
 pub struct Sheet<'a> {
     pub rubric: &'a Rubric,
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<GradeRow<'a>>,
     pub(super) roster: Option<&'a Roster>,
     /// Groups of ids.
     pub(super) same_sources: Vec<Vec<&'a str>>,
@@ -21,11 +21,11 @@ pub struct Sheet<'a> {
     pub(super) roster_notes: Vec<String>,
 }
 
-pub struct Row<'a> {
+pub struct GradeRow<'a> {
     pub id: &'a str,
     /// `None` for a student on the roster whose submission was not named.
     pub submission: Option<&'a Submission>,
-    pub(super) status: Status,
+    pub(super) status: GradeStatus,
     /// Why it scores 0, or has no score.
     pub error: Option<String>,
     /// One for each item, or none at all if it is pending.
@@ -38,7 +38,7 @@ pub struct Row<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Status {
+pub(super) enum GradeStatus {
     Graded,
     Failed,
     Pending,
@@ -46,14 +46,15 @@ pub(super) enum Status {
     Missing,
 }
 
-impl<'a> Row<'a> {
+impl<'a> GradeRow<'a> {
     /// `None` if it is pending.
     pub fn score(&self) -> Option<f64> {
-        (self.status != Status::Pending).then(|| rounded(self.marks.iter().map(|mark| mark.points).sum()))
+        (self.status != GradeStatus::Pending)
+            .then(|| rounded(self.marks.iter().map(|mark| mark.points).sum()))
     }
 
-    fn new(id: &'a str, status: Status, error: Option<String>, marks: Vec<Mark>) -> Row<'a> {
-        Row {
+    fn new(id: &'a str, status: GradeStatus, error: Option<String>, marks: Vec<Mark>) -> GradeRow<'a> {
+        GradeRow {
             id,
             submission: None,
             status,
@@ -66,34 +67,34 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn pending(id: &'a str, problem: String) -> Row<'a> {
-        Row::new(id, Status::Pending, Some(problem), Vec::new())
+    fn pending(id: &'a str, problem: String) -> GradeRow<'a> {
+        GradeRow::new(id, GradeStatus::Pending, Some(problem), Vec::new())
     }
 
-    fn zero(id: &'a str, status: Status, error: Option<String>, rubric: &Rubric) -> Row<'a> {
+    fn zero(id: &'a str, status: GradeStatus, error: Option<String>, rubric: &Rubric) -> GradeRow<'a> {
         let reason =
             if error.is_some() { "It could not be built or started." } else { "Nothing was handed in." };
-        Row::new(id, status, error, vec![Mark::zero(reason); rubric.items.len()])
+        GradeRow::new(id, status, error, vec![Mark::zero(reason); rubric.items.len()])
     }
 
     /// The row for what is stored. Games that have not been played are never taken for lost.
-    fn from_store(id: &'a str, status: Status, stored: Stored, rubric: &Rubric) -> Row<'a> {
+    fn from_store(id: &'a str, status: GradeStatus, stored: StoredMarks, rubric: &Rubric) -> GradeRow<'a> {
         if stored.error.is_some() {
-            return Row::zero(id, status, stored.error, rubric);
+            return GradeRow::zero(id, status, stored.error, rubric);
         }
         let marks = rubric.items.iter().map(|item| Mark::new(item, stored.evidence_for(item)?));
         let Some(marks) = marks.collect() else {
-            return Row::pending(
+            return GradeRow::pending(
                 id,
                 "it has not played this rubric's games; name its submission too".to_owned(),
             );
         };
         let mut evidence = rubric.items.iter().filter_map(|item| stored.evidence_for(item));
-        Row {
+        GradeRow {
             lenient_build: stored.lenient_build,
             was_stopped_by_sandbox: evidence.any(Evidence::shows_sandbox_fault),
             has_marks_of_version_1: rubric.items.iter().any(|item| stored.is_from_version_1(item)),
-            ..Row::new(id, status, None, marks)
+            ..GradeRow::new(id, status, None, marks)
         }
     }
 }
@@ -105,13 +106,16 @@ impl<'a> Sheet<'a> {
         for submission in submissions {
             let id = &*submission.id;
             let row = match submission.verdict.clone() {
-                Verdict::Graded => {
-                    Row::from_store(id, Status::Graded, folder.load(id)?.unwrap_or_default(), rubric)
-                }
-                Verdict::Failed(error) => Row::zero(id, Status::Failed, Some(error), rubric),
-                Verdict::Pending(problem) => Row::pending(id, problem),
+                MarkingOutcome::Graded => GradeRow::from_store(
+                    id,
+                    GradeStatus::Graded,
+                    folder.load(id)?.unwrap_or_default(),
+                    rubric,
+                ),
+                MarkingOutcome::Failed(error) => GradeRow::zero(id, GradeStatus::Failed, Some(error), rubric),
+                MarkingOutcome::Pending(problem) => GradeRow::pending(id, problem),
             };
-            rows.push(Row { submission: Some(submission), ..row });
+            rows.push(GradeRow { submission: Some(submission), ..row });
         }
         for twins in groups(submissions, |contents| &contents.whole) {
             even_out(&mut rows, &twins);
@@ -149,14 +153,16 @@ impl<'a> Sheet<'a> {
         {
             let stored = earlier.get(&Some(place)).map(|id| marking.folder.load(id)).transpose()?.flatten();
             let row = match (doubts.get(&place), stored) {
-                (Some(id), _) => Row::pending(
+                (Some(id), _) => GradeRow::pending(
                     &student.id,
                     format!("{id} may be this student's; put that id in the roster"),
                 ),
-                (None, Some(stored)) => Row::from_store(&student.id, Status::Earlier, stored, self.rubric),
-                (None, None) => Row::zero(&student.id, Status::Missing, None, self.rubric),
+                (None, Some(stored)) => {
+                    GradeRow::from_store(&student.id, GradeStatus::Earlier, stored, self.rubric)
+                }
+                (None, None) => GradeRow::zero(&student.id, GradeStatus::Missing, None, self.rubric),
             };
-            self.rows.push(Row { student: Some(place), ..row });
+            self.rows.push(GradeRow { student: Some(place), ..row });
         }
         Ok(())
     }
@@ -176,8 +182,9 @@ fn groups(submissions: &[Submission], hash: fn(&Contents) -> &String) -> Vec<Vec
 }
 
 /// A bot that uses the clock, or chance of its own, plays the same games differently. Copies of it share their mean.
-fn even_out(rows: &mut [Row], twins: &[usize]) {
-    let twins: Vec<usize> = twins.iter().copied().filter(|&at| rows[at].status == Status::Graded).collect();
+fn even_out(rows: &mut [GradeRow], twins: &[usize]) {
+    let twins: Vec<usize> =
+        twins.iter().copied().filter(|&at| rows[at].status == GradeStatus::Graded).collect();
     let Some(&first) = twins.first() else { return };
     for item in 0..rows[first].marks.len() {
         let points: Vec<f64> = twins.iter().map(|&at| rows[at].marks[item].points).collect();

@@ -4,37 +4,37 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::rubric::COLUMNS;
-use super::sheet::{Row, Sheet, Status};
+use super::sheet::{GradeRow, GradeStatus, Sheet};
 use crate::text::{Table, aligned, counted, indented, joined, spreadsheet_text};
 
 const STOPPED_BY_SANDBOX: &str = "stopped by the sandbox";
 
-impl Row<'_> {
+impl GradeRow<'_> {
     /// What the `error` column says.
     fn problem(&self) -> Option<&str> {
         self.error.as_deref().or(self.was_stopped_by_sandbox.then_some(STOPPED_BY_SANDBOX))
     }
 }
 
-impl Status {
+impl GradeStatus {
     fn name(self) -> &'static str {
         match self {
-            Status::Graded => "graded",
-            Status::Failed => "failed",
-            Status::Pending => "pending",
-            Status::Earlier => "earlier",
-            Status::Missing => "missing",
+            GradeStatus::Graded => "graded",
+            GradeStatus::Failed => "failed",
+            GradeStatus::Pending => "pending",
+            GradeStatus::Earlier => "earlier",
+            GradeStatus::Missing => "missing",
         }
     }
 }
 
 impl Sheet<'_> {
     /// A cell for the row's points for each item. A pending row's are empty.
-    fn points_cells(&self, row: &Row) -> impl Iterator<Item = String> {
+    fn points_cells(&self, row: &GradeRow) -> impl Iterator<Item = String> {
         (0..self.rubric.items.len()).map(|item| cell(row.marks.get(item).map(|mark| mark.points)))
     }
 
-    fn same_sources_as(&self, row: &Row) -> Vec<&str> {
+    fn same_sources_as(&self, row: &GradeRow) -> Vec<&str> {
         let group = self.same_sources.iter().find(|group| group.contains(&row.id));
         group.into_iter().flatten().copied().filter(|id| *id != row.id).collect()
     }
@@ -43,13 +43,13 @@ impl Sheet<'_> {
         self.roster.map_or(&[], |roster| &roster.columns)
     }
 
-    fn roster_cells(&self, row: &Row) -> Vec<String> {
+    fn roster_cells(&self, row: &GradeRow) -> Vec<String> {
         let student = self.roster.zip(row.student).map(|(roster, place)| &roster.students[place]);
         student.map_or(vec![String::new(); self.roster_columns().len()], |student| student.cells.clone())
     }
 
     pub fn json(&self) -> Result<String> {
-        let row = |row: &Row| {
+        let row = |row: &GradeRow| {
             let items = self.rubric.items.iter().enumerate().map(|(at, item)| {
                 let mark = row.marks.get(at);
                 let reason = mark.map_or("It has not been marked yet.", |mark| &mark.reason);
@@ -101,8 +101,9 @@ impl Sheet<'_> {
             notes.push("In the sandbox, a player reads only its own files, writes only in $TMPDIR, and has limits.\n".to_owned());
             notes.push("Each feedback page gives the cause. If you trust every player, --sandbox=off lifts all that.\n".to_owned());
         }
-        let played = self.rows.iter().filter(|row| matches!(row.status, Status::Graded | Status::Earlier));
-        let (old, new): (Vec<&Row>, Vec<&Row>) = played.partition(|row| row.has_marks_of_version_1);
+        let played =
+            self.rows.iter().filter(|row| matches!(row.status, GradeStatus::Graded | GradeStatus::Earlier));
+        let (old, new): (Vec<&GradeRow>, Vec<&GradeRow>) = played.partition(|row| row.has_marks_of_version_1);
         if !old.is_empty() && !new.is_empty() {
             notes.push(format!(
                 "An earlier release marked {} on other games. --again puts everyone on the same games.\n",
@@ -117,16 +118,18 @@ impl Sheet<'_> {
         let numbers = (1..=items.len()).map(|number| format!("[{number}]"));
         let header =
             ["id".to_owned(), format!("of {}", self.rubric.max_score())].into_iter().chain(numbers).collect();
-        let cells = |row: &Row| {
+        let cells = |row: &GradeRow| {
             let note = match row.status {
-                Status::Failed => "cannot be built or started",
-                Status::Pending => "pending: no mark yet",
-                Status::Earlier => "from an earlier run",
-                Status::Missing => "nothing handed in",
-                Status::Graded if row.was_stopped_by_sandbox => STOPPED_BY_SANDBOX,
-                Status::Graded if row.marks.iter().any(|mark| mark.never_moved) => "never made a legal move",
-                Status::Graded if row.lenient_build => "built only because of --lenient-build",
-                Status::Graded => "",
+                GradeStatus::Failed => "cannot be built or started",
+                GradeStatus::Pending => "pending: no mark yet",
+                GradeStatus::Earlier => "from an earlier run",
+                GradeStatus::Missing => "nothing handed in",
+                GradeStatus::Graded if row.was_stopped_by_sandbox => STOPPED_BY_SANDBOX,
+                GradeStatus::Graded if row.marks.iter().any(|mark| mark.never_moved) => {
+                    "never made a legal move"
+                }
+                GradeStatus::Graded if row.lenient_build => "built only because of --lenient-build",
+                GradeStatus::Graded => "",
             };
             [row.id.to_owned(), cell(row.score())]
                 .into_iter()
@@ -143,7 +146,7 @@ impl Sheet<'_> {
         for group in &self.same_sources {
             notes += &format!("Identical sources: {}\n", group.join(", "));
         }
-        let missing = self.rows.iter().filter(|row| row.status == Status::Missing);
+        let missing = self.rows.iter().filter(|row| row.status == GradeStatus::Missing);
         let unknown = self.rows.iter().filter(|row| self.roster.is_some() && row.student.is_none());
         for (label, ids) in [
             ("Missing (on the roster, with no submission)", joined(missing.map(|row| row.id), ", ")),
@@ -155,7 +158,7 @@ impl Sheet<'_> {
         }
         notes.extend(self.notes_on_terms());
         notes.extend(self.roster_notes.iter().map(|note| format!("{note}\n")));
-        for row in self.rows.iter().filter(|row| row.status == Status::Pending) {
+        for row in self.rows.iter().filter(|row| row.status == GradeStatus::Pending) {
             let problem = row.error.as_deref().unwrap_or_default();
             notes +=
                 &format!("{} is pending: {}\n", row.id, problem.lines().last().unwrap_or_default().trim());

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, ensure};
 
 use super::evidence::{Evidence, MatchEvidence};
-use super::rubric::{Item, Kind};
+use super::rubric::{Item, ItemKind};
 use crate::intake::PlayerSpec;
 use crate::referee::{GameResult, GameSpec, Lineup};
 use crate::tally::Totals;
@@ -19,7 +19,7 @@ use crate::workshop::check::Examination;
 const MOST_EXAMPLES_OF_RESULTS: u64 = 6;
 
 /// Its games come in rounds, each of which depends on the results so far.
-pub struct Task {
+pub struct MarkingTask {
     work: Work,
     /// The games of this round that have yet to be played.
     unplayed: usize,
@@ -43,22 +43,22 @@ struct MatchWork {
 /// A round's games, made one at a time.
 pub type Round = Box<dyn Iterator<Item = GameSpec> + Send>;
 
-impl Task {
+impl MarkingTask {
     pub fn new(
         item: &Item,
         id: &str,
         player: &PlayerSpec,
         version: &str,
         lineup: &mut Lineup,
-    ) -> Result<Task> {
+    ) -> Result<MarkingTask> {
         let seed = item.template.seed.derive(format_args!("shown to {version}"));
         let shown = GameSpec { seed, ..item.template.clone() };
         let work = match &item.kind {
-            Kind::Checks(_) => {
+            ItemKind::Checks(_) => {
                 let examination = Examination::new(lineup, &shown, player, 0)?.into();
                 Work::Checks { examination, results: Vec::new() }
             }
-            Kind::Match { opponent, maps, games } => {
+            ItemKind::Match { opponent, maps, games } => {
                 let players = vec![(id.to_owned(), player.clone()), (opponent.id(), opponent.clone())];
                 let marked = Field { template: item.template.clone(), players, maps: maps.clone() };
                 Work::Match(Box::new(MatchWork {
@@ -71,7 +71,7 @@ impl Task {
                 }))
             }
         };
-        Ok(Task { work, unplayed: 0 })
+        Ok(MarkingTask { work, unplayed: 0 })
     }
 
     pub fn needs_logs(&self) -> bool {

@@ -170,7 +170,7 @@ impl FixedPlayer {
                         remove(&path);
                         fs::create_dir(&path)?;
                     }
-                    self.remove_strangers(within, &path)?;
+                    self.remove_extra_files(within, &path)?;
                     changed_folders.insert(within.as_path());
                     continue;
                 }
@@ -194,7 +194,7 @@ impl FixedPlayer {
             .try_for_each(|folder| File::open(root.join(folder))?.set_modified(SystemTime::UNIX_EPOCH))
     }
 
-    fn remove_strangers(&self, within: &Path, folder: &Path) -> io::Result<()> {
+    fn remove_extra_files(&self, within: &Path, folder: &Path) -> io::Result<()> {
         for child in fs::read_dir(folder)? {
             let name = PathBuf::from(child?.file_name());
             if name != Path::new(PYTHON_CACHE)

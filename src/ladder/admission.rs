@@ -13,7 +13,7 @@ use crate::intake::{AdmissionError, Package, PlayerSpec, Source};
 use crate::referee::{GameSpec, Lineup, Unavailable};
 use crate::series::{Machines, Runner};
 use crate::text::warn_once;
-use crate::workshop::check::{Check, Examination, Report, Status, examine};
+use crate::workshop::check::{Check, CheckStatus, Examination, Report, examine};
 
 pub struct Checker<'a> {
     ladder: &'a Ladder,
@@ -21,7 +21,7 @@ pub struct Checker<'a> {
     retries: Retries,
 }
 
-struct Verdict {
+struct CheckOutcome {
     has_passed: bool,
     report: String,
 }
@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
         let StoredVersion { entry, content, name, .. } = store.version(version)?;
         store.begin_check(entry, version)?;
         match self.examine(&self.ladder.player(&content, &name)) {
-            Ok(Verdict { has_passed, report }) => store.atomically(|| {
+            Ok(CheckOutcome { has_passed, report }) => store.atomically(|| {
                 let status = if has_passed { VersionStatus::Ready } else { VersionStatus::Failed };
                 store.finish_check(version, status, &report, self.setup.template.sandbox.is_none())?;
                 store.update_current_version(entry)
@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Builds the player and plays its checks. An error is the fault of the machine or the rules, and no verdict on the player.
-    fn examine(&self, player: &PlayerSpec) -> Result<Verdict> {
+    fn examine(&self, player: &PlayerSpec) -> Result<CheckOutcome> {
         // These games' seeds are no secret, unlike the ladder's own.
         let template = GameSpec { seed: Seed::from(1_u64), ..self.setup.template.clone() };
         let mut lineup = self.ladder.new_lineup(self.setup)?;
@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
         match admit_version(&mut lineup, player, &template) {
             Ok(()) => {}
             Err(AdmissionError::Entry(report) | AdmissionError::Usage(report)) => {
-                return Ok(Verdict { has_passed: false, report });
+                return Ok(CheckOutcome { has_passed: false, report });
             }
             Err(error @ AdmissionError::Machine(_)) => return Err(error.into()),
         }
@@ -115,9 +115,9 @@ pub(super) fn admit_version(
 
 /// Decides whether a version passes. A failed check is only advice if it would just cost some points, or would matter
 /// only under a school's own referee.
-fn verdict(mut report: Report) -> Verdict {
-    report.items.retain(|item| !matches!(item.status, Status::Skipped));
+fn verdict(mut report: Report) -> CheckOutcome {
+    report.items.retain(|item| !matches!(item.status, CheckStatus::Skipped));
     let mut failed = report.items.iter().filter(|item| item.finding().is_some());
     let has_passed = failed.all(|item| matches!(item.check, Check::PlaysOn | Check::OriginalAccepts));
-    Verdict { has_passed, report: report.text(true) }
+    CheckOutcome { has_passed, report: report.text(true) }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::store::{
     EntryKey, NewVersion, StoredVersion, VersionKey, VersionStatus, is_database_error, is_database_full,
 };
-use super::{Ladder, Refusal};
+use super::{Ladder, UserError};
 use crate::intake::{Package, PlayerSpec, Source, is_machine_fault};
 use crate::text::{file_stem, printable, quoted, replace_durably, unknown_name};
 
@@ -84,7 +84,7 @@ impl Ladder {
             return Ok(entry.key);
         }
         let ids = self.store.some_entry_ids(IDS_OFFERED)?;
-        bail!(Refusal::Missing(unknown_name("entry", id, ids.iter().map(String::as_str))))
+        bail!(UserError::Missing(unknown_name("entry", id, ids.iter().map(String::as_str))))
     }
 
     /// Finds the entry `id`, and first makes it if there is none.
@@ -149,11 +149,11 @@ impl Ladder {
     fn check_room(&self, entry: EntryKey, bytes: u64, room: u64) -> Result<()> {
         let (versions, bytes_used) = self.store.room_used(entry)?;
         if versions >= MAX_VERSIONS {
-            bail!(Refusal::TooLarge(format!("An entry has at most {MAX_VERSIONS} versions.")));
+            bail!(UserError::TooLarge(format!("An entry has at most {MAX_VERSIONS} versions.")));
         }
         if bytes_used + bytes > room {
             let room = ByteSize(room);
-            bail!(Refusal::TooLarge(format!(
+            bail!(UserError::TooLarge(format!(
                 "Your versions would pass the limit of {room}. Your teacher can raise it with --max-storage."
             )));
         }

@@ -33,7 +33,7 @@ impl Playing {
     }
 }
 
-pub struct Field {
+pub struct PlayingField {
     pub ladder: Ladder,
     pub setup: GameSetup,
     matchmaker: Matchmaker,
@@ -56,10 +56,10 @@ pub struct Field {
     pairs: usize,
 }
 
-impl Field {
-    pub fn new(ladder: Ladder, setup: GameSetup, settling: Settling) -> Result<Field> {
+impl PlayingField {
+    pub fn new(ladder: Ladder, setup: GameSetup, settling: Settling) -> Result<PlayingField> {
         let played = ladder.store.count_games()?;
-        Ok(Field {
+        Ok(PlayingField {
             rng: setup.settings.seed.derive(format_args!("ladder {played}")).rng(),
             pairs: played as usize / 2,
             matchmaker: Matchmaker::new(settling),

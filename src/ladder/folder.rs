@@ -18,7 +18,7 @@ pub struct Ladder {
 
 /// Something that the user asked for and cannot have. The message is safe to show to that user.
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum UserError {
     #[error("{0}")]
     Wrong(String),
     #[error("{0}")]

@@ -29,8 +29,8 @@ mod upgrade;
 
 pub use admission::Checker;
 pub use entries::{Receipt, is_machines_error};
-pub use folder::{Ladder, Refusal};
-pub use playing::{Extent, Games};
+pub use folder::{Ladder, UserError};
+pub use playing::{Games, RunLength};
 pub use reports::{standings_csv, standings_text};
 pub use settings::{GameSetup, Settings};
 pub use site::{SiteOptions, serve};

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use super::admission::admit_version;
 use super::backlog::Backlog;
-use super::field::{Field, Playing};
+use super::field::{Playing, PlayingField};
 use super::ratings::SETTLING;
 use super::{GameSetup, Ladder};
 use crate::bots::RANDOM;
@@ -33,7 +33,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(250);
 const GAMES_PER_HOST: usize = 200;
 
 #[derive(Clone, Copy)]
-pub enum Extent {
+pub enum RunLength {
     Games(u64),
     UntilSettled,
 }
@@ -41,7 +41,7 @@ pub enum Extent {
 /// Only one of these can be open on a ladder at a time.
 pub struct Games {
     /// Under a lock, since the runner's threads both draw games and report them.
-    field: Mutex<Field>,
+    field: Mutex<PlayingField>,
     runner: Runner,
     machines: Machines,
     fit_took: Duration,
@@ -50,14 +50,14 @@ pub struct Games {
 }
 
 /// Why a version is to sit out, and how long it took to find that.
-struct Refused {
+struct SittingOut {
     playing: Playing,
     problem: String,
     took: Duration,
 }
 
 impl Games {
-    pub fn open(ladder: Ladder, setup: &GameSetup, machines: Machines, extent: Extent) -> Result<Games> {
+    pub fn open(ladder: Ladder, setup: &GameSetup, machines: Machines, extent: RunLength) -> Result<Games> {
         let lock = lock_folder(&ladder.folder).map_err(|_| {
             anyhow::anyhow!(
                 "another `run` or `serve` is playing this ladder's games; `add` and `show` work beside it"
@@ -67,12 +67,12 @@ impl Games {
         os::give_back_freed_memory();
         ladder.store.commit_without_waiting()?;
         let settling = match extent {
-            Extent::Games(_) => Settling { error: 0.0, most_games: u32::MAX },
-            Extent::UntilSettled => SETTLING,
+            RunLength::Games(_) => Settling { error: 0.0, most_games: u32::MAX },
+            RunLength::UntilSettled => SETTLING,
         };
         Ok(Games {
             runner: Runner::new(ladder.new_lineup(setup)?, machines.clone())?,
-            field: Mutex::new(Field::new(ladder, setup.clone(), settling)?),
+            field: Mutex::new(PlayingField::new(ladder, setup.clone(), settling)?),
             machines,
             fit_took: Duration::ZERO,
             backlog: Backlog::default(),
@@ -87,10 +87,10 @@ impl Games {
     }
 
     /// Returns how many games it played. Unless play is paused, fewer than were asked for means that nobody can play.
-    pub fn play(&mut self, extent: Extent, progress: &mut Progress) -> Result<u64> {
+    pub fn play(&mut self, extent: RunLength, progress: &mut Progress) -> Result<u64> {
         let wanted = match extent {
-            Extent::Games(games) => games,
-            Extent::UntilSettled => u64::MAX,
+            RunLength::Games(games) => games,
+            RunLength::UntilSettled => u64::MAX,
         };
         let mut played = 0;
         self.prepare_round()?;
@@ -117,7 +117,7 @@ impl Games {
         let field = &mut *lock(&self.field);
         let mut candidates = field.candidates()?;
         if candidates != field.playing {
-            for Refused { playing, problem, took } in
+            for SittingOut { playing, problem, took } in
                 admit_all(&mut self.runner, &candidates, &field.setup.template)?
             {
                 field.sit_out(&playing, &problem, took)?;
@@ -185,7 +185,7 @@ impl Games {
 
 /// Makes `candidates` the runner's players, and returns those that this machine cannot run.
 /// Each has passed its checks, so even a build that fails now is no verdict on it.
-fn admit_all(runner: &mut Runner, candidates: &[Playing], template: &GameSpec) -> Result<Vec<Refused>> {
+fn admit_all(runner: &mut Runner, candidates: &[Playing], template: &GameSpec) -> Result<Vec<SittingOut>> {
     let mut refused = runner.change_lineup(|lineup| replace_players(lineup, candidates, template))??;
     // A missing package shows only in a game, so a version that has sat out must make a move before it is back.
     for playing in candidates.iter().filter(|playing| playing.version.has_trouble) {
@@ -198,13 +198,17 @@ fn admit_all(runner: &mut Runner, candidates: &[Playing], template: &GameSpec) -
         let trial = GameSpec { players, variation, seed: Seed::from(1_u64), ..template.clone() };
         if let Err(error) = runner.play_all(&[trial], KeepLogs::None) {
             let problem = error.downcast::<Unavailable>()?.problem;
-            refused.push(Refused { playing: playing.clone(), problem, took: began.elapsed() });
+            refused.push(SittingOut { playing: playing.clone(), problem, took: began.elapsed() });
         }
     }
     Ok(refused)
 }
 
-fn replace_players(lineup: &mut Lineup, candidates: &[Playing], template: &GameSpec) -> Result<Vec<Refused>> {
+fn replace_players(
+    lineup: &mut Lineup,
+    candidates: &[Playing],
+    template: &GameSpec,
+) -> Result<Vec<SittingOut>> {
     let wanted: HashSet<&PlayerSpec> = candidates.iter().map(|playing| &playing.player).collect();
     let ready =
         lineup.players().into_iter().filter(|(player, ready)| ready.is_ok() && wanted.contains(player));
@@ -219,7 +223,7 @@ fn replace_players(lineup: &mut Lineup, candidates: &[Playing], template: &GameS
         }
         let began = Instant::now();
         if let Err(error) = admit_version(lineup, &playing.player, template) {
-            refused.push(Refused {
+            refused.push(SittingOut {
                 playing: playing.clone(),
                 problem: error.to_string(),
                 took: began.elapsed(),

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::ratings::SETTLING;
 use super::store::{RatedVersion, StoredVersion};
-use super::{Ladder, Refusal};
+use super::{Ladder, UserError};
 use crate::pages::ladder::{EntryReport, PrivateReport, QueueReport, Standing};
 use crate::text::{aligned, rounded, spreadsheet_text};
 
@@ -39,7 +39,7 @@ impl Ladder {
         let store = &self.store;
         // An entry with no version in play is hidden from the public, who need not know who has been invited.
         let Some(entry) = store.entry(id)?.filter(|entry| is_private || entry.current.is_some()) else {
-            bail!(Refusal::Missing("There is no such entry.".to_owned()))
+            bail!(UserError::Missing("There is no such entry.".to_owned()))
         };
         let private_report = || -> Result<PrivateReport> {
             Ok(PrivateReport {

@@ -1,7 +1,7 @@
 //! Turns a seat's response into the event that records it, playing it on the way.
 
 use super::{Event, FailedTurn, Move};
-use crate::games::cause::{Cause, Exit, Stall};
+use crate::games::cause::{Cause, Exit, TimeoutState};
 use crate::games::outside::RulesError;
 use crate::games::{GameInProgress, Mistake, MoveError, Penalty, PlayError, Seat};
 
@@ -96,9 +96,9 @@ fn mistake_in(
 /// The game's guess matters only where a player chose to be silent, and nothing else shows why.
 fn with_mistake(game: &GameInProgress, mut cause: Cause) -> Cause {
     match &mut cause {
-        Cause::Timeout { stall: Stall::WantsMoreInput, mistake, .. }
+        Cause::Timeout { stall: TimeoutState::WantsMoreInput, mistake, .. }
         | Cause::Crash { exit: Some(Exit::Status(0)), symptom: None, mistake, .. }
-        | Cause::Crash { exit: Some(Exit::Status(_)), last_words: None, symptom: None, mistake, .. } => {
+        | Cause::Crash { exit: Some(Exit::Status(_)), error_summary: None, symptom: None, mistake, .. } => {
             *mistake = game.coach().diagnose_silence();
         }
         _ => {}

@@ -29,7 +29,7 @@ pub struct Ranked {
 }
 
 /// One player's results against another.
-pub struct Meeting {
+pub struct HeadToHeadCell {
     pub opponent: usize,
     pub results: String,
     pub lead: Ordering,
@@ -58,7 +58,7 @@ impl Entrant {
     }
 }
 
-impl Meeting {
+impl HeadToHeadCell {
     pub(super) fn class(&self) -> &'static str {
         match self.lead {
             Ordering::Greater => "ahead",

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use maud::{Markup, html};
 
 use super::games::filter;
-use super::{Entrant, GameRow, Meeting, Ranked};
+use super::{Entrant, GameRow, HeadToHeadCell, Ranked};
 use crate::games::Seat;
 use crate::text::counted;
 use crate::visualizer::web::page::document;
@@ -17,7 +17,7 @@ pub struct EntryPage<'a> {
     pub entrants: &'a [Entrant],
     pub own: Ranked,
     /// In the opponents' order of rank.
-    pub meetings: Vec<Meeting>,
+    pub meetings: Vec<HeadToHeadCell>,
     pub games: Vec<GameRow>,
     pub unlisted_games: u64,
 }

@@ -9,7 +9,7 @@ pub mod ladder;
 mod standings;
 mod standings_table;
 
-pub use entrant::{Entrant, Meeting, Ranked};
+pub use entrant::{Entrant, HeadToHeadCell, Ranked};
 pub use entry::{EntryPage, entry_page};
 pub use feedback::{Feedback, ItemFeedback, Problem, Watchable, feedback_page};
 pub use games::{GameRow, games_page};

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::games::{filter, games_table, page_address};
 use super::standings_table::{OwnCells, StandingsRow, standings_table};
-use super::{Entrant, GameRow, Meeting, Ranked};
+use super::{Entrant, GameRow, HeadToHeadCell, Ranked};
 use crate::text::counted;
 use crate::visualizer::web::page::document;
 
@@ -17,7 +17,7 @@ pub struct Overview<'a> {
     pub stages: Vec<StageCard>,
     pub is_knockout: bool,
     /// Rows and columns are in the order of the ranking.
-    pub cross_table: Option<Vec<Vec<Option<Meeting>>>>,
+    pub cross_table: Option<Vec<Vec<Option<HeadToHeadCell>>>>,
     /// Each id, with the reason if that may be shown.
     pub absent: &'a [(String, Option<String>)],
     pub first_games: Vec<GameRow>,
@@ -116,7 +116,7 @@ fn stages(overview: &Overview) -> Markup {
     } } } } }
 }
 
-fn cross_table(entrants: &[Entrant], ranking: &[Ranked], rows: &[Vec<Option<Meeting>>]) -> Markup {
+fn cross_table(entrants: &[Entrant], ranking: &[Ranked], rows: &[Vec<Option<HeadToHeadCell>>]) -> Markup {
     html! { div.scroll tabindex="0" { table.cross.filtered {
         thead { tr {
             th.text { "Player" }

@@ -10,8 +10,8 @@ use super::bystander::{self, Bystander};
 use super::os::{Child, Events, GroupId};
 use super::replies::{MAX_REPLY, Replies, Reply};
 use super::spawn::{Process, spawn};
-use super::stderr::Capture;
-use super::{Launch, Leaving, Sandbox, StderrMode};
+use super::stderr::StderrCapture;
+use super::{ExitingPlayer, Launch, Sandbox, StderrMode};
 use crate::games::cause::Cause;
 use crate::games::drawing::Drawing;
 use crate::games::protocol::Protocol;
@@ -21,7 +21,7 @@ pub type Answer = Result<Reply, Box<Cause>>;
 
 pub struct Conversation {
     process: Process,
-    capture: Capture,
+    capture: StderrCapture,
     replies: Replies,
     /// A reply that came before the player had taken its whole prompt. It counts once that is done.
     early_reply: Option<Reply>,
@@ -48,7 +48,7 @@ impl Conversation {
     ) -> io::Result<Conversation> {
         let conversation = Conversation {
             process: spawn(launch, sandbox.as_deref())?,
-            capture: Capture::new(seat, mode, game.draw().canvas(seat)),
+            capture: StderrCapture::new(seat, mode, game.draw().canvas(seat)),
             replies: Replies::new(game.framing()),
             early_reply: None,
             outbox: Vec::new(),
@@ -268,9 +268,9 @@ impl Conversation {
     }
 
     /// Ends the player's input, and gives it `grace` to exit.
-    pub fn dismiss(self, grace: Duration) -> Leaving {
+    pub fn dismiss(self, grace: Duration) -> ExitingPlayer {
         self.set_paused(false);
-        Leaving::new(self.process, self.capture, grace)
+        ExitingPlayer::new(self.process, self.capture, grace)
     }
 }
 

@@ -2,15 +2,15 @@
 
 mod bystander;
 mod conversation;
+mod drawing_parser;
 mod echo;
-mod last_words;
+mod error_summary;
+mod exiting;
 mod launch;
-mod leaving;
 pub mod os;
 mod replies;
 mod sandbox;
 mod service;
-mod sketch;
 mod spawn;
 mod stderr;
 mod tool;
@@ -18,8 +18,8 @@ mod tool;
 pub use bystander::{Bystander, pause};
 pub use conversation::{Answer, Conversation};
 pub use echo::flush_echo;
+pub use exiting::{Ended, ExitingPlayer};
 pub use launch::Launch;
-pub use leaving::{Ended, Leaving};
 pub use sandbox::{BUILD_LIMITS, CannotConfine, Sandbox, installed_paths, is_installed};
 pub use service::Service;
 pub use stderr::StderrMode;

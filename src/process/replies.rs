@@ -1,6 +1,6 @@
 //! Cuts a player's output into replies, in bounded memory.
 
-use crate::games::cause::{Cause, Garbage};
+use crate::games::cause::{BadLine, Cause};
 use crate::games::{Framing, Remark};
 
 pub const MAX_REPLY: usize = 4096;
@@ -35,10 +35,10 @@ impl Replies {
         let end = self.pending.iter().position(|&byte| byte == b'\n');
         let line = &self.pending[..end.unwrap_or(self.pending.len())];
         let flaw = match std::str::from_utf8(line) {
-            _ if line.contains(&0) => Garbage::NulByte,
+            _ if line.contains(&0) => BadLine::NulByte,
             // With no `error_len`, the rest of a character may be still to come.
-            Err(error) if error.error_len().is_some() || end.is_some() => Garbage::NotUtf8,
-            _ if line.len() > MAX_REPLY => Garbage::LongerThan(MAX_REPLY),
+            Err(error) if error.error_len().is_some() || end.is_some() => BadLine::NotUtf8,
+            _ if line.len() > MAX_REPLY => BadLine::LongerThan(MAX_REPLY),
             Ok(line) if end.is_some() => return Ok(Some(self.cut(line.to_owned()))),
             _ => return Ok(None),
         };

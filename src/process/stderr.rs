@@ -1,7 +1,7 @@
 //! A player's stderr: kept within a cap, and shown live on request.
 
+use super::drawing_parser::DrawingParser;
 use super::echo::echo;
-use super::sketch::Sketch;
 use crate::games::Seat;
 use crate::games::drawing::{Canvas, Drawing};
 use crate::text::indented;
@@ -57,7 +57,7 @@ impl Excerpt {
 }
 
 /// One seat's stderr over a game.
-pub struct Capture {
+pub struct StderrCapture {
     seat: Seat,
     mode: StderrMode,
     turn: Excerpt,
@@ -68,13 +68,13 @@ pub struct Capture {
     /// For labelling: a line that has not ended yet.
     unfinished: Vec<u8>,
     stopped: bool,
-    sketch: Option<Sketch>,
+    sketch: Option<DrawingParser>,
 }
 
-impl Capture {
-    pub fn new(seat: Seat, mode: StderrMode, canvas: Option<Canvas>) -> Capture {
+impl StderrCapture {
+    pub fn new(seat: Seat, mode: StderrMode, canvas: Option<Canvas>) -> StderrCapture {
         let turn = Excerpt::new(TURN_HEAD, TURN_TAIL);
-        Capture {
+        StderrCapture {
             seat,
             mode,
             turn,
@@ -82,7 +82,7 @@ impl Capture {
             room: Some(GAME_CAP),
             unfinished: Vec::new(),
             stopped: false,
-            sketch: canvas.map(Sketch::new),
+            sketch: canvas.map(DrawingParser::new),
         }
     }
 
@@ -103,7 +103,7 @@ impl Capture {
     }
 
     pub fn take_drawings(&mut self) -> Vec<Drawing> {
-        self.sketch.as_mut().map(Sketch::take_turn).unwrap_or_default()
+        self.sketch.as_mut().map(DrawingParser::take_turn).unwrap_or_default()
     }
 
     /// No more is coming, so an unfinished drawing is ordinary text.

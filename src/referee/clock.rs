@@ -4,9 +4,9 @@
 
 use std::time::{Duration, Instant};
 
+use super::idle_seat::IdleSeat;
 use super::meter::Meter;
 use super::pace::Pace;
-use super::sidelines::Sidelines;
 use crate::games::terms::ClockKind;
 use crate::process::os::{Activity, GroupId};
 use crate::process::{Answer, Conversation};
@@ -48,7 +48,7 @@ pub struct Turn<'a> {
     /// The game can be played again, so a reply that may have been late need not be taken on trust.
     pub can_be_repeated: bool,
     pub pace: &'a mut Pace,
-    pub sidelines: Sidelines<'a>,
+    pub idle_seat: IdleSeat<'a>,
 }
 
 impl Turn<'_> {
@@ -61,10 +61,10 @@ impl Turn<'_> {
         // The clock is read first, since a player that wakes may take our core at once.
         player.wake();
         // Making way can make us late, which a short limit has no room for.
-        if first_step == LONGEST_STEP && self.pace.is_quick(began) && !self.sidelines.has_program_leaving() {
+        if first_step == LONGEST_STEP && self.pace.is_quick(began) && !self.idle_seat.has_program_leaving() {
             player.make_way();
         }
-        let answer = player.listen(began + first_step, self.sidelines.program.as_deref_mut());
+        let answer = player.listen(began + first_step, self.idle_seat.program.as_deref_mut());
         let wall = began.elapsed();
         self.pace.add_turn(began, wall);
         let timed = match answer {
@@ -105,7 +105,7 @@ impl Turn<'_> {
         let mut is_overdue = false;
         let mut paused_opponent = None;
         while answer.is_none() && charged < limit {
-            if self.sidelines.call_turn_off() {
+            if self.idle_seat.call_turn_off() {
                 return Ok(None);
             }
             if elapsed > limit.saturating_mul(HARD_BOUND_FACTOR).saturating_add(HARD_BOUND_ALLOWANCE) {
@@ -115,10 +115,10 @@ impl Turn<'_> {
                 // Something keeps the player from its core. That may be its own orphans, or its opponent.
                 is_overdue = true;
                 orphans = player.group().orphans();
-                paused_opponent = self.sidelines.group.and_then(Paused::if_computing);
+                paused_opponent = self.idle_seat.group.and_then(Paused::if_computing);
             }
             let step = self.later_step(charged);
-            answer = player.listen(looked + step, self.sidelines.program.as_deref_mut());
+            answer = player.listen(looked + step, self.idle_seat.program.as_deref_mut());
             let passed = looked.elapsed();
             looked += passed;
             // Once it has replied it sleeps, and our own lateness is no part of its turn.

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::clock::{CannotJudge, Turn, TurnTime};
+use super::idle_seat::IdleSeat;
 use super::pace::Pace;
 use super::seated::Seated;
-use super::sidelines::Sidelines;
-use super::{Fault, GameResult, GameSpec, SeatResult, Surroundings, Variation};
+use super::{Fault, GameResult, GameSpec, MatchOptions, SeatResult, Variation};
 use crate::games::drawing::Drawing;
 use crate::games::protocol::SeatProtocol;
 use crate::games::terms::Clock;
@@ -19,7 +19,7 @@ use crate::games::{BySeat, FaultKind, GameInProgress, Outcome, Remark, Seat, Sta
 use crate::intake::WorkingCopy;
 use crate::log::{End, Event, Note, Response, Sink, Start, judge};
 use crate::process::os::{Scratch, shutdown};
-use crate::process::{Ended, Leaving, pause};
+use crate::process::{Ended, ExitingPlayer, pause};
 use crate::text::milliseconds;
 
 /// How long a player has to exit, when it is being tested for that.
@@ -35,7 +35,7 @@ pub struct Match {
     opening: Vec<Event>,
     /// `None` for an empty seat, and for one whose player has left.
     seated: BySeat<Option<Seated>>,
-    leaving: BySeat<Option<Leaving>>,
+    leaving: BySeat<Option<ExitingPlayer>>,
     protocols: BySeat<SeatProtocol>,
     results: BySeat<SeatResult>,
     /// The seat has sent a line early. That is allowed, but explains a later mistake.
@@ -48,12 +48,12 @@ pub struct Match {
     notes_peak_memory: bool,
     variation: Option<(Seat, Variation)>,
     /// After `seated`, so that they outlast the players.
-    _files: GameFiles,
+    _files: TemporaryFiles,
 }
 
 /// The temporary files that a game's players run from.
 #[derive(Default)]
-pub struct GameFiles {
+pub struct TemporaryFiles {
     pub working_copies: BySeat<Option<WorkingCopy>>,
     /// It holds a renamed player's other name.
     pub alias_folder: Option<Scratch>,
@@ -65,8 +65,8 @@ impl Match {
         start: Start,
         game: GameInProgress,
         seated: BySeat<Option<Seated>>,
-        surroundings: &Surroundings,
-        files: GameFiles,
+        match_options: &MatchOptions,
+        files: TemporaryFiles,
     ) -> Match {
         Match {
             protocols: BySeat::from_fn(|seat| start.protocol(seat)),
@@ -79,11 +79,11 @@ impl Match {
             sent_extra_lines: BySeat::default(),
             clock: spec.clock,
             pace: Pace::default(),
-            grace: surroundings.grace,
-            can_be_repeated: surroundings.can_be_repeated,
-            stop: Arc::clone(&surroundings.stop),
+            grace: match_options.grace,
+            can_be_repeated: match_options.can_be_repeated,
+            stop: Arc::clone(&match_options.stop),
             // In a series of small games, the exact figure would cost a tenth of the time.
-            notes_peak_memory: surroundings.reports_usage && !spec.in_series,
+            notes_peak_memory: match_options.reports_usage && !spec.in_series,
             variation: spec.variation,
             _files: files,
         }
@@ -98,7 +98,7 @@ impl Match {
         self.greet();
         self.take_turn(seat, sink)?;
         self.dismiss(seat, self.grace);
-        Leaving::see_off(&mut self.leaving.0);
+        ExitingPlayer::wait_for_exit(&mut self.leaving.0);
         if let Some(leaving) = self.leaving[seat].take() {
             sink.record(&Event::Stderr { seat, text: leaving.into_ended().stderr }, &self.game)?;
         }
@@ -211,15 +211,15 @@ impl Match {
     fn ask(&mut self, seat: Seat) -> Result<Option<(Response, Option<Remark>, TurnTime)>, CannotJudge> {
         if matches!(self.seated[seat], Some(Seated::AtConsole(_))) {
             // Nothing can be looked after while the console is read.
-            Leaving::see_off(&mut self.leaving.0);
+            ExitingPlayer::wait_for_exit(&mut self.leaving.0);
         }
         let (mover, opponent) = self.seated.split_mut(seat);
-        let mut sidelines = Sidelines::new(opponent, &mut self.leaving[seat.other()], &self.stop);
-        if sidelines.call_turn_off() {
+        let mut idle_seat = IdleSeat::new(opponent, &mut self.leaving[seat.other()], &self.stop);
+        if idle_seat.call_turn_off() {
             return Ok(None);
         }
         let Some(Seated::Program(program)) = mover else {
-            return Ok(ask_without_clock(mover, &self.game, seat, sidelines));
+            return Ok(ask_without_clock(mover, &self.game, seat, idle_seat));
         };
         let turn = Turn {
             kind: self.clock.kind,
@@ -227,7 +227,7 @@ impl Match {
             limit: self.clock.limit(self.results[seat].conduct.turns + 1, self.protocols[seat].bank_ms),
             can_be_repeated: self.can_be_repeated,
             pace: &mut self.pace,
-            sidelines,
+            idle_seat,
         };
         program.queue(|out| self.protocols[seat].write_turn(&self.game, out));
         Ok(turn.time(program)?.map(|(answer, time)| match answer {
@@ -280,8 +280,8 @@ impl Match {
             self.dismiss(seat, self.grace);
         }
         // Both are gone before `sink` is called, since that may block for any length of time.
-        Leaving::see_off(&mut self.leaving.0);
-        let ended = std::mem::take(&mut self.leaving).0.map(|leaving| leaving.map(Leaving::into_ended));
+        ExitingPlayer::wait_for_exit(&mut self.leaving.0);
+        let ended = std::mem::take(&mut self.leaving).0.map(|leaving| leaving.map(ExitingPlayer::into_ended));
         let mut usage = Vec::new();
         for (seat, ended) in Seat::BOTH.into_iter().zip(ended).take(self.start.players.len()) {
             usage.push(ended.as_ref().map(|ended| ended.usage));
@@ -312,15 +312,15 @@ fn ask_without_clock(
     mover: &mut Option<Seated>,
     game: &GameInProgress,
     seat: Seat,
-    mut sidelines: Sidelines,
+    mut idle_seat: IdleSeat,
 ) -> Option<(Response, Option<Remark>, TurnTime)> {
     let asked = Instant::now();
     let (response, remark) = match mover {
         Some(Seated::AtConsole(console)) => (console.ask(game, seat), None),
         Some(Seated::Remote(remote)) => {
             let keeps_waiting = || {
-                pause(GESTURE_CHECK_EVERY, sidelines.program.as_deref_mut());
-                !sidelines.call_turn_off()
+                pause(GESTURE_CHECK_EVERY, idle_seat.program.as_deref_mut());
+                !idle_seat.call_turn_off()
             };
             (remote.ask(game, seat, keeps_waiting)?, None)
         }

@@ -56,7 +56,7 @@ fn sandboxs_part(fault: &Fault, program: &Program) -> Option<&'static str> {
             )
         }
         // A C program that is refused a file gets a null pointer, and says nothing.
-        Cause::Crash { last_words: None, answered: 0, exit: Some(exit), .. }
+        Cause::Crash { error_summary: None, answered: 0, exit: Some(exit), .. }
             if !exit.is_success() && opens_files(program) =>
         {
             Some(

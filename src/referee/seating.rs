@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::first_position::FirstPosition;
 use super::lineup::Ready;
-use super::match_loop::{GameFiles, Match};
+use super::match_loop::{Match, TemporaryFiles};
 use super::recording::Recording;
 use super::seated::Seated;
-use super::{GameSpec, Lineup, People, Span, Surroundings, Variation};
+use super::{GameSpec, Lineup, MatchOptions, People, Span, Variation};
 use crate::games::cause::{Cause, Exit, Symptom};
 use crate::games::{BySeat, GameInProgress, Seat};
 use crate::intake::{Player, Program, Source};
@@ -32,13 +32,13 @@ pub(super) struct CannotStart {
 
 impl Lineup {
     /// Starts the players, who must have been admitted.
-    pub fn start(&self, spec: &GameSpec, surroundings: Surroundings) -> Result<Match> {
+    pub fn start(&self, spec: &GameSpec, match_options: MatchOptions) -> Result<Match> {
         let opening = spec
             .from
             .as_ref()
             .map(|(log, moves)| Opening::read(log, *moves, &spec.registry()))
             .transpose()?;
-        let started = self.seat_players(spec, self.first_position(spec)?, surroundings)?;
+        let started = self.seat_players(spec, self.first_position(spec)?, match_options)?;
         Ok(started.after(opening.map(|opening| opening.turns).unwrap_or_default()))
     }
 
@@ -47,32 +47,32 @@ impl Lineup {
         &self,
         spec: &GameSpec,
         game: GameInProgress,
-        surroundings: Surroundings,
+        match_options: MatchOptions,
     ) -> Result<Match> {
         let first = FirstPosition { game, settings: Value::Null, scripts: BySeat::default() };
-        self.seat_players(spec, first, surroundings)
+        self.seat_players(spec, first, match_options)
     }
 
     fn seat_players(
         &self,
         spec: &GameSpec,
         first: FirstPosition,
-        mut surroundings: Surroundings,
+        mut match_options: MatchOptions,
     ) -> Result<Match> {
         ensure!(spec.sandbox == self.policy, "the players were made ready for another sandbox");
         let FirstPosition { game, settings, mut scripts } = first;
         let mut seated = BySeat::<Option<Seated>>::default();
         let mut players = Vec::new();
-        let mut files = GameFiles::default();
+        let mut files = TemporaryFiles::default();
         for seat in Seat::BOTH.into_iter().filter(|&seat| game.is_seated(seat)) {
             let named = &spec.players[seat];
             let cannot_start = || CannotStart { seat, typed: named.typed.to_string() };
             let ready = lock(&self.players).get(named).cloned().context("a player was not made ready")?;
             let ready = ready.with_context(cannot_start)?;
             let player = self.copy_for_game(&ready, spec, seat, &mut files).with_context(cannot_start)?;
-            seated[seat] = Some(match (&player.program, &named.source, &mut surroundings.people) {
+            seated[seat] = Some(match (&player.program, &named.source, &mut match_options.people) {
                 (Some(program), _, _) => {
-                    self.start_program(program, seat, &game, &surroundings).with_context(cannot_start)?
+                    self.start_program(program, seat, &game, &match_options).with_context(cannot_start)?
                 }
                 (_, Source::Files(_), _) => {
                     Seated::Script(scripts[seat].take().into_iter().flatten().map(Response::from).collect())
@@ -104,7 +104,7 @@ impl Lineup {
             rules: spec.game.rules.description().cloned(),
             position: game.stated_position(),
         };
-        Ok(Match::new(spec, start, game, seated, &surroundings, files))
+        Ok(Match::new(spec, start, game, seated, &match_options, files))
     }
 
     /// The player as it is to be started in this game. Any temporary files that it needs are added to `files`.
@@ -113,7 +113,7 @@ impl Lineup {
         ready: &Ready,
         spec: &GameSpec,
         seat: Seat,
-        files: &mut GameFiles,
+        files: &mut TemporaryFiles,
     ) -> Result<Player> {
         let mut player = ready.player.clone();
         let Some(program) = &mut player.program else { return Ok(player) };
@@ -135,7 +135,7 @@ impl Lineup {
         program: &Program,
         seat: Seat,
         game: &GameInProgress,
-        surroundings: &Surroundings,
+        match_options: &MatchOptions,
     ) -> Result<Seated> {
         let Program { launch, protocol, .. } = program;
         let error = match Conversation::start(
@@ -143,7 +143,7 @@ impl Lineup {
             seat,
             *protocol,
             game,
-            surroundings.stderr,
+            match_options.stderr,
             self.sandbox.clone(),
         ) {
             Ok(conversation) => return Ok(Seated::Program(Box::new(conversation))),
@@ -161,7 +161,7 @@ impl Lineup {
         let cause = Cause::Crash {
             exit: Some(Exit::Status(CANNOT_EXECUTE)),
             answered: 0,
-            last_words: Some(format!("cannot run {}: {error}", launch.words[0])),
+            error_summary: Some(format!("cannot run {}: {error}", launch.words[0])),
             symptom: was_denied.then_some(Symptom::DeniedBySandbox),
             received: String::new(),
             mistake: None,

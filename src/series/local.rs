@@ -11,7 +11,7 @@ use super::{KeepLogs, Machines};
 use crate::games::GameInProgress;
 use crate::log::{Event, JsonLines, Sink};
 use crate::process::os::{self, CoreClaim};
-use crate::referee::{CannotJudge, GameResult, GameSpec, Lineup, Played, Surroundings};
+use crate::referee::{CannotJudge, GameResult, GameSpec, Lineup, MatchOptions, Played};
 use crate::text::{lock, warn_once};
 
 /// Pipes and watches for an exit, with room for those held briefly while a player starts.
@@ -69,8 +69,8 @@ fn play_until_judged(
 ) -> Result<GameResult> {
     let (mut times_busy, mut times_suspended) = (0, 0);
     loop {
-        let surroundings = Surroundings::of_a_series(times_suspended < MOST_SUSPENSIONS, Arc::clone(stop));
-        let error = match play_one(lineup, spec, keep, surroundings) {
+        let match_options = MatchOptions::of_a_series(times_suspended < MOST_SUSPENSIONS, Arc::clone(stop));
+        let error = match play_one(lineup, spec, keep, match_options) {
             Ok(result) => return Ok(result),
             Err(error) => error,
         };
@@ -93,7 +93,7 @@ fn play_one(
     lineup: &Lineup,
     spec: &GameSpec,
     keep: KeepLogs,
-    surroundings: Surroundings,
+    match_options: MatchOptions,
 ) -> Result<GameResult> {
     let mut bytes = Vec::new();
     let mut log = JsonLines::new(&mut bytes);
@@ -101,7 +101,7 @@ fn play_one(
         KeepLogs::None => Ok(()),
         KeepLogs::All | KeepLogs::Faults => log.record(event, game),
     };
-    let mut result = lineup.start(spec, surroundings)?.play(&mut sink)?;
+    let mut result = lineup.start(spec, match_options)?.play(&mut sink)?;
     if keep.keeps(&result) {
         result.log = Some(String::from_utf8(bytes)?);
     }

@@ -1,10 +1,10 @@
 //! The statistics. They are pure, and `docs/statistics.md` gives the formulas.
 
 mod anchor;
-mod curvature;
 mod distribution;
 mod elo;
 mod exact;
+mod information;
 mod matchmaking;
 mod ratings;
 mod share;

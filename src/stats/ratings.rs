@@ -1,7 +1,7 @@
 //! Ratings for many players: a Bradley-Terry fit, which does not depend on the order of games.
 
-use super::curvature::Curvature;
 use super::distribution::{ELO_PER_LOGIT, Z, expected_score};
+use super::information::InformationMatrix;
 
 /// Each player is given this many drawn games against an average one, so that an unbeaten
 /// player's rating stays finite.
@@ -41,12 +41,12 @@ pub struct Meeting {
 pub fn fit_ratings(players: &[Background], meetings: &[Meeting], anchors: &[(usize, f64)]) -> Vec<Rating> {
     let mut strengths: Vec<f64> = players.iter().map(|player| player.guessed_elo / ELO_PER_LOGIT).collect();
     let mut model = Model { players, meetings, average: mean(&strengths), fixed: Vec::new() };
-    let mut curvature = model.maximize(&mut strengths);
+    let mut information = model.maximize(&mut strengths);
     let gaps: Vec<f64> =
         anchors.iter().map(|&(player, elo)| elo / ELO_PER_LOGIT - strengths[player]).collect();
     let shift = if anchors.is_empty() { -mean(&strengths) } else { mean(&gaps) };
     strengths.iter_mut().for_each(|strength| *strength += shift);
-    let own_variances: Vec<f64> = curvature.diagonal.iter().map(|weight| 1.0 / weight).collect();
+    let own_variances: Vec<f64> = information.diagonal.iter().map(|weight| 1.0 / weight).collect();
     if !anchors.is_empty() {
         // The imaginary average player moves with the field, so that one anchor only shifts the scale.
         model.average += shift;
@@ -54,9 +54,9 @@ pub fn fit_ratings(players: &[Background], meetings: &[Meeting], anchors: &[(usi
             strengths[player] = elo / ELO_PER_LOGIT;
             model.fixed.push(player);
         }
-        curvature = model.maximize(&mut strengths);
+        information = model.maximize(&mut strengths);
     }
-    let mut variances = curvature.variances(anchors.is_empty());
+    let mut variances = information.variances(anchors.is_empty());
     model.fixed.iter().for_each(|&player| variances[player] = 0.0);
     let error = |variance: f64| ELO_PER_LOGIT * Z * variance.max(0.0).sqrt();
     let rating = |player: usize| Rating {
@@ -80,13 +80,13 @@ struct Model<'a> {
 
 impl Model<'_> {
     /// Moves to the likeliest strengths by Newton's method, and returns the curvature there.
-    fn maximize(&self, strengths: &mut [f64]) -> Curvature {
+    fn maximize(&self, strengths: &mut [f64]) -> InformationMatrix {
         for _ in 0..100 {
-            let (slope, curvature) = self.derivatives(strengths);
-            let step = curvature.solve(&slope, 1e-3);
+            let (slope, information) = self.derivatives(strengths);
+            let step = information.solve(&slope, 1e-3);
             let largest = step.iter().fold(0.0, |largest, part| part.abs().max(largest));
             if largest < 1e-6 {
-                return curvature;
+                return information;
             }
             // A long step can overshoot, so it is shortened.
             strengths.iter_mut().zip(step).for_each(|(strength, part)| *strength += part / largest.max(1.0));
@@ -95,9 +95,9 @@ impl Model<'_> {
     }
 
     /// The slope of the log-likelihood, and its curvature with the sign changed.
-    fn derivatives(&self, strengths: &[f64]) -> (Vec<f64>, Curvature) {
+    fn derivatives(&self, strengths: &[f64]) -> (Vec<f64>, InformationMatrix) {
         let mut slope = vec![0.0; strengths.len()];
-        let mut curvature = Curvature::new(strengths.len(), self.meetings.len());
+        let mut information = InformationMatrix::new(strengths.len(), self.meetings.len());
         let surprise_and_weight = |lead: f64, points: f64, games: f64| {
             let expected = expected_score(lead);
             (points - games * expected, games * expected * (1.0 - expected))
@@ -108,7 +108,7 @@ impl Model<'_> {
                 let games = GAMES_WITH_PREDECESSOR;
                 with_predecessors.push(Meeting { first: player, second, points: games / 2.0, games });
             } else {
-                (slope[player], curvature.diagonal[player]) =
+                (slope[player], information.diagonal[player]) =
                     surprise_and_weight(strengths[player] - self.average, PRIOR_GAMES / 2.0, PRIOR_GAMES);
             }
         }
@@ -116,13 +116,13 @@ impl Model<'_> {
             let (surprise, weight) = surprise_and_weight(strengths[first] - strengths[second], points, games);
             slope[first] += surprise;
             slope[second] -= surprise;
-            curvature.add_link(first, second, weight);
+            information.add_link(first, second, weight);
         }
         for &player in &self.fixed {
             slope[player] = 0.0;
-            curvature.cut_loose(player);
+            information.cut_loose(player);
         }
-        (slope, curvature)
+        (slope, information)
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::journal::{self, Record};
 use super::schedule::game_of_comparison;
-use super::{Comparison, Field, Folder};
+use super::{Comparison, Field, TournamentFolder};
 use crate::process::os::shutdown;
 use crate::referee::GameSpec;
 use crate::series::{KeepLogs, Progress, Runner};
@@ -22,7 +22,7 @@ pub fn spec_of(field: &Field, game: u64) -> GameSpec {
 pub fn run(
     runner: &Runner,
     field: &Field,
-    mut folder: Option<&mut Folder>,
+    mut folder: Option<&mut TournamentFolder>,
     games: u64,
     test: Option<Sprt>,
     quiet: bool,
@@ -57,7 +57,7 @@ pub fn run(
             }
             comparison.add(record);
             progress.advance(|| comparison.results().to_string());
-            shutdown::set_last_words(format!(
+            shutdown::set_stop_message(format!(
                 "Stopped with no verdict, at {} (wins-draws-losses of {}). Seed {}.",
                 comparison.results(),
                 field.players[0].0,
@@ -66,6 +66,6 @@ pub fn run(
         }
         Ok(if comparison.is_settled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    folder.map_or(Ok(()), Folder::sync)?;
+    folder.map_or(Ok(()), TournamentFolder::sync)?;
     Ok(comparison)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::entrant::Entrant;
+use super::named_player::NamedPlayer;
 use super::plan::{Plan, System};
 use crate::games::Options;
 use crate::games::registry::Registry;
@@ -34,11 +34,11 @@ impl Difference {
     pub fn of_request(
         stored: &Plan,
         plan: &Plan,
-        entrants: &[Entrant],
+        named_players: &[NamedPlayer],
         games: &Registry,
     ) -> Option<Difference> {
-        let changed_player = entrants.iter().zip(&stored.entries).find_map(|(entrant, entry)| {
-            Some(format!("the player {} has changed ({})", entry.name, entrant.change.as_ref()?))
+        let changed_player = named_players.iter().zip(&stored.entries).find_map(|(named, entry)| {
+            Some(format!("the player {} has changed ({})", entry.name, named.change.as_ref()?))
         });
         match Difference::between(stored, plan, games) {
             terms @ Some(Difference::Terms(_)) => terms,

@@ -12,7 +12,7 @@ use super::journal::{self, Journal, Record};
 use super::plan::{self, Plan};
 use super::preview::Preview;
 use super::request::{Action, Resolved};
-use super::state::State;
+use super::state::TournamentState;
 use super::{Field, Request, update};
 use crate::games::registry::Registry;
 use crate::referee::{Authors, Lineup, Span};
@@ -44,23 +44,23 @@ impl FromStr for Shard {
     }
 }
 
-pub struct Folder {
+pub struct TournamentFolder {
     pub path: PathBuf,
-    pub state: State,
+    pub state: TournamentState,
     /// The games that the tournament may be of, for reading its plans and logs.
     pub(super) games: Registry,
     journal: Journal,
     _lock: File,
 }
 
-impl Folder {
+impl TournamentFolder {
     /// Begins, resumes or updates the tournament in `path`. `earlier` is another folder of it, whose seed it shares.
     pub fn for_request(
         path: &Path,
         request: Request,
         earlier: Option<&Path>,
         lineup: &mut Lineup,
-    ) -> Result<(Folder, Field)> {
+    ) -> Result<(TournamentFolder, Field)> {
         // A new folder is made only once the request has proved sound.
         let lock = path.exists().then(|| lock_folder(path)).transpose()?;
         update::finish(path)?;
@@ -83,11 +83,11 @@ impl Folder {
             Action::Resume | Action::Begin => {}
         }
         drop(lock);
-        Ok((Folder::open(path, resolved.plan, games)?, resolved.field))
+        Ok((TournamentFolder::open(path, resolved.plan, games)?, resolved.field))
     }
 
     /// Opens `path` for `plan`, which must be the plan stored there, if one is.
-    pub(super) fn open(path: &Path, plan: Plan, games: Registry) -> Result<Folder> {
+    pub(super) fn open(path: &Path, plan: Plan, games: Registry) -> Result<TournamentFolder> {
         fs::create_dir_all(path.join("logs")).with_context(|| format!("cannot create {}", path.display()))?;
         let lock = lock_folder(path)?;
         update::finish(path)?;
@@ -109,7 +109,7 @@ impl Folder {
             }
             None => plan.save(path)?,
         }
-        let mut state = State::new(&plan);
+        let mut state = TournamentState::new(&plan);
         let mut is_ahead = false;
         journal::read(path, |record| {
             if state.open_stage().is_some_and(|open| record.stage > open.number) {
@@ -123,7 +123,13 @@ impl Folder {
             let why = "a game of an early stage is missing, and later stages' pairings depend on it";
             journal::keep_only(path, why, |record| state.is_new(record).is_ok_and(|is_new| !is_new))?;
         }
-        Ok(Folder { path: path.to_owned(), state, games, journal: Journal::open(path)?, _lock: lock })
+        Ok(TournamentFolder {
+            path: path.to_owned(),
+            state,
+            games,
+            journal: Journal::open(path)?,
+            _lock: lock,
+        })
     }
 
     /// Stores a game that has just been played, with its log if that was kept.

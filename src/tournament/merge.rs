@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::plan::Plan;
-use super::{Folder, Shard};
+use super::{Shard, TournamentFolder};
 use crate::games::registry::Registry;
 use crate::text::{counted, joined};
 
@@ -13,12 +13,12 @@ const SHOWN: usize = 10;
 const MOST_SHARDS_GUESSED: u64 = 1024;
 
 /// Adds to `out` every game of `parts` that it lacks. Nothing is written unless all their plans agree.
-pub fn merge(parts: &[PathBuf], out: &Path, games: &Registry) -> Result<Folder> {
+pub fn merge(parts: &[PathBuf], out: &Path, games: &Registry) -> Result<TournamentFolder> {
     let mut plan =
         parts.first().map(|part| Plan::load_existing(part)).context("name the folders to merge")??;
     parts.iter().try_for_each(|part| check_part(&plan, part, games))?;
     parts.iter().try_for_each(|part| plan.add_played_pairings(part))?;
-    let mut folder = Folder::open(out, plan, games.clone())?;
+    let mut folder = TournamentFolder::open(out, plan, games.clone())?;
     folder.note_pending(&Default::default())?;
     folder.absorb(parts)?;
     Ok(folder)
@@ -29,7 +29,7 @@ fn check_part(plan: &Plan, part: &Path, games: &Registry) -> Result<()> {
         .with_context(|| format!("{} is from another tournament", part.display()))
 }
 
-impl Folder {
+impl TournamentFolder {
     /// A stage at a time, since each one's pairings depend on the results of the last.
     pub fn absorb(&mut self, parts: &[PathBuf]) -> Result<()> {
         parts.iter().try_for_each(|part| check_part(&self.state.plan, part, &self.games))?;

@@ -6,14 +6,14 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 use super::journal::{self, Record};
-use super::keeping::{Keeping, Logs, ROUNDS_SAMPLED, Sample};
+use super::log_policy::{LogPolicy, Logs, ROUNDS_SAMPLED, Sample};
 use super::schedule::game_count;
-use super::{Field, Folder, Shard};
+use super::{Field, Shard, TournamentFolder};
 use crate::referee::Unavailable;
 use crate::series::{KeepLogs, Progress, Runner};
 use crate::text::counted;
 
-impl Folder {
+impl TournamentFolder {
     pub fn game_count(&self) -> u64 {
         game_count(&self.state.plan)
     }
@@ -25,7 +25,7 @@ impl Folder {
         runner: &Runner,
         field: &Field,
         shard: Option<Shard>,
-        keeping: Keeping,
+        keeping: LogPolicy,
         quiet: bool,
     ) -> Result<()> {
         let is_ours = |game: &u64| shard.is_none_or(|shard| shard.has(*game));
@@ -77,7 +77,7 @@ impl Folder {
         self.note_pending(&pending)
     }
 
-    fn sample_so_far(&self, keeping: Keeping) -> Result<Sample> {
+    fn sample_so_far(&self, keeping: LogPolicy) -> Result<Sample> {
         let mut sample = Sample::new(keeping.budget);
         journal::read(&self.path, |record| {
             if record.logged

@@ -22,12 +22,12 @@ pub struct Preview {
 struct Listed {
     id: String,
     player: String,
-    status: Status,
+    status: EntryStatus,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Status {
+enum EntryStatus {
     New,
     Changed,
     Unchanged,
@@ -35,14 +35,14 @@ enum Status {
     Failed,
 }
 
-impl Status {
+impl EntryStatus {
     fn words(self) -> &'static str {
         match self {
-            Status::New => "new",
-            Status::Changed => "changed",
-            Status::Unchanged => "unchanged",
-            Status::Withdrawn => "withdrawn",
-            Status::Failed => "cannot play",
+            EntryStatus::New => "new",
+            EntryStatus::Changed => "changed",
+            EntryStatus::Unchanged => "unchanged",
+            EntryStatus::Withdrawn => "withdrawn",
+            EntryStatus::Failed => "cannot play",
         }
     }
 }
@@ -57,11 +57,11 @@ impl Preview {
         let mut entries = Vec::new();
         for (index, entry) in plan.with_ids().entries.into_iter().enumerate() {
             let status = match update.map(|update| update.earlier[index]) {
-                _ if entry.error.is_some() => Status::Failed,
-                Some(Some(earlier)) if earlier.is_unchanged => Status::Unchanged,
-                Some(Some(_)) => Status::Changed,
-                None if stored_in.is_some() => Status::Unchanged,
-                Some(None) | None => Status::New,
+                _ if entry.error.is_some() => EntryStatus::Failed,
+                Some(Some(earlier)) if earlier.is_unchanged => EntryStatus::Unchanged,
+                Some(Some(_)) => EntryStatus::Changed,
+                None if stored_in.is_some() => EntryStatus::Unchanged,
+                Some(None) | None => EntryStatus::New,
             };
             entries.push(Listed { id: entry.id, player: entry.player, status });
         }
@@ -76,7 +76,7 @@ impl Preview {
                 entries.extend(update.withdrawn().map(|entry| Listed {
                     id: entry.id.clone(),
                     player: entry.player.clone(),
-                    status: Status::Withdrawn,
+                    status: EntryStatus::Withdrawn,
                 }));
             }
             (Some(folder), None) => journal::read(folder, |_| count())?,
@@ -93,7 +93,7 @@ impl Preview {
     /// Only what differs from the stored tournament.
     pub fn changes(&self) -> String {
         let mut text = String::new();
-        for status in [Status::Changed, Status::New, Status::Withdrawn] {
+        for status in [EntryStatus::Changed, EntryStatus::New, EntryStatus::Withdrawn] {
             let ids = joined(
                 self.entries.iter().filter(|entry| entry.status == status).map(|entry| &entry.id),
                 ", ",

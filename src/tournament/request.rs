@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::Field;
 use super::difference::Difference;
-use super::entrant::Entrant;
+use super::named_player::NamedPlayer;
 use super::plan::{self, Plan, System};
 use super::stale::Changes;
 use super::update::Update;
@@ -77,31 +77,34 @@ impl Request {
             Some(stored) => self.give_rules_to(stored)?,
             None => false,
         };
-        let mut entrants = Entrant::match_all(&self.players, stored.as_ref(), self.may_update);
-        let mut plan = self.plan_before_builds(stored.as_ref(), &entrants)?;
+        let mut named_players = NamedPlayer::match_all(&self.players, stored.as_ref(), self.may_update);
+        let mut plan = self.plan_before_builds(stored.as_ref(), &named_players)?;
         if let Some(stored) = &stored {
             // Builds can take minutes, so whatever can be refused without them is refused first.
-            self.allow(Difference::of_request(stored, &plan, &entrants, &self.template.registry()), false)?;
+            self.allow(
+                Difference::of_request(stored, &plan, &named_players, &self.template.registry()),
+                false,
+            )?;
         }
         let changes = Changes {
             rules: has_new_rules,
-            environments: self.admit(&mut entrants, stored.as_ref(), lineup)?,
+            environments: self.admit(&mut named_players, stored.as_ref(), lineup)?,
         };
-        self.complete(&mut plan, &entrants, stored.is_none(), lineup)?;
-        let field = self.field(&plan, &entrants)?;
+        self.complete(&mut plan, &named_players, stored.is_none(), lineup)?;
+        let field = self.field(&plan, &named_players)?;
 
-        let has_late_failure = entrants.iter().any(Entrant::has_failed_late);
+        let has_late_failure = named_players.iter().any(NamedPlayer::has_failed_late);
         let (plan, action) = match stored {
             None => (plan, Action::Begin),
             Some(stored) => {
                 match self.allow(
-                    Difference::of_request(&stored, &plan, &entrants, &self.template.registry()),
+                    Difference::of_request(&stored, &plan, &named_players, &self.template.registry()),
                     has_late_failure,
                 )? {
                     None => (stored.resumed_as(plan), Action::Resume),
                     Some(_) => {
                         let new_seed = self.seed_for_update(&stored)?;
-                        let earlier = entrants.iter().map(Entrant::earlier).collect();
+                        let earlier = named_players.iter().map(NamedPlayer::earlier).collect();
                         let update = Update::new(stored, earlier, new_seed, &mut plan);
                         (plan, Action::Update(Box::new(update)))
                     }
@@ -131,7 +134,7 @@ impl Request {
     }
 
     /// The plan as far as it is known before any build. What is not known yet is taken to be as it is `stored`.
-    fn plan_before_builds(&self, stored: Option<&Plan>, entrants: &[Entrant]) -> Result<Plan> {
+    fn plan_before_builds(&self, stored: Option<&Plan>, named_players: &[NamedPlayer]) -> Result<Plan> {
         let stored_rounds = stored.filter(|_| self.may_update).map(|plan| plan.rounds);
         let stored_anchors = stored.filter(|_| self.anchors.is_empty()).map(|plan| &plan.anchors);
         let plan = Plan {
@@ -153,7 +156,7 @@ impl Request {
             legal_moves: self.template.legal_moves,
             sandbox: self.template.sandbox,
             lenient_build: self.template.lenient_build,
-            entries: entrants.iter().map(|entrant| entrant.entry.clone()).collect(),
+            entries: named_players.iter().map(|named| named.entry.clone()).collect(),
             files: stored.map(|plan| plan.files.clone()).unwrap_or_default(),
             played_pairings: Default::default(),
         };
@@ -176,38 +179,44 @@ impl Request {
     /// Makes the entrants ready to play. Returns the names of those whose interpreter or packages have changed.
     fn admit(
         &self,
-        entrants: &mut [Entrant],
+        named_players: &mut [NamedPlayer],
         stored: Option<&Plan>,
         lineup: &mut Lineup,
     ) -> Result<Vec<String>> {
         let mut with_new_environments = Vec::new();
-        for entrant in entrants {
+        for named in named_players {
             if self.system == System::Comparison {
                 // A comparison has only two players, so the reason that one cannot play is the whole answer.
-                lineup.admit_as(&entrant.player, &self.template, entrant.rebuild())?;
+                lineup.admit_as(&named.player, &self.template, named.rebuild())?;
             }
             // An update tries a failed build again, since the teacher may have mended its cause.
             let skips_build =
-                self.is_dry_run && entrant.needs_build() || entrant.has_failed_before() && !self.may_update;
+                self.is_dry_run && named.needs_build() || named.has_failed_before() && !self.may_update;
             if !skips_build {
-                entrant.admit(lineup, &self.template)?;
+                named.admit(lineup, &self.template)?;
             }
             if self.system != System::Comparison
                 && !self.is_dry_run
-                && entrant.note_environment(lineup, self.may_update)
+                && named.note_environment(lineup, self.may_update)
             {
-                with_new_environments.push(entrant.entry.name.clone());
+                with_new_environments.push(named.entry.name.clone());
             }
-            if entrant.is_unchanged() && stored.is_some_and(Plan::predates_default_sandbox) {
-                lineup.note_played_unconfined(&entrant.player);
+            if named.is_unchanged() && stored.is_some_and(Plan::predates_default_sandbox) {
+                lineup.note_played_unconfined(&named.player);
             }
         }
         Ok(with_new_environments)
     }
 
     /// Adds to the plan what the builds and a first set-up of the game have shown.
-    fn complete(&self, plan: &mut Plan, entrants: &[Entrant], is_new: bool, lineup: &Lineup) -> Result<()> {
-        plan.entries = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
+    fn complete(
+        &self,
+        plan: &mut Plan,
+        named_players: &[NamedPlayer],
+        is_new: bool,
+        lineup: &Lineup,
+    ) -> Result<()> {
+        plan.entries = named_players.iter().map(|named| named.entry.clone()).collect();
         if is_new || self.may_update {
             self.take_back_borrowed_names(plan)?;
         }
@@ -244,16 +253,16 @@ impl Request {
         Ok(())
     }
 
-    fn field(&self, plan: &Plan, entrants: &[Entrant]) -> Result<Field> {
+    fn field(&self, plan: &Plan, named_players: &[NamedPlayer]) -> Result<Field> {
         let first = &plan.entries[0];
         ensure!(
             plan.system != System::Gauntlet || first.error.is_none(),
             "a gauntlet is its first player's, and {} cannot play",
             first.name
         );
-        let playing = plan.entries.iter().zip(entrants).filter(|(entry, _)| entry.error.is_none());
+        let playing = plan.entries.iter().zip(named_players).filter(|(entry, _)| entry.error.is_none());
         let players: Vec<_> =
-            playing.map(|(entry, entrant)| (entry.name.clone(), entrant.player.clone())).collect();
+            playing.map(|(entry, named)| (entry.name.clone(), named.player.clone())).collect();
         ensure!(
             players.len() >= 2,
             "a tournament needs two players that can start, and this has {}",

@@ -15,7 +15,7 @@ use crate::tally::{Encounter, Results, Totals};
 /// Two players, the lower-numbered first, and a map, by their places in the plan.
 type PairOnMap = ([usize; 2], Option<usize>);
 
-pub struct State {
+pub struct TournamentState {
     pub plan: Plan,
     pub names: Vec<String>,
     /// All are complete but, perhaps, the last.
@@ -24,13 +24,13 @@ pub struct State {
     encounters: BTreeMap<PairOnMap, Encounter>,
 }
 
-impl State {
-    pub fn new(plan: &Plan) -> State {
+impl TournamentState {
+    pub fn new(plan: &Plan) -> TournamentState {
         let plan = plan.with_ids();
         let names: Vec<String> = plan.players().map(|entry| entry.name.clone()).collect();
         let (stages, totals) =
             (Stage::after(&plan, &[]).into_iter().collect(), vec![Totals::default(); names.len()]);
-        State { plan, names, stages, totals, encounters: BTreeMap::new() }
+        TournamentState { plan, names, stages, totals, encounters: BTreeMap::new() }
     }
 
     /// The stage that still has games to play.

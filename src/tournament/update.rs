@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use super::entry::Entry;
 use super::journal::{self, Journal, Record};
 use super::plan::{self, Plan};
-use super::state::State;
+use super::state::TournamentState;
 use crate::games::{BySeat, Seed};
 use crate::text::unused_path;
 
@@ -85,7 +85,7 @@ impl Update {
         if !plan.system.has_fixed_pairings() {
             return Ok(());
         }
-        let (mut old, new) = (State::new(&self.stored), State::new(plan));
+        let (mut old, new) = (TournamentState::new(&self.stored), TournamentState::new(plan));
         let old_places = places_among_players(&self.stored);
         let mut new_places = vec![None; old.names.len()];
         for (earlier, place) in self.earlier.iter().zip(places_among_players(plan)) {

@@ -9,7 +9,7 @@ use super::{Direction, Position, Ship, scene};
 use crate::protocol::{write_board, write_line};
 use crate::scene::{Cell, HullPart, Scene, Sprite};
 use crate::text::{counted, joined};
-use crate::tool::{Manner, Pick, Tool};
+use crate::tool::{Pick, PickMode, Tool};
 use crate::{Guide, Seat};
 
 impl crate::View for View {
@@ -63,7 +63,7 @@ impl crate::View for View {
             });
             return vec![
                 fire.on_board(self.seat.other().index())
-                    .with_choices(Manner::ChoicesOnly, picks(self.unfired())),
+                    .with_choices(PickMode::ChoicesOnly, picks(self.unfired())),
             ];
         };
         let lay = |label, way| {
@@ -75,7 +75,7 @@ impl crate::View for View {
                 .with_key('r')
                 .on_board(self.seat.index())
                 .with_stamp(stamp.collect())
-                .with_choices(Manner::Free, picks(self.starts(class.size, way)))
+                .with_choices(PickMode::Free, picks(self.starts(class.size, way)))
         };
         let random = Tool::button("Place the rest at random", Move::PlaceAtRandom.to_string()).with_key('a');
         vec![lay("Across", Direction::Right), lay("Down", Direction::Down), random]

@@ -18,11 +18,11 @@ pub struct Battleship {
     seed: Seed,
     pub(super) boards: BySeat<GameBoard>,
     pub(super) shooter: Seat,
-    pub(super) gunners: BySeat<Gunner>,
+    pub(super) gunners: BySeat<ShotRecord>,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Gunner {
+pub(super) struct ShotRecord {
     pub fired: u32,
     pub last: Option<Shot>,
     exhausted: bool,

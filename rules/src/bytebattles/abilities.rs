@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::link::{LinkId, Square};
-use super::state::{Card, State, Terrain};
+use super::state::{BoardState, Card, Terrain};
 use crate::Seat;
 
 pub const MOST_OF_A_KIND: usize = 2;
@@ -20,8 +20,8 @@ pub struct Ability {
 /// The target is known to be on the board. A refusal must come before any change, and must not
 /// depend on what an unrevealed enemy link is.
 pub enum Effect {
-    Untargeted(fn(&mut State)),
-    OnLink(fn(&mut State, Seat, LinkId) -> Result<(), &'static str>),
+    Untargeted(fn(&mut BoardState)),
+    OnLink(fn(&mut BoardState, Seat, LinkId) -> Result<(), &'static str>),
     OnEmptySquare(fn(Seat) -> Terrain),
 }
 

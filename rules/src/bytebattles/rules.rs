@@ -4,7 +4,7 @@ use super::link::{Identity, Link, LinkId, Square};
 use super::notation::{Action, Hand, parse_hand, parse_links};
 use super::scene;
 use super::settings::{self, Options, SHUFFLED, Settings};
-use super::state::{Card, GOAL, State, Terrain};
+use super::state::{BoardState, Card, GOAL, Terrain};
 use super::view::{CardView, FIREWALLS, LinkView, Phase, Played, SideView, View, WALL};
 use crate::drawing::{Canvas, CellNotation};
 use crate::scene::Scene;
@@ -22,7 +22,7 @@ pub enum Move {
 
 #[derive(Clone)]
 pub struct ByteBattles {
-    pub(super) state: State,
+    pub(super) state: BoardState,
     seed: Seed,
     pub(super) turns: u32,
     pub(super) has_links: BySeat<bool>,
@@ -151,8 +151,15 @@ impl Game for ByteBattles {
             return Err(format!("--turns must be from 1 to {MAX_TURNS}"));
         }
         let (has_links, has_cards, recent) = Default::default();
-        let mut game =
-            ByteBattles { state: State::new(turns), seed, turns, has_links, has_cards, recent, latest: None };
+        let mut game = ByteBattles {
+            state: BoardState::new(turns),
+            seed,
+            turns,
+            has_links,
+            has_cards,
+            recent,
+            latest: None,
+        };
         for seat in Seat::BOTH {
             let given = [
                 links[seat].as_deref().map(links_move),

@@ -34,7 +34,7 @@ pub struct Side {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct State {
+pub struct BoardState {
     pub sides: BySeat<Side>,
     terrain: [Terrain; (SIDE * SIDE) as usize],
     pub mover: Seat,
@@ -53,9 +53,9 @@ pub(super) enum Destination {
     Out,
 }
 
-impl State {
+impl BoardState {
     /// The links and cards are placeholders until each side has chosen.
-    pub fn new(turns: u32) -> State {
+    pub fn new(turns: u32) -> BoardState {
         let side = |owner| {
             let link = |index: usize| Link {
                 identity: Identity::set()[index],
@@ -74,7 +74,7 @@ impl State {
             terrain[Square(SIDE - 1, column).index()] = Terrain::Port(Seat::Two);
         }
         let sides = BySeat::from_fn(side);
-        State {
+        BoardState {
             sides,
             terrain,
             mover: Seat::One,
@@ -182,7 +182,7 @@ impl State {
     }
 }
 
-impl Index<LinkId> for State {
+impl Index<LinkId> for BoardState {
     type Output = Link;
 
     fn index(&self, link: LinkId) -> &Link {
@@ -190,7 +190,7 @@ impl Index<LinkId> for State {
     }
 }
 
-impl IndexMut<LinkId> for State {
+impl IndexMut<LinkId> for BoardState {
     fn index_mut(&mut self, link: LinkId) -> &mut Link {
         &mut self.sides[link.owner].links[usize::from(link.index)]
     }

@@ -3,11 +3,11 @@
 use super::abilities::Effect;
 use super::link::{LinkId, SIDE, Square};
 use super::notation::{Action, Target};
-use super::state::State;
+use super::state::BoardState;
 use crate::Direction;
-use crate::tool::{Choice, Manner, Pick, Tool};
+use crate::tool::{Choice, Pick, PickMode, Tool};
 
-pub fn of(state: State) -> Vec<Tool> {
+pub fn of(state: BoardState) -> Vec<Tool> {
     let cards = state.sides[state.mover].cards.into_iter().enumerate();
     let playable = cards.filter(|(_, card)| state.may_use_ability && !card.used);
     [move_tool(state)].into_iter().chain(playable.map(|(slot, _)| card_tool(state, slot))).collect()
@@ -23,13 +23,13 @@ fn square(pick: Pick) -> Square {
 }
 
 /// A move off the board is picked as the link's own square again.
-fn picks(state: &State, link: LinkId, direction: Direction) -> Option<Vec<Pick>> {
+fn picks(state: &BoardState, link: LinkId, direction: Direction) -> Option<Vec<Pick>> {
     let (from, to) = (state[link].at?, state.aim(link, direction)?);
     let leaves = !to.is_on_board() && direction == link.forward();
     (to.is_on_board() || leaves).then(|| vec![pick(from), pick(if leaves { from } else { to })])
 }
 
-fn move_tool(state: State) -> Tool {
+fn move_tool(state: BoardState) -> Tool {
     let hint = "Pick one of your links, then where it goes. To leave by the far edge, pick it again.";
     let reply = move |cells: &[Pick]| {
         let link = state.link_at(square(cells[0])).ok_or("first pick one of your links")?;
@@ -53,10 +53,10 @@ fn move_tool(state: State) -> Tool {
         }
         Action::Card(..) => None,
     });
-    Tool::new("Move", hint, 2, reply).with_key('m').with_choices(Manner::Free, choices)
+    Tool::new("Move", hint, 2, reply).with_key('m').with_choices(PickMode::Free, choices)
 }
 
-fn card_tool(state: State, slot: usize) -> Tool {
+fn card_tool(state: BoardState, slot: usize) -> Tool {
     let ability = state.sides[state.mover].cards[slot].ability();
     let key = char::from(b'1' + slot as u8);
     let about = format!("{}: {}.", ability.name, ability.about);
@@ -81,5 +81,5 @@ fn card_tool(state: State, slot: usize) -> Tool {
         _ => None,
     });
     let tool = Tool::new(ability.name, &format!("{about} Pick its target."), 1, reply).with_action(action);
-    tool.with_key(key).with_choices(Manner::Free, targets.map(|at| vec![pick(at)]))
+    tool.with_key(key).with_choices(PickMode::Free, targets.map(|at| vec![pick(at)]))
 }

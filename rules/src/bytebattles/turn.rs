@@ -3,10 +3,10 @@
 use super::abilities::Effect;
 use super::link::{LinkId, Square};
 use super::notation::{Action, Target};
-use super::state::{State, Terrain};
+use super::state::{BoardState, Terrain};
 use crate::{Direction, Seat};
 
-impl State {
+impl BoardState {
     /// The moves open to a side, whether or not it is its turn.
     pub fn steps(&self, seat: Seat) -> impl Iterator<Item = Action> {
         let all = LinkId::of(seat).flat_map(|link| Direction::ALL.map(|direction| (link, direction)));
@@ -50,7 +50,7 @@ impl State {
             Action::Step(link, direction) => self.step(link, direction)?,
             Action::Card(slot, target) => self.play_card(slot, target)?,
         };
-        let can_move = |state: &State, seat| state.steps(seat).next().is_some();
+        let can_move = |state: &BoardState, seat| state.steps(seat).next().is_some();
         if self.winner().is_none() && (self.moves_left == 0 || !can_move(self, self.mover)) {
             let next = [self.mover.other(), self.mover].into_iter().find(|&seat| can_move(self, seat));
             (self.mover, self.deadlocked) = (next.unwrap_or(self.mover), next.is_none());

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::abilities::Ability;
 use super::link::{Identity, Link, Square};
-use super::state::{Card, State, Terrain};
+use super::state::{BoardState, Card, Terrain};
 use crate::text::joined;
 use crate::{BySeat, Seat};
 
@@ -112,8 +112,8 @@ impl View {
     }
 
     /// The position with this seat to move. Unknown links are placeholders, and the enemy has no cards.
-    pub fn state(&self) -> State {
-        let mut state = State::new(self.turns_left);
+    pub fn state(&self) -> BoardState {
+        let mut state = BoardState::new(self.turns_left);
         (state.mover, state.moves_left, state.may_use_ability) =
             (self.seat, self.moves_left, self.phase == Phase::Turn);
         for (square, _) in

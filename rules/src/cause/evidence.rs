@@ -12,15 +12,21 @@ pub enum Cause {
     /// The rules refused the line that it sent.
     Refused { reply: String, error: MoveError, mistake: Option<Mistake> },
     /// What it sent is not a line of text.
-    Garbled { flaw: Garbage, received: String },
+    Garbled { flaw: BadLine, received: String },
     /// Its time ran out. `answered` counts the turns that it had answered before.
-    Timeout { limit: Duration, stall: Stall, answered: u32, received: String, mistake: Option<Mistake> },
+    Timeout {
+        limit: Duration,
+        stall: TimeoutState,
+        answered: u32,
+        received: String,
+        mistake: Option<Mistake>,
+    },
     /// It ended. With no `exit`, it only closed its stdout.
     Crash {
         exit: Option<Exit>,
         answered: u32,
         /// The line of its stderr that says most.
-        last_words: Option<String>,
+        error_summary: Option<String>,
         symptom: Option<Symptom>,
         received: String,
         mistake: Option<Mistake>,
@@ -38,7 +44,7 @@ pub enum Cause {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Garbage {
+pub enum BadLine {
     NulByte,
     NotUtf8,
     LongerThan(usize),
@@ -46,7 +52,7 @@ pub enum Garbage {
 
 /// What a player was doing when its time ran out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Stall {
+pub enum TimeoutState {
     /// This many bytes of its prompt could not be sent, because its input was full.
     NotReading {
         unsent: usize,
@@ -170,19 +176,19 @@ impl Cause {
         match self {
             Cause::Refused { error: MoveError::Malformed { .. }, .. } => "not-a-move",
             Cause::Refused { error: MoveError::Illegal { .. }, .. } => "illegal-move",
-            Cause::Garbled { flaw: Garbage::NulByte, .. } => "nul-byte",
-            Cause::Garbled { flaw: Garbage::NotUtf8, .. } => "not-utf8",
-            Cause::Garbled { flaw: Garbage::LongerThan(_), .. } => "endless-line",
+            Cause::Garbled { flaw: BadLine::NulByte, .. } => "nul-byte",
+            Cause::Garbled { flaw: BadLine::NotUtf8, .. } => "not-utf8",
+            Cause::Garbled { flaw: BadLine::LongerThan(_), .. } => "endless-line",
             Cause::Timeout { stall, .. } => match stall {
-                Stall::NotReading { .. } => "not-reading",
-                Stall::NoNewline => "no-newline",
-                Stall::Unflushed => "unflushed",
-                Stall::WantsMoreInput => "wants-more-input",
-                Stall::Computing => "computing",
-                Stall::Asleep => "asleep",
-                Stall::Stopped => "stopped",
-                Stall::FloodingStderr { .. } => "stderr-flood",
-                Stall::Unknown => "silent",
+                TimeoutState::NotReading { .. } => "not-reading",
+                TimeoutState::NoNewline => "no-newline",
+                TimeoutState::Unflushed => "unflushed",
+                TimeoutState::WantsMoreInput => "wants-more-input",
+                TimeoutState::Computing => "computing",
+                TimeoutState::Asleep => "asleep",
+                TimeoutState::Stopped => "stopped",
+                TimeoutState::FloodingStderr { .. } => "stderr-flood",
+                TimeoutState::Unknown => "silent",
             },
             Cause::Crash { symptom: Some(symptom), .. } => match symptom {
                 Symptom::ReadNothing => "read-nothing",

@@ -3,4 +3,4 @@
 mod evidence;
 mod wording;
 
-pub use evidence::{Cause, Exit, Garbage, Limit, Stall, Symptom};
+pub use evidence::{BadLine, Cause, Exit, Limit, Symptom, TimeoutState};

@@ -5,7 +5,7 @@ use std::fmt;
 
 use bytesize::ByteSize;
 
-use super::{Cause, Exit, Garbage, Limit, Stall, Symptom};
+use super::{BadLine, Cause, Exit, Limit, Symptom, TimeoutState};
 use crate::text::{counted, format_duration, quoted};
 use crate::{Mistake, Remark};
 
@@ -22,13 +22,13 @@ impl Cause {
                 let seen = describe_stall(stall, received, *answered);
                 format!("no reply within {}: {seen}", format_duration(*limit))
             }
-            Cause::Crash { exit, last_words, symptom, .. } => {
+            Cause::Crash { exit, error_summary, symptom, .. } => {
                 let ending = exit.as_ref().map_or("closed its stdout".to_owned(), Exit::to_string);
                 let moment = match symptom {
                     Some(Symptom::ReadNothing) => "before it read anything",
                     _ => "before replying",
                 };
-                match last_words {
+                match error_summary {
                     Some(words) => format!("it {ending} {moment}; its latest stderr says {}", quoted(words)),
                     None => format!("it {ending} {moment}"),
                 }
@@ -48,28 +48,32 @@ impl Cause {
             Cause::Refused { .. } | Cause::OverLimit { .. } => return None,
             Cause::Recorded { hint, .. } => return hint.clone(),
             Cause::Garbled { flaw, .. } => match flaw {
-                Garbage::NulByte => {
+                BadLine::NulByte => {
                     "Check the length passed to write(): it must leave out the string's final NUL."
                 }
-                Garbage::NotUtf8 => {
+                BadLine::NotUtf8 => {
                     "A reply is text. Look for a number written as raw bytes, or an unset buffer."
                 }
-                Garbage::LongerThan(_) => {
+                BadLine::LongerThan(_) => {
                     "A reply is one short line. Look for a loop that prints with no newline."
                 }
             },
             Cause::Timeout { stall, .. } => match stall {
-                Stall::NotReading { .. } => "Read the whole prompt before replying.",
-                Stall::NoNewline => "End each reply with a newline.",
-                Stall::Unflushed => FLUSH,
-                Stall::WantsMoreInput => {
+                TimeoutState::NotReading { .. } => "Read the whole prompt before replying.",
+                TimeoutState::NoNewline => "End each reply with a newline.",
+                TimeoutState::Unflushed => FLUSH,
+                TimeoutState::WantsMoreInput => {
                     "It reads more than it was sent, or passes over the line that asks for a reply."
                 }
-                Stall::Computing => "Look for an endless loop, or a search that takes too long.",
-                Stall::Asleep => "Look for a sleep, a deadlock, or a wait for something other than stdin.",
-                Stall::Stopped => "A player cannot use the terminal. Read only stdin, and not /dev/tty.",
-                Stall::FloodingStderr { .. } => "Look for a loop that keeps printing to stderr.",
-                Stall::Unknown => return None,
+                TimeoutState::Computing => "Look for an endless loop, or a search that takes too long.",
+                TimeoutState::Asleep => {
+                    "Look for a sleep, a deadlock, or a wait for something other than stdin."
+                }
+                TimeoutState::Stopped => {
+                    "A player cannot use the terminal. Read only stdin, and not /dev/tty."
+                }
+                TimeoutState::FloodingStderr { .. } => "Look for a loop that keeps printing to stderr.",
+                TimeoutState::Unknown => return None,
             },
             Cause::Crash { symptom: Some(symptom), .. } => return symptom.advice().map(str::to_owned),
             Cause::Crash { exit: Some(Exit::Status(0)), .. } => ANSWER_IN_A_LOOP,
@@ -79,7 +83,7 @@ impl Cause {
     }
 }
 
-fn describe_stall(stall: &Stall, received: &str, answered: u32) -> String {
+fn describe_stall(stall: &TimeoutState, received: &str, answered: u32) -> String {
     let slow = match answered {
         0 => String::new(),
         1 => "; it had answered once, so it was slow on this turn".to_owned(),
@@ -87,23 +91,23 @@ fn describe_stall(stall: &Stall, received: &str, answered: u32) -> String {
         _ => format!("; it had answered {answered} times, so it was slow on this turn"),
     };
     match stall {
-        Stall::NotReading { unsent } => {
+        TimeoutState::NotReading { unsent } => {
             format!("it did not read its input ({} could not be sent)", counted(unsent, "byte"))
         }
-        Stall::NoNewline => format!("{} arrived, but no newline", quoted(received)),
-        Stall::Unflushed => {
+        TimeoutState::NoNewline => format!("{} arrived, but no newline", quoted(received)),
+        TimeoutState::Unflushed => {
             "no bytes arrived until its input was ended, and then its reply came out".to_owned()
         }
-        Stall::WantsMoreInput => "no bytes arrived, and it was waiting for more input".to_owned(),
-        Stall::Computing => format!("no bytes arrived, and it was still computing{slow}"),
-        Stall::Asleep => format!("no bytes arrived, and it was asleep or waiting{slow}"),
-        Stall::Stopped => {
+        TimeoutState::WantsMoreInput => "no bytes arrived, and it was waiting for more input".to_owned(),
+        TimeoutState::Computing => format!("no bytes arrived, and it was still computing{slow}"),
+        TimeoutState::Asleep => format!("no bytes arrived, and it was asleep or waiting{slow}"),
+        TimeoutState::Stopped => {
             "it had been stopped by a signal, as a program is when it reads the terminal".to_owned()
         }
-        Stall::FloodingStderr { bytes } => {
+        TimeoutState::FloodingStderr { bytes } => {
             format!("it was flooding stderr, with {} on this turn", ByteSize(*bytes as u64))
         }
-        Stall::Unknown => format!("no bytes arrived{slow}"),
+        TimeoutState::Unknown => format!("no bytes arrived{slow}"),
     }
 }
 
@@ -158,12 +162,12 @@ impl fmt::Display for Remark {
     }
 }
 
-impl fmt::Display for Garbage {
+impl fmt::Display for BadLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Garbage::NulByte => f.write_str("a NUL byte"),
-            Garbage::NotUtf8 => f.write_str("bytes that are not UTF-8"),
-            Garbage::LongerThan(most) => write!(f, "a line of more than {most} bytes"),
+            BadLine::NulByte => f.write_str("a NUL byte"),
+            BadLine::NotUtf8 => f.write_str("bytes that are not UTF-8"),
+            BadLine::LongerThan(most) => write!(f, "a line of more than {most} bytes"),
         }
     }
 }

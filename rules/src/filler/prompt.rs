@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Dialect, Point, View, scene};
 use crate::scene::{Cell, Highlight, Scene, Sprite};
-use crate::tool::{Manner, Tool};
+use crate::tool::{PickMode, Tool};
 use crate::{Guide, Seat};
 
 impl crate::View for View {
@@ -47,7 +47,7 @@ impl crate::View for View {
         vec![
             place
                 .with_stamp(stamp)
-                .with_choices(Manner::Free, self.placements().map(|at| vec![(at + grip).into()])),
+                .with_choices(PickMode::Free, self.placements().map(|at| vec![(at + grip).into()])),
         ]
     }
 

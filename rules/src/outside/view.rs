@@ -11,7 +11,7 @@ use super::position::{LegalMove, Position};
 use crate::protocol::{as_words, write_board, write_line};
 use crate::scene::{Highlight, Scene};
 use crate::text::joined;
-use crate::tool::{Manner, Pick, Tool};
+use crate::tool::{Pick, PickMode, Tool};
 use crate::{Guide, Info, Seat, View};
 
 /// With more moves that have no cells, a person types one.
@@ -152,8 +152,8 @@ impl View for SeatView {
         let clicks = self.clicks();
         let mut tools = Vec::new();
         let kinds = [
-            (1, "Play", "Pick a cell.", Manner::ChoicesOnly),
-            (2, "Move", "Pick an outlined cell, and then where it goes.", Manner::Free),
+            (1, "Play", "Pick a cell.", PickMode::ChoicesOnly),
+            (2, "Move", "Pick an outlined cell, and then where it goes.", PickMode::Free),
         ];
         for (picks, label, hint, manner) in kinds {
             let own: Vec<_> = clicks.iter().filter(|(cells, _)| cells.len() == picks).cloned().collect();

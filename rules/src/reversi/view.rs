@@ -8,7 +8,7 @@ use super::{Hex, Move};
 use crate::protocol::write_line;
 use crate::scene::{Board, Cell, Highlight, Layout, Panel, Scene, Shape, Sprite};
 use crate::text::joined;
-use crate::tool::{Choice, Manner, Pick, Tool};
+use crate::tool::{Choice, Pick, PickMode, Tool};
 use crate::{BySeat, Guide, Seat};
 
 pub(super) const SYMBOLS: BySeat<char> = BySeat(['O', 'X']);
@@ -132,7 +132,7 @@ impl crate::View for View {
         let place =
             Tool::new("Place a disc", "Select a hexagon, then pick it again to play there.", 1, reply);
         vec![
-            place.with_choices(Manner::SelectFirst, choices),
+            place.with_choices(PickMode::SelectFirst, choices),
             Tool::button("Pass", Move::Pass.to_string()).with_key('p'),
         ]
     }

@@ -17,13 +17,13 @@ const MOST_WORK: usize = 30_000_000_000;
 
 /// A ship's cells, as indices into the chart.
 #[derive(Clone, Copy)]
-struct Berth {
+struct ShipCells {
     first: usize,
     stride: usize,
     size: usize,
 }
 
-impl Berth {
+impl ShipCells {
     fn cells(self) -> impl Iterator<Item = usize> {
         (0..self.size).map(move |step| self.first + step * self.stride)
     }
@@ -41,15 +41,15 @@ struct Chart {
 
 impl Chart {
     /// Where a ship that is afloat could lie.
-    fn berths(&self, size: usize) -> Vec<Berth> {
+    fn berths(&self, size: usize) -> Vec<ShipCells> {
         let rows = self.cells.len() / self.columns;
         let across = (0..self.cells.len()).filter(|first| first % self.columns + size <= self.columns);
         let down = (0..self.cells.len()).filter(|first| size > 1 && first / self.columns + size <= rows);
         let all = across.map(|first| (first, 1)).chain(down.map(|first| (first, self.columns)));
-        let possible = |berth: &Berth| {
+        let possible = |berth: &ShipCells| {
             berth.cells().all(|cell| matches!(self.cells[cell], WATER | HIT)) && self.hits(*berth) < size
         };
-        all.map(|(first, stride)| Berth { first, stride, size }).filter(possible).collect()
+        all.map(|(first, stride)| ShipCells { first, stride, size }).filter(possible).collect()
     }
 
     /// The berths on an empty board, times the square of the size.
@@ -58,7 +58,7 @@ impl Chart {
         (rows * (columns + 1).saturating_sub(size) + columns * (rows + 1).saturating_sub(size)) * size * size
     }
 
-    fn hits(&self, berth: Berth) -> usize {
+    fn hits(&self, berth: ShipCells) -> usize {
         berth.cells().filter(|&cell| self.cells[cell] == HIT).count()
     }
 }
@@ -95,11 +95,11 @@ pub fn odds(view: &View, rng: &mut Rng, effort: usize) -> Option<Odds> {
     for wreck in &view.sunk {
         sizes.iter().position(|&size| size == wreck.size as usize).map(|index| sizes.swap_remove(index));
     }
-    let mut by_size = BTreeMap::<usize, (Vec<Berth>, f64)>::new();
+    let mut by_size = BTreeMap::<usize, (Vec<ShipCells>, f64)>::new();
     for &size in &sizes {
         by_size.entry(size).or_insert_with(|| (chart.berths(size), 0.0)).1 += 1.0;
     }
-    let ships: Vec<&[Berth]> = sizes.iter().map(|size| &*by_size[size].0).collect();
+    let ships: Vec<&[ShipCells]> = sizes.iter().map(|size| &*by_size[size].0).collect();
     let is_vast =
         view.fleet.iter().map(|class| chart.work_on(class.size as usize)).sum::<usize>() > MOST_WORK;
     // The course rules announce no sinking and fix no sizes, so whole fleets cannot be drawn.
@@ -117,10 +117,10 @@ pub fn odds(view: &View, rng: &mut Rng, effort: usize) -> Option<Odds> {
 }
 
 /// Each cell's odds, as if the ships could not get in each other's way. Each kind comes with how many there are.
-fn weigh_singly<'a>(chart: &Chart, ships: impl Iterator<Item = (&'a [Berth], f64)>) -> Vec<f64> {
+fn weigh_singly<'a>(chart: &Chart, ships: impl Iterator<Item = (&'a [ShipCells], f64)>) -> Vec<f64> {
     let mut odds = vec![0.0; chart.cells.len()];
     for (berths, count) in ships {
-        let weight = |berth: Berth| HIT_WEIGHT.powi(chart.hits(berth).min(8) as i32);
+        let weight = |berth: ShipCells| HIT_WEIGHT.powi(chart.hits(berth).min(8) as i32);
         let total: f64 = berths.iter().map(|&berth| weight(berth)).sum();
         for &berth in berths {
             let share = count * weight(berth) / total;
@@ -132,17 +132,17 @@ fn weigh_singly<'a>(chart: &Chart, ships: impl Iterator<Item = (&'a [Berth], f64
 
 /// Each cell's odds over whole fleets. The hits are covered first, and each fleet is weighted
 /// by the number of choices that led to it, which makes all consistent fleets count alike.
-fn draw_fleets(chart: &Chart, ships: &[&[Berth]], draws: usize, rng: &mut Rng) -> Vec<f64> {
+fn draw_fleets(chart: &Chart, ships: &[&[ShipCells]], draws: usize, rng: &mut Rng) -> Vec<f64> {
     let hits: Vec<usize> = (0..chart.cells.len()).filter(|&cell| chart.cells[cell] == HIT).collect();
-    let through = |hit: usize| -> Vec<(usize, Berth)> {
+    let through = |hit: usize| -> Vec<(usize, ShipCells)> {
         let all = ships
             .iter()
             .enumerate()
             .flat_map(|(ship, berths)| berths.iter().map(move |&berth| (ship, berth)));
         all.filter(|(_, berth)| berth.covers(hit)).collect()
     };
-    let covering: Vec<Vec<(usize, Berth)>> = hits.iter().map(|&hit| through(hit)).collect();
-    let unhit: Vec<Vec<Berth>> = ships
+    let covering: Vec<Vec<(usize, ShipCells)>> = hits.iter().map(|&hit| through(hit)).collect();
+    let unhit: Vec<Vec<ShipCells>> = ships
         .iter()
         .map(|berths| berths.iter().copied().filter(|&berth| chart.hits(berth) == 0).collect())
         .collect();
@@ -150,9 +150,9 @@ fn draw_fleets(chart: &Chart, ships: &[&[Berth]], draws: usize, rng: &mut Rng) -
     // The number of the latest draw that covered each cell, which saves clearing it.
     let mut covered = vec![0; chart.cells.len()];
     for draw in 1..=draws {
-        let mut fleet: Vec<Option<Berth>> = vec![None; ships.len()];
+        let mut fleet: Vec<Option<ShipCells>> = vec![None; ships.len()];
         let mut weight = 1.0;
-        let is_free = |covered: &[usize], berth: Berth| berth.cells().all(|cell| covered[cell] != draw);
+        let is_free = |covered: &[usize], berth: ShipCells| berth.cells().all(|cell| covered[cell] != draw);
         for (&hit, choices) in hits.iter().zip(&covering) {
             if covered[hit] != draw && weight > 0.0 {
                 let open: Vec<_> = choices

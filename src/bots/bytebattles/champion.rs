@@ -4,7 +4,7 @@ use super::progress::progress;
 use crate::games::bytebattles::View;
 use crate::games::bytebattles::link::{Identity, LinkId};
 use crate::games::bytebattles::notation::{Action, Target};
-use crate::games::bytebattles::state::State;
+use crate::games::bytebattles::state::BoardState;
 use crate::games::{Rng, Seat};
 
 pub const HAND: &str = "DDSSP";
@@ -30,7 +30,7 @@ pub fn choose(view: &View, rng: &mut Rng, effort: usize) -> Option<Action> {
 }
 
 /// The mover's steps, and those of its `cards` that could matter, in a random order.
-pub fn candidates(known: &State, mut cards: Vec<Action>, rng: &mut Rng) -> Vec<Action> {
+pub fn candidates(known: &BoardState, mut cards: Vec<Action>, rng: &mut Rng) -> Vec<Action> {
     let near_enemy = |row: i8, column: i8| {
         let mut squares = known.sides[known.mover.other()].links.iter().filter_map(|link| link.at);
         squares.any(|at| (at.0 - row).abs() + (at.1 - column).abs() == 1)
@@ -41,18 +41,18 @@ pub fn candidates(known: &State, mut cards: Vec<Action>, rng: &mut Rng) -> Vec<A
     actions
 }
 
-pub fn guesses(known: &State, rng: &mut Rng, effort: usize) -> Vec<State> {
+pub fn guesses(known: &BoardState, rng: &mut Rng, effort: usize) -> Vec<BoardState> {
     (0..2 * effort).map(|_| guess(known, known.mover.other(), rng)).collect()
 }
 
-pub fn total_value(guesses: &[State], action: Action) -> i32 {
+pub fn total_value(guesses: &[BoardState], action: Action) -> i32 {
     // Each search ends with the opponent's answer. A card leaves our own move to come first.
     let depth = 1 + u32::from(matches!(action, Action::Card(..)));
     guesses.iter().map(|state| value(&after(state, action), state.mover, depth, -2 * WIN, 2 * WIN)).sum()
 }
 
 /// The position with the enemy's unrevealed links dealt at random from those not yet seen.
-fn guess(known: &State, enemy: Seat, rng: &mut Rng) -> State {
+fn guess(known: &BoardState, enemy: Seat, rng: &mut Rng) -> BoardState {
     let as_dealt = |link: LinkId| Identity {
         is_virus: known[link].identity.is_virus ^ known[link].polarized,
         ..known[link].identity
@@ -69,14 +69,14 @@ fn guess(known: &State, enemy: Seat, rng: &mut Rng) -> State {
     state
 }
 
-fn after(state: &State, action: Action) -> State {
+fn after(state: &BoardState, action: Action) -> BoardState {
     let mut next = *state;
     next.apply(action).ok();
     next
 }
 
 /// Minimax over moves, as `seat` sees it.
-fn value(state: &State, seat: Seat, depth: u32, mut floor: i32, mut ceiling: i32) -> i32 {
+fn value(state: &BoardState, seat: Seat, depth: u32, mut floor: i32, mut ceiling: i32) -> i32 {
     if let Some(winner) = state.winner() {
         return (WIN + depth as i32) * if winner == seat { 1 } else { -1 };
     }
@@ -98,7 +98,7 @@ fn value(state: &State, seat: Seat, depth: u32, mut floor: i32, mut ceiling: i32
     if ours { floor } else { ceiling }
 }
 
-fn worth(state: &State, seat: Seat) -> i32 {
+fn worth(state: &BoardState, seat: Seat) -> i32 {
     let side = &state.sides[seat];
     let link = |link: LinkId| {
         let (rows, Identity { is_virus, strength }) = (progress(state, link)?, state[link].identity);

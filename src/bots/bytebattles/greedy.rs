@@ -5,13 +5,13 @@ use crate::games::Rng;
 use crate::games::bytebattles::View;
 use crate::games::bytebattles::link::LinkId;
 use crate::games::bytebattles::notation::{Action, Target};
-use crate::games::bytebattles::state::State;
+use crate::games::bytebattles::state::BoardState;
 
 pub const HAND: &str = "LFDSP";
 
 pub fn choose(view: &View, rng: &mut Rng) -> Option<Action> {
     let (state, seat) = (view.state(), view.seat);
-    let worth = |state: &State| {
+    let worth = |state: &BoardState| {
         let data = LinkId::of(seat).filter(|&link| !state[link].identity.is_virus);
         let (own, enemy) = (&state.sides[seat], &state.sides[seat.other()]);
         let revealed = enemy.links.iter().filter(|link| link.revealed).count() as i32;

@@ -3,7 +3,7 @@
 use super::bitboard::{Position, Row, Shape};
 use super::features::Setting;
 use super::network::{OPENING_PERCENT, SIDES};
-use super::race::{OPEN_CELL, Racetrack};
+use super::race::{OPEN_CELL, RaceEvaluator};
 use super::{champion, opening, packing};
 use crate::games::filler::{Point, View};
 use crate::games::{Rng, Seed};
@@ -37,7 +37,7 @@ pub fn choose(view: &View, placements: Vec<Point>, rng: &mut Rng) -> Option<Poin
 pub fn leads_after(view: &View, placements: [Point; 2]) -> Option<([f64; 2], bool)> {
     let position = (view.board.columns <= u128::WIDTH).then(|| position::<u128>(view))?;
     let (piece, mut track) =
-        (Shape::new(view.piece.solid()), Racetrack::new(&position, opponent_plays(view)));
+        (Shape::new(view.piece.solid()), RaceEvaluator::new(&position, opponent_plays(view)));
     let leads = placements.map(|at| f64::from(track.value(&piece, piece.corner(at))) / f64::from(OPEN_CELL));
     Some((leads, track.is_contested))
 }
@@ -54,7 +54,7 @@ fn opponent_plays(view: &View) -> bool {
 fn candidates<R: Row>(
     view: &View,
     mut placements: Vec<Point>,
-    track: &mut Racetrack<R>,
+    track: &mut RaceEvaluator<R>,
     piece: &Shape,
 ) -> Vec<Point> {
     let (rows, columns) = (view.board.rows, view.board.columns);
@@ -70,14 +70,14 @@ fn candidates<R: Row>(
 
 fn opening_choice(view: &View, placements: Vec<Point>, setting: Setting, seed: Seed) -> Option<Point> {
     let (position, piece) = (position(view), Shape::new(view.piece.solid()));
-    let candidates = candidates(view, placements, &mut Racetrack::new(&position, true), &piece);
+    let candidates = candidates(view, placements, &mut RaceEvaluator::new(&position, true), &piece);
     let positions = candidates.iter().map(|&at| position.after(&piece, piece.corner(at))).collect();
     Some(candidates[opening::choose(setting, positions, &setting.sample(seed))?])
 }
 
 fn later_choice<R: Row>(view: &View, placements: Vec<Point>, setting: Setting, seed: Seed) -> Option<Point> {
     let (position, piece) = (position::<R>(view), Shape::new(view.piece.solid()));
-    let mut track = Racetrack::new(&position, opponent_plays(view));
+    let mut track = RaceEvaluator::new(&position, opponent_plays(view));
     let candidates = candidates(view, placements, &mut track, &piece);
     if position.percent_filled() < packing::FROM_PERCENT || !packing::ROWS.contains(&setting.rows) {
         return candidates.first().copied();

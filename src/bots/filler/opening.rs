@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::bitboard::{Corner, Position, Shape};
 use super::features::{Sample, Setting, Situation};
 use super::network::Network;
-use super::race::Racetrack;
+use super::race::RaceEvaluator;
 
 /// The network's first judgment of a placement counts as much as the replies to this many pieces.
 const FIRST_JUDGMENT: f32 = 8.0;
@@ -70,7 +70,7 @@ fn best_reply(now: &Situation, piece: &Shape, sample: &Sample) -> Option<f32> {
     let mut position = now.position.clone();
     position.held.swap(0, 1);
     let mut corners: Vec<Corner> = position.placements(0, piece).collect();
-    Racetrack::new(&position, true).sort(piece, &mut corners, |&corner| corner);
+    RaceEvaluator::new(&position, true).sort(piece, &mut corners, |&corner| corner);
     let lead =
         |corner| NETWORK.lead(&Situation::new(now.setting, position.after(piece, corner), true, sample));
     corners.into_iter().take(REPLIES).map(lead).max_by(f32::total_cmp)

@@ -34,7 +34,7 @@ const STEP_AWAY: i32 = 25;
 const OUT_OF_REACH: u32 = 60;
 
 /// Values the placements of one turn.
-pub struct Racetrack<'a, R> {
+pub struct RaceEvaluator<'a, R> {
     position: &'a Position<R>,
     /// Whether the opponent still plays, and both sides can reach some one cell.
     pub is_contested: bool,
@@ -44,11 +44,11 @@ pub struct Racetrack<'a, R> {
     open: Vec<R>,
 }
 
-impl<'a, R: Row> Racetrack<'a, R> {
-    pub fn new(position: &'a Position<R>, opponent_plays: bool) -> Racetrack<'a, R> {
+impl<'a, R: Row> RaceEvaluator<'a, R> {
+    pub fn new(position: &'a Position<R>, opponent_plays: bool) -> RaceEvaluator<'a, R> {
         let [from_us, from_opponent] = [0, 1].map(|side| position.distances(side, false));
         let both_reach = |cell| from_us.to(cell).and(from_opponent.to(cell)).is_some();
-        Racetrack {
+        RaceEvaluator {
             position,
             is_contested: opponent_plays && position.free_cells().any(both_reach),
             from_opponent,

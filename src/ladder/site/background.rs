@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::ladder::{Checker, Extent, GameSetup, Games, Ladder};
+use crate::ladder::{Checker, GameSetup, Games, Ladder, RunLength};
 use crate::series::Progress;
 use crate::text::lock;
 
@@ -40,7 +40,7 @@ pub fn check_uploads(ladder: &Ladder, setup: &GameSetup, troubles: &JobTroubles)
 pub fn play_games(mut games: Games, troubles: &JobTroubles) -> ! {
     keep_trying(Job::Games, troubles, |is_fresh_start| {
         if is_fresh_start || games.has_news()? {
-            games.play(Extent::UntilSettled, &mut Progress::unbounded(true))?;
+            games.play(RunLength::UntilSettled, &mut Progress::unbounded(true))?;
         }
         Ok(())
     })

@@ -13,12 +13,12 @@ use maud::Markup;
 use serde::de::DeserializeOwned;
 
 use super::background::JobTroubles;
-use super::error::Answer;
+use super::error::RouteResult;
 use super::limits::HourlyLimit;
 use crate::games::registry::Registry;
 use crate::ladder::backlog::Backlog;
 use crate::ladder::links::Viewer;
-use crate::ladder::{Ladder, Refusal};
+use crate::ladder::{Ladder, UserError};
 use crate::pages::ladder::{self as pages, LadderState, QueueReport, Standing};
 use crate::text::lock;
 
@@ -33,7 +33,7 @@ pub struct SiteOptions {
     pub uploads_per_hour: usize,
 }
 
-pub struct Site {
+pub struct SiteState {
     folder: PathBuf,
     /// Its public address begins with `https`.
     pub is_encrypted: bool,
@@ -47,10 +47,10 @@ pub struct Site {
     pub backlog: Backlog,
     pub job_troubles: Arc<JobTroubles>,
     idle_connections: Mutex<Vec<Ladder>>,
-    standings: Mutex<Option<(Instant, Arc<Table>)>>,
+    standings: Mutex<Option<(Instant, Arc<CachedStandings>)>>,
 }
 
-pub struct Table {
+pub struct CachedStandings {
     pub standings: Vec<Standing>,
     /// Its links are relative, so it suits every viewer.
     pub markup: Markup,
@@ -59,15 +59,15 @@ pub struct Table {
 /// One request's viewer, with the site.
 #[derive(Clone)]
 pub struct Visit {
-    pub site: Arc<Site>,
+    pub site: Arc<SiteState>,
     pub viewer: Viewer,
     /// What every address on the viewer's pages begins with. It is empty for a visitor, and never a secret.
     pub base: String,
 }
 
-impl Site {
-    pub fn new(ladder: &Ladder, games: Registry, options: SiteOptions) -> Result<Site> {
-        Ok(Site {
+impl SiteState {
+    pub fn new(ladder: &Ladder, games: Registry, options: SiteOptions) -> Result<SiteState> {
+        Ok(SiteState {
             folder: ladder.folder.clone(),
             is_encrypted: ladder.url()?.is_some_and(|url| url.starts_with("https://")),
             uploads: HourlyLimit::new("upload", options.uploads_per_hour),
@@ -91,13 +91,13 @@ impl Site {
     }
 
     /// The standings, which are made again only if they are older than [`STANDINGS_LAST`].
-    pub fn table(&self, ladder: &Ladder) -> Result<Arc<Table>> {
+    pub fn table(&self, ladder: &Ladder) -> Result<Arc<CachedStandings>> {
         let mut kept = lock(&self.standings);
         if let Some((_, table)) = kept.as_ref().filter(|(made, _)| made.elapsed() < STANDINGS_LAST) {
             return Ok(Arc::clone(table));
         }
         let standings = ladder.standings()?;
-        let table = Arc::new(Table { markup: pages::standings_table(&standings), standings });
+        let table = Arc::new(CachedStandings { markup: pages::standings_table(&standings), standings });
         *kept = Some((Instant::now(), Arc::clone(&table)));
         Ok(table)
     }
@@ -108,7 +108,7 @@ impl Visit {
     pub async fn with_ladder<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Ladder, &Visit) -> Result<T> + Send + 'static,
-    ) -> Answer<T> {
+    ) -> RouteResult<T> {
         let (visit, _waiting) = (self.clone(), self.site.backlog.clone());
         let done = tokio::task::spawn_blocking(move || {
             let idle = lock(&visit.site.idle_connections).pop();
@@ -120,17 +120,17 @@ impl Visit {
         Ok(done.await??)
     }
 
-    pub fn student(&self) -> Result<String, Refusal> {
+    pub fn student(&self) -> Result<String, UserError> {
         match &self.viewer {
             Viewer::Student(id) => Ok(id.clone()),
-            _ => Err(Refusal::NotAllowed("This needs a student's own link.".to_owned())),
+            _ => Err(UserError::NotAllowed("This needs a student's own link.".to_owned())),
         }
     }
 
-    pub fn require_teacher(&self) -> Result<(), Refusal> {
+    pub fn require_teacher(&self) -> Result<(), UserError> {
         match self.viewer {
             Viewer::Teacher => Ok(()),
-            _ => Err(Refusal::NotAllowed("This needs the teacher's link.".to_owned())),
+            _ => Err(UserError::NotAllowed("This needs the teacher's link.".to_owned())),
         }
     }
 
@@ -151,10 +151,12 @@ pub const MAX_BODY: usize = 4096;
 pub type Body = Result<Bytes, BytesRejection>;
 
 /// Whatever its Content-Type says, so that `curl -d` will do. The check of the Origin keeps other sites out.
-pub fn read_json<T: DeserializeOwned>(body: Body, example: &str) -> Result<T, Refusal> {
+pub fn read_json<T: DeserializeOwned>(body: Body, example: &str) -> Result<T, UserError> {
     if body.as_ref().is_err_and(|rejection| rejection.status() == StatusCode::PAYLOAD_TOO_LARGE) {
-        return Err(Refusal::TooLarge(format!("Send at most {MAX_BODY} bytes of JSON, such as {example}.")));
+        return Err(UserError::TooLarge(format!(
+            "Send at most {MAX_BODY} bytes of JSON, such as {example}."
+        )));
     }
     serde_json::from_slice(&body.unwrap_or_default())
-        .map_err(|_| Refusal::Wrong(format!("Send JSON such as {example}.")))
+        .map_err(|_| UserError::Wrong(format!("Send JSON such as {example}.")))
 }

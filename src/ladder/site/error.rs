@@ -5,11 +5,11 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use crate::ladder::Refusal;
+use crate::ladder::UserError;
 use crate::ladder::entries::is_disk_full;
 
 pub struct SiteError(anyhow::Error);
-pub type Answer<T> = Result<T, SiteError>;
+pub type RouteResult<T> = Result<T, SiteError>;
 
 /// It goes with a response, so that a browser can be given a page in place of the JSON.
 #[derive(Clone)]
@@ -23,12 +23,12 @@ impl<E: Into<anyhow::Error>> From<E> for SiteError {
 
 impl IntoResponse for SiteError {
     fn into_response(self) -> Response {
-        let (status, text) = match self.0.downcast_ref::<Refusal>() {
-            Some(Refusal::Wrong(text)) => (StatusCode::BAD_REQUEST, &**text),
-            Some(Refusal::Missing(text)) => (StatusCode::NOT_FOUND, &**text),
-            Some(Refusal::NotAllowed(text)) => (StatusCode::FORBIDDEN, &**text),
-            Some(Refusal::TooLarge(text)) => (StatusCode::PAYLOAD_TOO_LARGE, &**text),
-            Some(Refusal::TooOften(text)) => (StatusCode::TOO_MANY_REQUESTS, &**text),
+        let (status, text) = match self.0.downcast_ref::<UserError>() {
+            Some(UserError::Wrong(text)) => (StatusCode::BAD_REQUEST, &**text),
+            Some(UserError::Missing(text)) => (StatusCode::NOT_FOUND, &**text),
+            Some(UserError::NotAllowed(text)) => (StatusCode::FORBIDDEN, &**text),
+            Some(UserError::TooLarge(text)) => (StatusCode::PAYLOAD_TOO_LARGE, &**text),
+            Some(UserError::TooOften(text)) => (StatusCode::TOO_MANY_REQUESTS, &**text),
             // Its words may name a file or a player's output, so they go only to whoever runs the server.
             None => {
                 tracing::error!("{:#}", self.0);

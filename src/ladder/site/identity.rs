@@ -11,9 +11,9 @@ use axum::http::{HeaderMap, Method};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 
-use super::context::{Site, Visit};
-use super::error::{Answer, ErrorText};
-use crate::ladder::Refusal;
+use super::context::{SiteState, Visit};
+use super::error::{ErrorText, RouteResult};
+use crate::ladder::UserError;
 use crate::ladder::links::{LINK_PREFIX, Viewer};
 use crate::pages::ladder::error_page;
 use crate::text::sha256;
@@ -25,7 +25,7 @@ const COOKIE_START: &str = "gridref_link=";
 const COOKIE_SECONDS: u32 = 120 * 24 * 60 * 60;
 
 /// Takes any link or handle off the front of the path, so that the routes are the same for everyone.
-pub async fn identify(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+pub async fn identify(State(site): State<Arc<SiteState>>, request: Request, next: Next) -> Response {
     let accepted = request.headers().get(ACCEPT).and_then(|kinds| kinds.to_str().ok());
     let wants_page = accepted.is_some_and(|kinds| kinds.contains("text/html"));
     let response = answer(site, request, next, wants_page).await.into_response();
@@ -35,7 +35,12 @@ pub async fn identify(State(site): State<Arc<Site>>, request: Request, next: Nex
     }
 }
 
-async fn answer(site: Arc<Site>, request: Request, next: Next, wants_page: bool) -> Answer<Response> {
+async fn answer(
+    site: Arc<SiteState>,
+    request: Request,
+    next: Next,
+    wants_page: bool,
+) -> RouteResult<Response> {
     let visitor = Visit { site, viewer: Viewer::Visitor, base: String::new() };
     let path = request.uri().path().to_owned();
     if let Some((secret, page)) = split_after(LINK_PREFIX, &path) {
@@ -50,7 +55,7 @@ async fn answer(site: Arc<Site>, request: Request, next: Next, wants_page: bool)
         let no_cookie =
             "Open your personal link again. This browser has no cookie from it, and the site needs one.";
         let secret =
-            secret_in_cookie(request.headers(), handle).ok_or(Refusal::NotAllowed(no_cookie.to_owned()))?;
+            secret_in_cookie(request.headers(), handle).ok_or(UserError::NotAllowed(no_cookie.to_owned()))?;
         return route(sign_in(visitor, &secret).await?, page, request, next).await;
     }
     route(visitor, path.strip_prefix('/').unwrap_or(&path), request, next).await
@@ -62,14 +67,14 @@ fn split_after<'a>(prefix: &str, path: &'a str) -> Option<(&'a str, &'a str)> {
     Some(rest.split_once('/').unwrap_or((rest, "")))
 }
 
-async fn sign_in(visitor: Visit, secret: &str) -> Answer<Visit> {
+async fn sign_in(visitor: Visit, secret: &str) -> RouteResult<Visit> {
     let (base, secret) = (format!("{HANDLE_PREFIX}{}", handle_of(secret)), secret.to_owned());
     let viewer = visitor.with_ladder(move |ladder, _| ladder.viewer(&secret)).await?;
     let unknown = "This link is cut short, or has been revoked. Ask your teacher for a new one.";
-    Ok(Visit { viewer: viewer.ok_or(Refusal::Missing(unknown.to_owned()))?, base, ..visitor })
+    Ok(Visit { viewer: viewer.ok_or(UserError::Missing(unknown.to_owned()))?, base, ..visitor })
 }
 
-async fn route(visit: Visit, page: &str, mut request: Request, next: Next) -> Answer<Response> {
+async fn route(visit: Visit, page: &str, mut request: Request, next: Next) -> RouteResult<Response> {
     *request.uri_mut() = format!("/{page}").parse()?;
     request.extensions_mut().insert(visit);
     Ok(next.run(request).await)

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::ladder::Refusal;
+use crate::ladder::UserError;
 use crate::text::{counted, lock};
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -21,7 +21,7 @@ impl HourlyLimit {
         HourlyLimit { what, most, recent: Mutex::default() }
     }
 
-    pub fn count(&self, id: &str) -> Result<(), Refusal> {
+    pub fn count(&self, id: &str) -> Result<(), UserError> {
         let mut recent = lock(&self.recent);
         let own = recent.entry(id.to_owned()).or_default();
         own.retain(|time| time.elapsed() < HOUR);
@@ -31,7 +31,7 @@ impl HourlyLimit {
         }
         let wait = own.front().map_or(HOUR, |first| HOUR.saturating_sub(first.elapsed()));
         let minutes = counted(wait.as_secs().div_ceil(60), "minute");
-        Err(Refusal::TooOften(format!(
+        Err(UserError::TooOften(format!(
             "The limit is {} an hour. Try again in {minutes}.",
             counted(self.most, self.what)
         )))

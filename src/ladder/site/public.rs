@@ -6,7 +6,7 @@ use axum::routing::get;
 use axum::{Extension, Json, Router};
 
 use super::context::Visit;
-use super::error::Answer;
+use super::error::RouteResult;
 use crate::ladder::links::Viewer;
 use crate::pages::ladder::{self as pages, EntryReport, LadderState, Standing, UploadTerms};
 
@@ -21,7 +21,7 @@ pub fn routes() -> Router {
         .route("/api/me", get(own_entry))
 }
 
-async fn home(visit: Extension<Visit>) -> Answer<Response> {
+async fn home(visit: Extension<Visit>) -> RouteResult<Response> {
     Ok(match visit.viewer.clone() {
         Viewer::Visitor => standings_page(visit).await?.into_response(),
         Viewer::Student(id) => entry_page(visit, Path(id)).await?.into_response(),
@@ -36,7 +36,7 @@ async fn home(visit: Extension<Visit>) -> Answer<Response> {
     })
 }
 
-async fn standings_page(visit: Extension<Visit>) -> Answer<Html<String>> {
+async fn standings_page(visit: Extension<Visit>) -> RouteResult<Html<String>> {
     visit
         .with_ladder(|ladder, visit| {
             Ok(Html(pages::standings_page(&visit.frame(ladder)?, &visit.site.table(ladder)?.markup)))
@@ -44,7 +44,7 @@ async fn standings_page(visit: Extension<Visit>) -> Answer<Html<String>> {
         .await
 }
 
-async fn entry_page(visit: Extension<Visit>, Path(id): Path<String>) -> Answer<Html<String>> {
+async fn entry_page(visit: Extension<Visit>, Path(id): Path<String>) -> RouteResult<Html<String>> {
     let page = visit.with_ladder(move |ladder, visit| {
         let (standings, options) = (&visit.site.table(ladder)?.standings, &visit.site.options);
         let report = ladder.entry_report(&id, standings, visit.viewer.may_look_into(&id))?;
@@ -55,22 +55,22 @@ async fn entry_page(visit: Extension<Visit>, Path(id): Path<String>) -> Answer<H
     page.await.map(Html)
 }
 
-async fn state(visit: Extension<Visit>) -> Answer<Json<LadderState>> {
+async fn state(visit: Extension<Visit>) -> RouteResult<Json<LadderState>> {
     visit.with_ladder(|ladder, visit| visit.site.state(ladder).map(Json)).await
 }
 
-async fn standings(visit: Extension<Visit>) -> Answer<Json<Vec<Standing>>> {
+async fn standings(visit: Extension<Visit>) -> RouteResult<Json<Vec<Standing>>> {
     visit.with_ladder(|ladder, visit| Ok(Json(visit.site.table(ladder)?.standings.clone()))).await
 }
 
-async fn entry(visit: Extension<Visit>, Path(id): Path<String>) -> Answer<Json<EntryReport>> {
+async fn entry(visit: Extension<Visit>, Path(id): Path<String>) -> RouteResult<Json<EntryReport>> {
     let report = visit.with_ladder(move |ladder, visit| {
         ladder.entry_report(&id, &visit.site.table(ladder)?.standings, visit.viewer.may_look_into(&id))
     });
     report.await.map(Json)
 }
 
-async fn own_entry(visit: Extension<Visit>) -> Answer<Json<EntryReport>> {
+async fn own_entry(visit: Extension<Visit>) -> RouteResult<Json<EntryReport>> {
     let id = visit.student()?;
     entry(visit, Path(id)).await
 }

@@ -8,10 +8,10 @@ use axum::routing::get;
 use axum::{Extension, Router};
 
 use super::context::Visit;
-use super::error::Answer;
+use super::error::RouteResult;
 use crate::games::BySeat;
 use crate::ladder::store::GameKey;
-use crate::ladder::{Ladder, Refusal};
+use crate::ladder::{Ladder, UserError};
 use crate::log::{JsonLines, Reader, Redaction};
 use crate::visualizer::Timeline;
 use crate::visualizer::web::page;
@@ -24,13 +24,13 @@ fn open(ladder: &Ladder, visit: &Visit, game: GameKey) -> Result<(Reader, Redact
     let Some((line, reader)) =
         ladder.store.game_line(game)?.zip(Reader::open(&ladder.log_path(game), &visit.site.games).ok())
     else {
-        bail!(Refusal::Missing("There is no such game, or its log is not kept.".to_owned()))
+        bail!(UserError::Missing("There is no such game, or its log is not kept.".to_owned()))
     };
     let hides = BySeat(line.players.map(|id| !visit.viewer.may_look_into(&id)));
     Ok((reader, Redaction { hides, ..Redaction::default() }))
 }
 
-async fn replay(visit: Extension<Visit>, Path(game): Path<GameKey>) -> Answer<Html<String>> {
+async fn replay(visit: Extension<Visit>, Path(game): Path<GameKey>) -> RouteResult<Html<String>> {
     let _turn = visit.site.heavy_work.acquire().await?;
     let page = visit.with_ladder(move |ladder, visit| {
         let (reader, redaction) = open(ladder, visit, game)?;
@@ -45,7 +45,7 @@ async fn replay(visit: Extension<Visit>, Path(game): Path<GameKey>) -> Answer<Ht
     page.await.map(Html)
 }
 
-async fn download(visit: Extension<Visit>, Path(game): Path<GameKey>) -> Answer<impl IntoResponse> {
+async fn download(visit: Extension<Visit>, Path(game): Path<GameKey>) -> RouteResult<impl IntoResponse> {
     let _turn = visit.site.heavy_work.acquire().await?;
     let log = visit.with_ladder(move |ladder, visit| {
         let (reader, redaction) = open(ladder, visit, game)?;

@@ -7,11 +7,11 @@ use anyhow::Result;
 use axum::extract::DefaultBodyLimit;
 use axum::{Router, middleware};
 
-use super::context::{MAX_BODY, Site, SiteOptions};
+use super::context::{MAX_BODY, SiteOptions, SiteState};
 use super::error::SiteError;
 use super::identity::identify;
 use super::{background, public, replays, student, teacher};
-use crate::ladder::{Extent, GameSetup, Games, Ladder, Refusal};
+use crate::ladder::{GameSetup, Games, Ladder, RunLength, UserError};
 use crate::process::os;
 use crate::series::Machines;
 use crate::visualizer::web::Listener;
@@ -28,16 +28,16 @@ pub fn serve(
     announce: impl FnOnce(&str),
 ) -> Result<Infallible> {
     os::allow_open_files(OPEN_FILES);
-    let games = Games::open(Ladder::open(&ladder.folder)?, &setup, machines, Extent::UntilSettled)?;
+    let games = Games::open(Ladder::open(&ladder.folder)?, &setup, machines, RunLength::UntilSettled)?;
     let listener = Listener::bind(options.address)?;
     let routes = Router::new()
         .merge(public::routes())
         .merge(replays::routes())
         .merge(student::routes(&options))
         .merge(teacher::routes())
-        .fallback(async || SiteError::from(Refusal::Missing("There is no such page.".to_owned())))
+        .fallback(async || SiteError::from(UserError::Missing("There is no such page.".to_owned())))
         .layer(DefaultBodyLimit::max(MAX_BODY));
-    let site = Arc::new(Site::new(&ladder, setup.template.registry(), options)?);
+    let site = Arc::new(SiteState::new(&ladder, setup.template.registry(), options)?);
     let games = games.behind_a_site(site.backlog.clone());
     // The outer router is there so that `identify` can change the path before the inner one reads it.
     let routes = Router::new()

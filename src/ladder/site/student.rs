@@ -18,9 +18,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::context::{Body, SiteOptions, Visit, read_json};
-use super::error::Answer;
+use super::error::RouteResult;
 use crate::ladder::entries::{Delivery, Receipt};
-use crate::ladder::{Ladder, Refusal};
+use crate::ladder::{Ladder, UserError};
 use crate::process::os::Scratch;
 
 const LONGEST_UPLOAD: Duration = Duration::from_secs(300);
@@ -40,18 +40,18 @@ pub fn routes(options: &SiteOptions) -> Router {
 
 fn check_open(ladder: &Ladder, id: &str) -> Result<()> {
     if ladder.store.state()?.closed {
-        bail!(Refusal::NotAllowed(
+        bail!(UserError::NotAllowed(
             "The deadline has passed. Your last good version stays in the ladder.".to_owned()
         ));
     }
     if ladder.store.entry(id)?.is_some_and(|entry| entry.is_retired) {
-        bail!(Refusal::NotAllowed("Your entry has been retired. Ask your teacher.".to_owned()));
+        bail!(UserError::NotAllowed("Your entry has been retired. Ask your teacher.".to_owned()));
     }
     Ok(())
 }
 
-fn too_large(limit: u64) -> Refusal {
-    Refusal::TooLarge(format!(
+fn too_large(limit: u64) -> UserError {
+    UserError::TooLarge(format!(
         "An upload may have {}. Leave out what a build makes, such as target or node_modules.",
         ByteSize(limit)
     ))
@@ -62,18 +62,18 @@ async fn submit(
     visit: Extension<Visit>,
     headers: HeaderMap,
     form: Result<Multipart, MultipartRejection>,
-) -> Answer<Json<Receipt>> {
+) -> RouteResult<Json<Receipt>> {
     let (id, limit) = (visit.student()?, visit.site.options.max_upload);
     let length = headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
     if length > Some(limit.saturating_add(WRAPPING)) {
         return Err(too_large(limit).into());
     }
-    let form = form.map_err(|_| Refusal::Wrong(HOW_TO_UPLOAD.to_owned()))?;
+    let form = form.map_err(|_| UserError::Wrong(HOW_TO_UPLOAD.to_owned()))?;
     visit.with_ladder(|ladder, visit| check_open(ladder, &visit.student()?)).await?;
     visit.site.uploads.count(&id)?;
     let scratch = Scratch::new()?;
     let file = tokio::time::timeout(LONGEST_UPLOAD, receive(form, scratch.path(), limit)).await;
-    let file = file.map_err(|_| Refusal::Wrong("The upload took too long. Try again.".to_owned()))??;
+    let file = file.map_err(|_| UserError::Wrong("The upload took too long. Try again.".to_owned()))??;
     let _turn = visit.site.heavy_work.acquire().await?;
     let receipt = visit.with_ladder(move |ladder, visit| {
         // The folder must last even if the student's browser has gone.
@@ -86,7 +86,7 @@ async fn submit(
 async fn receive(mut form: Multipart, folder: &FilePath, limit: u64) -> Result<PathBuf> {
     let cut_off = |error: axum::extract::multipart::MultipartError| match error.status().as_u16() {
         413 => too_large(limit),
-        _ => Refusal::Wrong(format!("The upload was cut off or malformed. {HOW_TO_UPLOAD}")),
+        _ => UserError::Wrong(format!("The upload was cut off or malformed. {HOW_TO_UPLOAD}")),
     };
     while let Some(mut field) = form.next_field().await.map_err(cut_off)? {
         if field.name() != Some("file") {
@@ -98,7 +98,7 @@ async fn receive(mut form: Multipart, folder: &FilePath, limit: u64) -> Result<P
             || name.len() > LONGEST_FILE_NAME
             || name.contains(char::is_control)
         {
-            bail!(Refusal::Wrong(format!("The file needs a plain name. {HOW_TO_UPLOAD}")));
+            bail!(UserError::Wrong(format!("The file needs a plain name. {HOW_TO_UPLOAD}")));
         }
         let path = folder.join(name);
         let (mut file, mut bytes) = (File::create(&path)?, 0);
@@ -110,11 +110,11 @@ async fn receive(mut form: Multipart, folder: &FilePath, limit: u64) -> Result<P
             file.write_all(&chunk)?;
         }
         if bytes == 0 {
-            bail!(Refusal::Wrong("That file is empty. Save it, and send it again.".to_owned()));
+            bail!(UserError::Wrong("That file is empty. Save it, and send it again.".to_owned()));
         }
         return Ok(path);
     }
-    bail!(Refusal::Wrong(HOW_TO_UPLOAD.to_owned()))
+    bail!(UserError::Wrong(HOW_TO_UPLOAD.to_owned()))
 }
 
 #[derive(Deserialize)]
@@ -122,7 +122,7 @@ struct Challenge {
     opponent: String,
 }
 
-async fn challenge(visit: Extension<Visit>, body: Body) -> Answer<Json<Value>> {
+async fn challenge(visit: Extension<Visit>, body: Body) -> RouteResult<Json<Value>> {
     let id = visit.student()?;
     let asked: Challenge = read_json(body, r#"{"opponent": "builtin:random"}"#)?;
     let queued = visit.with_ladder(move |ladder, visit| {
@@ -130,9 +130,9 @@ async fn challenge(visit: Extension<Visit>, body: Body) -> Answer<Json<Value>> {
             Ok(ladder.store.entry(id)?.filter(|entry| !entry.is_retired).and_then(|entry| entry.current))
         };
         let own =
-            playing(&id)?.ok_or(Refusal::NotAllowed("You have no version that plays yet.".to_owned()))?;
+            playing(&id)?.ok_or(UserError::NotAllowed("You have no version that plays yet.".to_owned()))?;
         let opponent =
-            playing(&asked.opponent)?.ok_or(Refusal::Missing("No such entry is playing.".to_owned()))?;
+            playing(&asked.opponent)?.ok_or(UserError::Missing("No such entry is playing.".to_owned()))?;
         visit.site.challenges.count(&id)?;
         ladder.store.insert_challenge(own, opponent)
     });
@@ -142,16 +142,16 @@ async fn challenge(visit: Extension<Visit>, body: Body) -> Answer<Json<Value>> {
 async fn source(
     visit: Extension<Visit>,
     Path((id, number)): Path<(String, u32)>,
-) -> Answer<impl IntoResponse> {
+) -> RouteResult<impl IntoResponse> {
     if !visit.viewer.may_look_into(&id) {
-        return Err(Refusal::NotAllowed(
+        return Err(UserError::NotAllowed(
             "A version's files are only for its owner and the teacher.".to_owned(),
         )
         .into());
     }
     let archive = visit.with_ladder(move |ladder, _| {
         let content = ladder.store.archived_content(&id, number)?;
-        let content = content.ok_or(Refusal::Missing("There are no files for that version.".to_owned()))?;
+        let content = content.ok_or(UserError::Missing("There are no files for that version.".to_owned()))?;
         Ok(std::fs::read(ladder.archive_path(&content))?)
     });
     let file = format!("attachment; filename=version-{number}.tar.gz");

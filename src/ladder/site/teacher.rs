@@ -7,7 +7,7 @@ use axum::{Extension, Json, Router};
 use serde::Deserialize;
 
 use super::context::{Body, Visit, read_json};
-use super::error::Answer;
+use super::error::RouteResult;
 use crate::ladder::standings_csv;
 use crate::pages::ladder::{LadderState, QueueReport};
 
@@ -19,7 +19,7 @@ pub fn routes() -> Router {
         .route("/standings.csv", get(export))
 }
 
-async fn queue(visit: Extension<Visit>) -> Answer<Json<QueueReport>> {
+async fn queue(visit: Extension<Visit>) -> RouteResult<Json<QueueReport>> {
     visit.require_teacher()?;
     visit.with_ladder(|ladder, visit| visit.site.queue(ladder).map(Json)).await
 }
@@ -29,7 +29,7 @@ struct Pause {
     paused: bool,
 }
 
-async fn pause(visit: Extension<Visit>, body: Body) -> Answer<Json<LadderState>> {
+async fn pause(visit: Extension<Visit>, body: Body) -> RouteResult<Json<LadderState>> {
     visit.require_teacher()?;
     let sent: Pause = read_json(body, r#"{"paused": true}"#)?;
     let changed = visit.with_ladder(move |ladder, visit| {
@@ -45,7 +45,7 @@ struct Deadline {
     deadline: Option<u32>,
 }
 
-async fn deadline(visit: Extension<Visit>, body: Body) -> Answer<Json<LadderState>> {
+async fn deadline(visit: Extension<Visit>, body: Body) -> RouteResult<Json<LadderState>> {
     visit.require_teacher()?;
     let sent: Deadline =
         read_json(body, r#"{"deadline": 1798761600}, in seconds since 1970, or null for none"#)?;
@@ -56,7 +56,7 @@ async fn deadline(visit: Extension<Visit>, body: Body) -> Answer<Json<LadderStat
     changed.await.map(Json)
 }
 
-async fn export(visit: Extension<Visit>) -> Answer<impl IntoResponse> {
+async fn export(visit: Extension<Visit>) -> RouteResult<impl IntoResponse> {
     visit.require_teacher()?;
     let csv =
         visit.with_ladder(|ladder, _| standings_csv(&ladder.standings()?, &ladder.not_playing()?)).await?;

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::Conversation;
-use crate::games::cause::{Cause, Stall, Symptom};
+use crate::games::cause::{Cause, Symptom, TimeoutState};
 use crate::games::protocol::Protocol;
 use crate::process::bystander::{self, Bystander};
-use crate::process::last_words::{broken_limit, last_words, symptom};
+use crate::process::error_summary::{broken_limit, error_summary, symptom};
 use crate::process::os::{Activity, Child, Events};
 use crate::process::replies::MAX_REPLY;
 
@@ -36,40 +36,42 @@ impl Conversation {
             None if self.answered == 0 && speaks_json => Some(Symptom::SentJson),
             symptom => symptom,
         };
-        let last_words = last_words(&stderr);
-        Cause::Crash { exit, answered: self.answered, last_words, symptom, received, mistake: None }
+        let error_summary = error_summary(&stderr);
+        Cause::Crash { exit, answered: self.answered, error_summary, symptom, received, mistake: None }
     }
 
     /// Finds out what a player that has lost on time was doing. It cannot play on afterwards.
     pub fn cause_of_timeout(&mut self, limit: Duration) -> Cause {
         let received = self.replies.partial();
         let stall = match self.group().activity() {
-            Some(Activity::Stopped) => Stall::Stopped,
-            _ if self.sent < self.outbox.len() => Stall::NotReading { unsent: self.outbox.len() - self.sent },
-            _ if !received.is_empty() => Stall::NoNewline,
-            Some(Activity::Reading) => self.end_input_and_watch().unwrap_or(Stall::WantsMoreInput),
-            _ if self.capture.bytes_this_turn() > FLOOD => {
-                Stall::FloodingStderr { bytes: self.capture.bytes_this_turn() }
+            Some(Activity::Stopped) => TimeoutState::Stopped,
+            _ if self.sent < self.outbox.len() => {
+                TimeoutState::NotReading { unsent: self.outbox.len() - self.sent }
             }
-            Some(Activity::Computing) => Stall::Computing,
-            Some(Activity::Asleep) => Stall::Asleep,
-            None if self.answered == 0 => self.end_input_and_watch().unwrap_or(Stall::Unknown),
-            None => Stall::Unknown,
+            _ if !received.is_empty() => TimeoutState::NoNewline,
+            Some(Activity::Reading) => self.end_input_and_watch().unwrap_or(TimeoutState::WantsMoreInput),
+            _ if self.capture.bytes_this_turn() > FLOOD => {
+                TimeoutState::FloodingStderr { bytes: self.capture.bytes_this_turn() }
+            }
+            Some(Activity::Computing) => TimeoutState::Computing,
+            Some(Activity::Asleep) => TimeoutState::Asleep,
+            None if self.answered == 0 => self.end_input_and_watch().unwrap_or(TimeoutState::Unknown),
+            None => TimeoutState::Unknown,
         };
         Cause::Timeout { limit, stall, answered: self.answered, received, mistake: None }
     }
 
     /// A program flushes its output as it exits, so ending its input shows whether it had a reply ready.
     /// `None` if it does not react.
-    fn end_input_and_watch(&mut self) -> Option<Stall> {
+    fn end_input_and_watch(&mut self) -> Option<TimeoutState> {
         // What it says of its input ending is our doing, and would mislead its author.
         self.drain_stderr();
         self.capture.stop();
         self.process.child.stdin.end();
         self.wait_for(Events { stdout: true, ..Events::NONE }, FLUSH_WAIT, |child| {
             match child.stdout.read::<MAX_REPLY>(|_| {}) {
-                0 => child.stdout.has_ended().then_some(Stall::WantsMoreInput),
-                _ => Some(Stall::Unflushed),
+                0 => child.stdout.has_ended().then_some(TimeoutState::WantsMoreInput),
+                _ => Some(TimeoutState::Unflushed),
             }
         })
     }

@@ -32,4 +32,4 @@ pub use pipes::{Input, Output};
 use portable as system;
 pub use scratch::Scratch;
 pub use system::{Confiner, CoreClaim};
-pub use types::{Activity, Allowance, Protection, ThreadTimes, Times};
+pub use types::{AccessGrant, Activity, Protection, ThreadTimes, Times};

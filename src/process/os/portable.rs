@@ -7,7 +7,7 @@ use std::process::Command;
 
 use rustix::process::Pid;
 
-use super::{Activity, Allowance, Protection, Times};
+use super::{AccessGrant, Activity, Protection, Times};
 use crate::games::cause::Limit;
 use crate::games::terms::Limits;
 
@@ -90,7 +90,7 @@ impl Confiner {
         true
     }
 
-    pub fn confine(&self, _command: &mut Command, _allowance: Allowance) -> io::Result<()> {
+    pub fn confine(&self, _command: &mut Command, _allowance: AccessGrant) -> io::Result<()> {
         Ok(())
     }
 }

@@ -24,7 +24,7 @@ use crate::text::lock;
 static RUNNING: RwLock<()> = RwLock::new(());
 static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 pub(super) static FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-static LAST_WORDS: Mutex<Option<String>> = Mutex::new(None);
+static STOP_MESSAGE: Mutex<Option<String>> = Mutex::new(None);
 
 /// From now on, a signal to stop kills every player and then this process.
 pub fn watch_signals() -> io::Result<()> {
@@ -44,7 +44,7 @@ pub fn watch_signals() -> io::Result<()> {
             reap(leader);
         }
         remove_folders();
-        if let Some(words) = lock(&LAST_WORDS).as_ref() {
+        if let Some(words) = lock(&STOP_MESSAGE).as_ref() {
             writeln!(io::stderr(), "\n{words}").ok();
         }
         signal_hook::low_level::emulate_default_handler(signal).ok();
@@ -74,8 +74,8 @@ pub fn flag_on_stop() -> io::Result<Arc<AtomicBool>> {
 }
 
 /// What to tell the user if a signal stops us.
-pub fn set_last_words(words: String) {
-    *lock(&LAST_WORDS) = Some(words);
+pub fn set_stop_message(words: String) {
+    *lock(&STOP_MESSAGE) = Some(words);
 }
 
 /// Never returns once a signal is being handled.

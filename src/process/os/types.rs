@@ -26,7 +26,7 @@ pub struct Protection {
 
 /// What one process may reach, besides what is installed.
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
-pub struct Allowance {
+pub struct AccessGrant {
     pub readable: Vec<PathBuf>,
     /// A build's folders. A player has none.
     pub writable: Vec<PathBuf>,

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::installed;
 use crate::games::terms::{Limits, SandboxPolicy, Strictness};
 use crate::process::Launch;
-use crate::process::os::{Allowance, Confiner, Protection, Scratch};
+use crate::process::os::{AccessGrant, Confiner, Protection, Scratch};
 use crate::text::{joined, warn_once};
 
 /// Compilers need more than players do.
@@ -87,7 +87,7 @@ impl Sandbox {
     ) -> std::io::Result<Scratch> {
         let scratch = Scratch::new()?;
         let limits = self.limits_of(launch);
-        let mut allowance = Allowance {
+        let mut allowance = AccessGrant {
             readable: launch.own_paths.iter().map(|path| path.to_path_buf()).collect(),
             writable: Vec::new(),
             scratch: scratch.path().to_owned(),

@@ -7,13 +7,13 @@ use anyhow::{Result, ensure};
 use super::Standings;
 use super::site::Site;
 use crate::text::{replace, write};
-use crate::tournament::Folder;
+use crate::tournament::TournamentFolder;
 use crate::tournament::plan::Plan;
 
 /// It marks a folder as a public copy, whose pages may be replaced.
 const PUBLIC_MARK: &str = ".gridref-public";
 
-pub fn publish<'a>(folder: &'a Folder, public: Option<&Path>) -> Result<Standings<'a>> {
+pub fn publish<'a>(folder: &'a TournamentFolder, public: Option<&Path>) -> Result<Standings<'a>> {
     let standings = Standings::new(&folder.state);
     write(&folder.path.join("standings.json"), &(standings.json()? + "\n"))?;
     replace(&folder.path.join("standings.csv"), |out| standings.write_csv(out))?;

@@ -10,7 +10,7 @@ use crate::games::BySeat;
 use crate::log::{Reader, Redaction};
 use crate::pages::Entrant;
 use crate::text::{sha256, write};
-use crate::tournament::Folder;
+use crate::tournament::TournamentFolder;
 use crate::tournament::journal::Record;
 use crate::visualizer::Timeline;
 use crate::visualizer::web::page;
@@ -19,7 +19,7 @@ use crate::visualizer::web::page;
 /// cost the standings their page.
 pub fn write_replay(
     path: &Path,
-    folder: &Folder,
+    folder: &TournamentFolder,
     record: &Record,
     players: BySeat<&Entrant>,
     is_void: bool,

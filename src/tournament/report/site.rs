@@ -10,10 +10,10 @@ use super::replays::write_replay;
 use super::stages::stages;
 use super::standings::Row;
 use crate::games::{BySeat, Seat};
-use crate::pages::{self, Entrant, EntryPage, GameRow, Meeting, Overview, Ranked, ShownRating};
+use crate::pages::{self, Entrant, EntryPage, GameRow, HeadToHeadCell, Overview, Ranked, ShownRating};
 use crate::tally::describe_faults;
 use crate::text::{self, joined};
-use crate::tournament::Folder;
+use crate::tournament::TournamentFolder;
 use crate::tournament::journal::{self, Record};
 use crate::tournament::{System, distinct_names};
 use crate::visualizer::web::page;
@@ -27,7 +27,7 @@ const MOST_UNKEPT_ROWS: usize = 200_000;
 pub struct Site<'a> {
     standings: &'a Standings<'a>,
     /// The tournament's folder.
-    source: &'a Folder,
+    source: &'a TournamentFolder,
     /// Where the pages go, if they are for everyone. Those hold no errors, stderr or paths.
     public: Option<&'a Path>,
     /// By their numbers in the schedule.
@@ -37,7 +37,11 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(standings: &'a Standings<'a>, source: &'a Folder, public: Option<&'a Path>) -> Site<'a> {
+    pub fn new(
+        standings: &'a Standings<'a>,
+        source: &'a TournamentFolder,
+        public: Option<&'a Path>,
+    ) -> Site<'a> {
         let entries = &standings.state.plan.entries;
         let shown = |id: &str| if public.is_some() { without_paths(id, 2) } else { id.to_owned() };
         let ids: Vec<_> = entries.iter().map(|entry| (shown(&entry.id), shown(&entry.id))).collect();
@@ -157,9 +161,13 @@ impl<'a> Site<'a> {
         }
     }
 
-    fn meeting(&self, player: usize, opponent: usize) -> Option<Meeting> {
+    fn meeting(&self, player: usize, opponent: usize) -> Option<HeadToHeadCell> {
         let results = self.standings.state.results(player, opponent)?;
-        Some(Meeting { opponent, results: results.to_string(), lead: results.wins.cmp(&results.losses) })
+        Some(HeadToHeadCell {
+            opponent,
+            results: results.to_string(),
+            lead: results.wins.cmp(&results.losses),
+        })
     }
 
     fn entry_page(&self, row: &Row, games: Vec<GameRow>) -> EntryPage<'_> {

@@ -3,10 +3,10 @@
 use crate::pages::{PairingCard, Side, StageCard};
 use crate::tournament::System;
 use crate::tournament::schedule::{Stage, stage_count};
-use crate::tournament::state::State;
+use crate::tournament::state::TournamentState;
 
 /// Empty for a system that has only one stage.
-pub fn stages(state: &State) -> Vec<StageCard> {
+pub fn stages(state: &TournamentState) -> Vec<StageCard> {
     let is_knockout = state.plan.system == System::Knockout;
     if !is_knockout && state.plan.system != System::Swiss {
         return Vec::new();
@@ -22,7 +22,7 @@ pub fn stages(state: &State) -> Vec<StageCard> {
     state.stages.iter().map(card).collect()
 }
 
-fn pairing(state: &State, stage: &Stage, at: usize) -> PairingCard {
+fn pairing(state: &TournamentState, stage: &Stage, at: usize) -> PairingCard {
     let pairing = &stage.pairings[at];
     let Some(second) = pairing.second else {
         let side = Side { player: pairing.first, points: "bye".to_owned(), has_won: true };

@@ -12,13 +12,13 @@ use crate::tally::Results;
 use crate::text::{rounded, spreadsheet_text};
 use crate::tournament::System;
 use crate::tournament::entry::Entry;
-use crate::tournament::state::State;
+use crate::tournament::state::TournamentState;
 
 const FAULT_KINDS: [FaultKind; 5] =
     [FaultKind::Timeout, FaultKind::Crash, FaultKind::Malformed, FaultKind::Illegal, FaultKind::Limit];
 
 pub struct Standings<'a> {
-    pub state: &'a State,
+    pub state: &'a TournamentState,
     pub rows: Vec<Row<'a>>,
 }
 
@@ -50,7 +50,7 @@ pub struct Row<'a> {
 }
 
 impl<'a> Standings<'a> {
-    pub fn new(state: &'a State) -> Standings<'a> {
+    pub fn new(state: &'a TournamentState) -> Standings<'a> {
         let (players, system) = (state.names.len(), state.plan.system);
         let ratings = fit_ratings(
             &vec![Background::default(); players],

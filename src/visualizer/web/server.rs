@@ -158,9 +158,9 @@ struct Known {
     ended: bool,
 }
 
-struct Watching<'a>(&'a Server);
+struct ViewerGuard<'a>(&'a Server);
 
-impl Drop for Watching<'_> {
+impl Drop for ViewerGuard<'_> {
     fn drop(&mut self) {
         self.0.watching.send_modify(|open| *open = open.map(|open| open - 1));
     }
@@ -174,7 +174,7 @@ async fn send_feed(
 ) -> Result<Response, Refused> {
     let guest = server.guest(&token)?;
     server.watching.send_modify(|open| *open = Some(open.unwrap_or(0) + 1));
-    let _watching = Watching(&server);
+    let _watching = ViewerGuard(&server);
     let (mut changes, mut prompt) =
         (server.timeline.changes(), server.player(guest).map(|(_, input)| input.prompt));
     let new_frames = changes.wait_for(|()| {

@@ -1,7 +1,7 @@
 //! Which check a fault or a remark counts against.
 
 use super::list::{Check, Finding};
-use crate::games::cause::{Cause, Exit, Stall};
+use crate::games::cause::{Cause, Exit, TimeoutState};
 use crate::games::{Mistake, Remark};
 use crate::referee::{Fault, GameSpec};
 
@@ -16,13 +16,17 @@ pub fn habit(fault: &Fault, has_original: bool) -> Option<Check> {
         (_, Some(Mistake::Layout)) => Some(Check::OriginalAccepts),
         (_, Some(_)) => None,
         // Exiting quietly is a usual way to give up. After one move, it is a player with no loop.
-        (Cause::Crash { exit: Some(Exit::Status(_)), last_words: None, answered: 2.., .. }, _)
+        (Cause::Crash { exit: Some(Exit::Status(_)), error_summary: None, answered: 2.., .. }, _)
             if could_move =>
         {
             Some(Check::PlaysOn)
         }
-        (Cause::Timeout { stall: Stall::NoNewline | Stall::Unflushed, .. }, _) => Some(Check::Flushes),
-        (Cause::Timeout { stall: Stall::WantsMoreInput | Stall::NotReading { .. }, .. }, _) => None,
+        (Cause::Timeout { stall: TimeoutState::NoNewline | TimeoutState::Unflushed, .. }, _) => {
+            Some(Check::Flushes)
+        }
+        (Cause::Timeout { stall: TimeoutState::WantsMoreInput | TimeoutState::NotReading { .. }, .. }, _) => {
+            None
+        }
         (Cause::Timeout { .. }, _) => Some(Check::InTime),
         (Cause::Garbled { .. }, _) => Some(Check::CleanStdout),
         _ => None,

@@ -60,7 +60,7 @@ pub struct Finding {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Status {
+pub enum CheckStatus {
     Skipped,
     Passed,
     Failed(Finding),
@@ -71,7 +71,7 @@ pub struct Item {
     pub check: Check,
     pub title: String,
     usual_fix: String,
-    pub status: Status,
+    pub status: CheckStatus,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -113,13 +113,13 @@ impl Report {
             check,
             title: title.to_owned(),
             usual_fix: fix.to_owned(),
-            status: Status::Skipped,
+            status: CheckStatus::Skipped,
         };
         Report { items: checks.into_iter().map(item).collect() }
     }
 
     /// The first failure stands, whatever comes after.
-    fn record(&mut self, check: Check, status: Status) {
+    fn record(&mut self, check: Check, status: CheckStatus) {
         if let Some(item) = self.items.iter_mut().find(|item| item.check == check && item.finding().is_none())
         {
             item.status = status;
@@ -128,12 +128,12 @@ impl Report {
 
     pub(super) fn pass(&mut self, checks: &[Check]) {
         for &check in checks {
-            self.record(check, Status::Passed);
+            self.record(check, CheckStatus::Passed);
         }
     }
 
     pub(super) fn fail(&mut self, check: Check, finding: Finding) {
-        self.record(check, Status::Failed(finding));
+        self.record(check, CheckStatus::Failed(finding));
     }
 
     pub fn failures(&self) -> usize {
@@ -182,8 +182,8 @@ impl Report {
 impl Item {
     pub fn finding(&self) -> Option<&Finding> {
         match &self.status {
-            Status::Failed(finding) => Some(finding),
-            Status::Skipped | Status::Passed => None,
+            CheckStatus::Failed(finding) => Some(finding),
+            CheckStatus::Skipped | CheckStatus::Passed => None,
         }
     }
 
@@ -193,9 +193,9 @@ impl Item {
 
     pub fn status_word(&self) -> &'static str {
         match self.status {
-            Status::Skipped => "skipped",
-            Status::Passed => "ok",
-            Status::Failed(_) => "failed",
+            CheckStatus::Skipped => "skipped",
+            CheckStatus::Passed => "ok",
+            CheckStatus::Failed(_) => "failed",
         }
     }
 }

@@ -6,4 +6,4 @@ mod list;
 
 pub use blame::finding_of_game;
 pub use examination::{Examination, examine};
-pub use list::{Check, Finding, Report, Status};
+pub use list::{Check, CheckStatus, Finding, Report};

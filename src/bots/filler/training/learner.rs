@@ -4,7 +4,7 @@ use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 
 use super::leads;
-use super::self_play::Lesson;
+use super::self_play::TrainingPair;
 use crate::bots::filler::network::{Links, Network, Reads, SITES_AT_ONCE};
 use crate::games::Rng;
 
@@ -34,7 +34,7 @@ impl Learner {
 
     /// One step of the Muon optimizer. Returns the summed squares of the whole boards' errors: of those that both
     /// lines share, and of their differences.
-    pub fn learn<'a>(&mut self, lessons: impl Iterator<Item = &'a Lesson>, rate: f32) -> [f32; 2] {
+    pub fn learn<'a>(&mut self, lessons: impl Iterator<Item = &'a TrainingPair>, rate: f32) -> [f32; 2] {
         let transposed: Vec<Array2<f32>> =
             self.network.0.iter().map(|layer| layer.weights.t().as_standard_layout().into_owned()).collect();
         let (mut gradient, mut squares) = (Network::new(|_| 0.0), [0.0; 2]);

@@ -7,7 +7,7 @@ use super::leads::{self, Leads};
 use crate::bots::filler::bitboard::{Corner, Position, Shape};
 use crate::bots::filler::features::{Sample, Setting, Situation};
 use crate::bots::filler::network::{CELLS_PER_OUTPUT, Network, OPENING_PERCENT};
-use crate::bots::filler::race::Racetrack;
+use crate::bots::filler::race::RaceEvaluator;
 use crate::games::filler::{Board, Dialect};
 use crate::games::{Rng, Seat, Seed};
 
@@ -26,7 +26,7 @@ pub struct Style {
 }
 
 /// The same turn in both lines of a fork, each with the leads that it should have been given.
-pub type Lesson = [(Situation, Leads); 2];
+pub type TrainingPair = [(Situation, Leads); 2];
 
 /// A situation that was reached, and what the network made of it.
 struct Judged {
@@ -50,7 +50,7 @@ struct Game<'a> {
     sample: Sample,
     /// A point is a piece, whatever its size. It counts as a typical piece's cells, so that all boards share a scale.
     point: f32,
-    lessons: Vec<Lesson>,
+    lessons: Vec<TrainingPair>,
 }
 
 pub fn play(
@@ -58,7 +58,7 @@ pub fn play(
     style: Style,
     (board, dialect): (Board, Dialect),
     rng: &mut Rng,
-) -> Vec<Lesson> {
+) -> Vec<TrainingPair> {
     let setting = Setting { rows: board.rows, columns: board.columns, dialect };
     let typical = setting.sample(Seed::from(0_u64)).0;
     let new_cells: usize = typical.iter().map(|piece| piece.cells_at((0, 0)).count() - 1).sum();
@@ -157,7 +157,7 @@ impl Game<'_> {
         rng: &mut Rng,
     ) -> (Corner, Judged, Corner) {
         let mut corners: Vec<Corner> = position.placements(0, piece).collect();
-        Racetrack::new(position, opponent_plays).sort(piece, &mut corners, |&corner| corner);
+        RaceEvaluator::new(position, opponent_plays).sort(piece, &mut corners, |&corner| corner);
         let candidates = if position.percent_filled() < OPENING_PERCENT { self.style.candidates } else { 1 };
         let judged = |&corner| (corner, self.judge(position.after(piece, corner), opponent_plays));
         let (best, judged) = (corners.iter().take(candidates).map(judged))

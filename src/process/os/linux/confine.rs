@@ -20,7 +20,7 @@ use seccompiler::BpfProgram;
 use super::namespaces::{Mounts, Namespaces, write_file};
 use super::spare_user::SpareUsers;
 use super::{proc, syscalls};
-use crate::process::os::{Allowance, Protection, cores};
+use crate::process::os::{AccessGrant, Protection, cores};
 
 /// The newest Landlock that this was written for. An older kernel enforces what it can.
 const LANDLOCK: ABI = ABI::V6;
@@ -127,7 +127,7 @@ impl Confiner {
     }
 
     #[allow(unsafe_code, reason = "confinement must happen between fork and exec")]
-    pub fn confine(&self, command: &mut Command, allowance: Allowance) -> io::Result<()> {
+    pub fn confine(&self, command: &mut Command, allowance: AccessGrant) -> io::Result<()> {
         let ruleset = if self.has_landlock { self.ruleset(&allowance)? } else { None };
         let filters =
             self.filters.as_ref().map(|filters| Arc::clone(&filters[usize::from(allowance.is_build)]));
@@ -182,7 +182,7 @@ impl Confiner {
         Ok(())
     }
 
-    fn ruleset(&self, allowance: &Allowance) -> io::Result<Option<OwnedFd>> {
+    fn ruleset(&self, allowance: &AccessGrant) -> io::Result<Option<OwnedFd>> {
         // A player runs from a copy, so it can do without an original that has been moved since.
         let readable = allowance.readable.iter().filter(|path| path.exists());
         let readable = readable.map(|path| Grant::new(path, AccessFs::from_read(LANDLOCK)));

@@ -8,7 +8,7 @@ use super::update::Earlier;
 use crate::intake::{AdmissionError, Environment, PlayerSpec, Rebuild, Source, Version};
 use crate::referee::{GameSpec, Lineup};
 
-pub struct Entrant {
+pub struct NamedPlayer {
     pub player: PlayerSpec,
     /// What the new plan is to hold for the player.
     pub entry: Entry,
@@ -18,21 +18,21 @@ pub struct Entrant {
     pub change: Option<String>,
 }
 
-impl Entrant {
+impl NamedPlayer {
     /// Pairs each player with its stored entry, and compares their files.
     /// An update finds that entry by name. Otherwise it is the entry in the same place.
-    pub fn match_all(players: &[PlayerSpec], stored: Option<&Plan>, is_update: bool) -> Vec<Entrant> {
+    pub fn match_all(players: &[PlayerSpec], stored: Option<&Plan>, is_update: bool) -> Vec<NamedPlayer> {
         let entries = stored.map_or(&[][..], |plan| &plan.entries);
         let mut taken = Vec::new();
-        let entrant = |(index, player): (usize, &PlayerSpec)| {
+        let named = |(index, player): (usize, &PlayerSpec)| {
             let is_match = |at: &usize| {
                 !taken.contains(at) && (is_update || *at == index) && entries[*at].is_named_by(player)
             };
             let place = (0..entries.len()).find(is_match);
             taken.extend(place);
             match place {
-                Some(place) => Entrant::of_stored(place, &entries[place], player, is_update),
-                None => Entrant {
+                Some(place) => NamedPlayer::of_stored(place, &entries[place], player, is_update),
+                None => NamedPlayer {
                     player: player.clone(),
                     entry: Entry::unbuilt(player),
                     stored: None,
@@ -40,11 +40,11 @@ impl Entrant {
                 },
             }
         };
-        players.iter().enumerate().map(entrant).collect()
+        players.iter().enumerate().map(named).collect()
     }
 
     /// The player keeps its stored spelling, so that `bots/a/` resumes `bots/a`.
-    fn of_stored(place: usize, stored: &Entry, player: &PlayerSpec, is_update: bool) -> Entrant {
+    fn of_stored(place: usize, stored: &Entry, player: &PlayerSpec, is_update: bool) -> NamedPlayer {
         let player = stored.spelling_of(player);
         let change = match stored.file_change(&player) {
             Some(FileChange::Likely(how)) if !is_update => {
@@ -61,7 +61,7 @@ impl Entrant {
             Some(_) => Entry::unbuilt(&player),
             None => Entry { id: player.id(), ..stored.clone() },
         };
-        Entrant { player, entry, stored: Some((place, stored.clone())), change }
+        NamedPlayer { player, entry, stored: Some((place, stored.clone())), change }
     }
 
     /// The stored entry, if the player is still as it was then.

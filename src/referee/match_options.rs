@@ -9,7 +9,7 @@ use crate::games::BySeat;
 use crate::process::StderrMode;
 
 /// What a game needs from its caller. None of it changes a program's result.
-pub struct Surroundings {
+pub struct MatchOptions {
     pub people: People,
     pub stderr: StderrMode,
     /// How long a player has to exit once its input has ended.
@@ -29,9 +29,9 @@ pub enum People {
     Remote(BySeat<Option<RemoteSeat>>),
 }
 
-impl Surroundings {
-    pub fn of_one_game(people: People, stderr: StderrMode) -> Surroundings {
-        Surroundings {
+impl MatchOptions {
+    pub fn of_one_game(people: People, stderr: StderrMode) -> MatchOptions {
+        MatchOptions {
             people,
             stderr,
             grace: Duration::from_millis(250),
@@ -42,8 +42,8 @@ impl Surroundings {
     }
 
     /// The grace is shorter, since a player that never exits costs it in every game.
-    pub fn of_a_series(can_be_repeated: bool, stop: Arc<AtomicBool>) -> Surroundings {
-        Surroundings {
+    pub fn of_a_series(can_be_repeated: bool, stop: Arc<AtomicBool>) -> MatchOptions {
+        MatchOptions {
             people: People::Absent,
             stderr: StderrMode::Hidden,
             grace: Duration::from_millis(100),

@@ -8,7 +8,7 @@ const GAME_CAP: usize = 16 << 20;
 /// Each drawing counts for at least this much, which is about what it takes in the log.
 const LEAST_SIZE: usize = 80;
 
-pub struct Sketch {
+pub struct DrawingParser {
     canvas: Canvas,
     drawings: Vec<Drawing>,
     /// A line that may be part of a drawing, until its end has come.
@@ -21,9 +21,9 @@ pub struct Sketch {
     has_overflowed: bool,
 }
 
-impl Sketch {
-    pub fn new(canvas: Canvas) -> Sketch {
-        Sketch {
+impl DrawingParser {
+    pub fn new(canvas: Canvas) -> DrawingParser {
+        DrawingParser {
             canvas,
             drawings: Vec::new(),
             line: Vec::new(),
@@ -119,7 +119,7 @@ mod tests {
             drawn.iter().zip(plain).map(|(drawn, plain)| format!("{drawn}{plain}")).collect();
         for size in [1, 7, 1000] {
             let mut sketch =
-                Sketch::new(Canvas { board: 0, rows: 3, columns: 3, notation: CellNotation::Cube });
+                DrawingParser::new(Canvas { board: 0, rows: 3, columns: 3, notation: CellNotation::Cube });
             let mut rest = Vec::new();
             let mut keep = |bytes: &[u8]| rest.extend_from_slice(bytes);
             stream.as_bytes().chunks(size).for_each(|chunk| sketch.filter(chunk, &mut keep));

@@ -26,16 +26,16 @@ pub enum Logs {
 }
 
 #[derive(Clone, Copy)]
-pub struct Keeping {
+pub struct LogPolicy {
     pub logs: Logs,
     /// For the logs of a sample.
     pub budget: ByteSize,
 }
 
-impl Keeping {
-    pub fn new(logs: Option<Logs>, budget: Option<ByteSize>, games: u64) -> Keeping {
+impl LogPolicy {
+    pub fn new(logs: Option<Logs>, budget: Option<ByteSize>, games: u64) -> LogPolicy {
         let usual = if games <= FEW_GAMES && budget.is_none() { Logs::All } else { Logs::Sample };
-        Keeping { logs: logs.unwrap_or(usual), budget: budget.unwrap_or(USUAL_BUDGET) }
+        LogPolicy { logs: logs.unwrap_or(usual), budget: budget.unwrap_or(USUAL_BUDGET) }
     }
 
     pub fn describe(self) -> String {

@@ -9,7 +9,7 @@ const ERROR_LINES: [&str; 5] = ["SUMMARY: ", "panic: ", "fatal error: ", "Except
 const FOOTERS: [&str; 4] = ["note: ", "Node.js v", "Picked up JAVA_TOOL_OPTIONS", "}"];
 
 /// The one line that says most about the error.
-pub fn last_words(stderr: &str) -> Option<String> {
+pub fn error_summary(stderr: &str) -> Option<String> {
     let is_worth_quoting =
         |line: &&str| !line.trim().is_empty() && !FOOTERS.iter().any(|footer| line.starts_with(footer));
     let lines: Vec<&str> = stderr.lines().filter(is_worth_quoting).collect();
@@ -66,7 +66,7 @@ fn mentions(stderr: &str, phrases: &[&str]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::last_words;
+    use super::error_summary;
 
     #[test]
     fn each_language_is_quoted_by_its_error() {
@@ -90,8 +90,8 @@ mod tests {
                 "SUMMARY: AddressSanitizer: overflow",
             ),
         ] {
-            assert_eq!(last_words(stderr).as_deref(), Some(words));
+            assert_eq!(error_summary(stderr).as_deref(), Some(words));
         }
-        assert_eq!(last_words("\n \n"), None);
+        assert_eq!(error_summary("\n \n"), None);
     }
 }

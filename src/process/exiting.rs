@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 use super::bystander::Bystander;
 use super::os::{self, Child, Events};
 use super::spawn::Process;
-use super::stderr::Capture;
+use super::stderr::StderrCapture;
 use crate::games::cause::Exit;
 use crate::games::terms::Usage;
 
-pub struct Leaving {
+pub struct ExitingPlayer {
     /// `None` once it has gone.
     process: Option<Process>,
     deadline: Instant,
-    capture: Capture,
+    capture: StderrCapture,
     usage: Usage,
     exit: Option<Exit>,
 }
@@ -26,12 +26,12 @@ pub struct Ended {
     pub exit: Option<Exit>,
 }
 
-impl Leaving {
-    pub(super) fn new(mut process: Process, capture: Capture, grace: Duration) -> Leaving {
+impl ExitingPlayer {
+    pub(super) fn new(mut process: Process, capture: StderrCapture, grace: Duration) -> ExitingPlayer {
         process.child.stdin.end();
         let deadline = Instant::now() + grace;
         let mut leaving =
-            Leaving { process: Some(process), deadline, capture, usage: Usage::default(), exit: None };
+            ExitingPlayer { process: Some(process), deadline, capture, usage: Usage::default(), exit: None };
         if grace.is_zero() {
             leaving.tend(Events { exit: true, ..Events::NONE });
         }
@@ -39,8 +39,8 @@ impl Leaving {
     }
 
     /// Waits until all have gone.
-    pub fn see_off(players: &mut [Option<Leaving>; 2]) {
-        let is_running = |player: &&Leaving| player.process.is_some();
+    pub fn wait_for_exit(players: &mut [Option<ExitingPlayer>; 2]) {
+        let is_running = |player: &&ExitingPlayer| player.process.is_some();
         while let Some(deadline) =
             players.iter().flatten().filter(is_running).map(|player| player.deadline).min()
         {
@@ -61,7 +61,7 @@ impl Leaving {
     }
 }
 
-impl Bystander for Leaving {
+impl Bystander for ExitingPlayer {
     /// Its output is still read, so that a player with last things to say can finish and exit.
     fn watched(&self) -> Option<(&Child, Events)> {
         Some((&self.process.as_ref()?.child, Events { room: false, stdout: true, stderr: true, exit: true }))

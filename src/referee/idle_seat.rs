@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::RemoteSeat;
 use super::seated::Seated;
 use crate::process::os::GroupId;
-use crate::process::{Bystander, Leaving};
+use crate::process::{Bystander, ExitingPlayer};
 
-pub struct Sidelines<'a> {
+pub struct IdleSeat<'a> {
     /// The opponent's processes, if it is a program that still plays.
     pub group: Option<GroupId>,
     /// The opponent's program, even if it is leaving.
@@ -16,19 +16,19 @@ pub struct Sidelines<'a> {
     stop: &'a AtomicBool,
 }
 
-impl<'a> Sidelines<'a> {
+impl<'a> IdleSeat<'a> {
     pub fn new(
         opponent: &'a mut Option<Seated>,
-        leaving: &'a mut Option<Leaving>,
+        leaving: &'a mut Option<ExitingPlayer>,
         stop: &'a AtomicBool,
-    ) -> Sidelines<'a> {
-        let nobody = Sidelines { group: None, program: None, person: None, stop };
+    ) -> IdleSeat<'a> {
+        let nobody = IdleSeat { group: None, program: None, person: None, stop };
         match (opponent, leaving) {
             (Some(Seated::Program(program)), _) => {
-                Sidelines { group: Some(program.group()), program: Some(&mut **program), ..nobody }
+                IdleSeat { group: Some(program.group()), program: Some(&mut **program), ..nobody }
             }
-            (Some(Seated::Remote(person)), _) => Sidelines { person: Some(person), ..nobody },
-            (_, Some(leaving)) => Sidelines { program: Some(leaving), ..nobody },
+            (Some(Seated::Remote(person)), _) => IdleSeat { person: Some(person), ..nobody },
+            (_, Some(leaving)) => IdleSeat { program: Some(leaving), ..nobody },
             _ => nobody,
         }
     }

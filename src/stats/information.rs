@@ -4,15 +4,15 @@
 const MOST_FOR_EXACT_VARIANCES: usize = 1000;
 
 /// Symmetric and positive definite.
-pub struct Curvature {
+pub struct InformationMatrix {
     pub diagonal: Vec<f64>,
     /// Two players, and the entry between them with its sign changed.
     links: Vec<(u32, u32, f64)>,
 }
 
-impl Curvature {
-    pub fn new(players: usize, links: usize) -> Curvature {
-        Curvature { diagonal: vec![0.0; players], links: Vec::with_capacity(links + players) }
+impl InformationMatrix {
+    pub fn new(players: usize, links: usize) -> InformationMatrix {
+        InformationMatrix { diagonal: vec![0.0; players], links: Vec::with_capacity(links + players) }
     }
 
     pub fn add_link(&mut self, first: usize, second: usize, weight: f64) {
