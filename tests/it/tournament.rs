@@ -29,7 +29,7 @@ fn unbroken_resumed_and_sharded_runs_agree() {
     assert_eq!(whole.1.len(), 120);
 
     for signal in ["KILL", "INT"] {
-        let before = lab.read("broken/games.jsonl").lines().count();
+        let before = lab.read_so_far("broken/games.jsonl").lines().count();
         let mut referee = lab.start(&format!("{command} --out broken --jobs 1 2> stderr"));
         wait_until("more games are played", || {
             lab.read_so_far("broken/games.jsonl").lines().count() > before + 4
