@@ -1,6 +1,6 @@
-//! The four ways across a square grid.
+//! The four directions on a square grid.
 
-/// A way across a board, as it is drawn.
+/// A direction on a board, as the board is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     /// Toward the first row.
@@ -25,7 +25,7 @@ impl Direction {
         }
     }
 
-    /// What one step adds to the row and to the column.
+    /// Returns what one step in this direction adds to the row and to the column.
     pub fn step(self) -> (i8, i8) {
         match self {
             Self::Up => (-1, 0),

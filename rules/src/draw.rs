@@ -1,9 +1,11 @@
-//! How a game is shown, beyond the scene that each seat's view gives. None of it changes a result.
+//! How a game is shown, in addition to the scene that each seat's view gives. Nothing here changes a game's result.
 
 use super::drawing::Canvas;
 use super::scene::Scene;
 use super::{Patch, Seat};
 
+/// The optional methods for showing a game.
+///
 /// Every method has a default, so `impl Draw for MyGame {}` is enough.
 pub trait Draw {
     /// Gives the scene with nothing hidden. With `None`, spectators see player 1's scene, which suits a game with no secrets.

@@ -1,4 +1,4 @@
-//! What a bot draws on the board, through lines on its stderr. `protocol.md` gives their form.
+//! What a bot draws on the board by writing lines to its stderr. `protocol.md` gives the format of those lines.
 
 use serde::{Deserialize, Serialize};
 
@@ -42,12 +42,13 @@ pub enum CellNotation {
         origin: i64,
     },
     ColumnRow,
-    /// `q r s`, on a hexagon.
+    /// Cube coordinates `q r s`, on a hexagonal board.
     Cube,
 }
 
 impl Canvas {
-    /// A `@heat` line gives a layer with no rows yet.
+    /// Parses one line of stderr as a drawing command. A `@heat` line gives a layer with no rows yet, which `add_row`
+    /// then fills.
     pub fn parse(&self, line: &str) -> Option<Drawing> {
         let (word, rest) = line.trim_end().split_once([' ', '\t'])?;
         let short = |text: &str| text.trim().chars().take(LONGEST_TEXT).collect::<String>();
@@ -65,7 +66,7 @@ impl Canvas {
         }
     }
 
-    /// The cell that `text` begins with, and the rest of the text.
+    /// Parses the cell at the start of `text`. Returns that cell and the rest of the text.
     fn cell<'a>(&self, mut text: &'a str) -> Option<(Spot, &'a str)> {
         let separates = |c: char| c.is_whitespace() || matches!(c, ',' | '(' | ')');
         let mut number = || {
@@ -100,7 +101,10 @@ impl Canvas {
         }
     }
 
-    /// Adds a line to a heat layer, if it is a whole row. A distance is often infinite, which is no value too.
+    /// Adds `line` to a heat layer if the line is a whole row, and returns whether it was added.
+    ///
+    /// A `.` means that the cell has no value. So does a number that is not finite, because bots often draw distances,
+    /// and a distance can be infinite.
     pub fn add_row(&self, values: &mut Vec<Option<f32>>, line: &str) -> bool {
         let value = |word: &str| {
             if word == "." {

@@ -1,4 +1,4 @@
-//! What a game implements. `docs/adding-a-game.md` walks through it.
+//! The trait that a game implements. `docs/adding-a-game.md` explains it step by step.
 
 use std::fmt;
 
@@ -11,11 +11,11 @@ use crate::text::quoted;
 
 /// The rules of a game, and one position of it.
 pub trait Game: Coach + Draw + Clone + Send + 'static {
-    /// Has a field for each of [`Info::options`].
+    /// The game's parsed options, with a field for each of [`Info::options`].
     type Options: DeserializeOwned;
-    /// All that a game needs besides its seed. The log holds it, so it may hold secrets.
+    /// Everything that a game needs besides its seed. The settings are stored in the log, and they may include secrets.
     type Settings: Serialize + DeserializeOwned;
-    /// A well-formed reply, which may yet be illegal.
+    /// A well-formed reply. The move may still be illegal.
     type Move;
     type View: View + 'static;
 
@@ -25,7 +25,7 @@ pub trait Game: Coach + Draw + Clone + Send + 'static {
     /// Turns options, and the files that they name, into settings.
     fn configure(options: Self::Options, setup: &mut Setup) -> Result<Self::Settings, String>;
 
-    /// The first position. Settings may come from a damaged log, so they are checked here.
+    /// Creates the first position. The settings may come from a damaged log, so this function must check them.
     fn new(settings: Self::Settings, seed: Seed) -> Result<Self, String>;
 
     fn status(&self) -> Status;
@@ -40,7 +40,7 @@ pub trait Game: Coach + Draw + Clone + Send + 'static {
 
     fn view(&self, seat: Seat) -> Self::View;
 
-    /// False for the empty seat of a solo game.
+    /// Whether anybody plays in this seat. This is false for the empty seat of a solo game.
     fn is_seated(&self, _seat: Seat) -> bool {
         true
     }
@@ -49,8 +49,8 @@ pub trait Game: Coach + Draw + Clone + Send + 'static {
         Framing::Lines
     }
 
-    /// Decides what a turn with no legal move costs the seat to move. Unless it forfeits, retires that seat.
-    /// `reply` is the line that the rules refused, if one arrived.
+    /// Decides the penalty for the seat to move when its turn ends without a legal move. Unless the penalty is a
+    /// forfeit, this method must also retire that seat. `reply` is the line that the rules refused, if one arrived.
     fn penalize(&mut self, _kind: FaultKind, _reply: Option<&str>, _died_of_signal: bool) -> Penalty {
         Penalty::Forfeit
     }
@@ -71,13 +71,13 @@ pub enum Status {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// `None` for a draw or a solo game.
+    /// The winning seat, or `None` for a draw, a solo game or an abandoned game.
     pub winner: Option<Seat>,
     /// The final scores.
     pub scores: BySeat<u32>,
-    /// Why it ended, in words. The wording is not part of any format.
+    /// Why the game ended, in words. The wording is not part of any format.
     pub reason: String,
-    /// The game could not be played to its end, so it is no draw and has no winner.
+    /// Whether the game could not be played to its end. An abandoned game has no winner, and is not a draw.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub abandoned: bool,
 }
@@ -91,9 +91,9 @@ impl Outcome {
 /// Why the rules refuse a reply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum MoveError {
-    /// It is not in the game's notation.
+    /// The reply is not in the game's notation.
     Malformed { expected: String },
-    /// It breaks a rule. `cells` are marked when the mistake is shown.
+    /// The move breaks a rule. `cells` are marked on the board when the mistake is shown.
     Illegal { rule: String, cells: Vec<Spot> },
 }
 
@@ -117,7 +117,7 @@ impl MoveError {
         }
     }
 
-    /// The whole complaint about `reply`.
+    /// Returns the full error message, which quotes `reply`.
     pub fn describe(&self, reply: &str) -> String {
         match self {
             MoveError::Malformed { expected } => format!("{} is not a move: {expected}", quoted(reply)),
@@ -126,7 +126,7 @@ impl MoveError {
     }
 }
 
-/// What was expected, or the rule that was broken.
+/// Shows what was expected, or the rule that was broken.
 impl fmt::Display for MoveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -158,7 +158,7 @@ pub enum Penalty {
     Forfeit,
     /// A fault, after which the seat keeps its score and the opponent plays on.
     Retire,
-    /// As `Retire`, but no fault: there was no move to make.
+    /// The seat stops as with `Retire`, but this is not a fault, because it had no legal move.
     Excused,
 }
 
@@ -167,6 +167,7 @@ pub enum Penalty {
 pub enum Framing {
     /// Each line is a reply, and lines sent early answer later turns.
     Lines,
-    /// A reply should be one write that ends in a line feed. What arrives with it is part of it.
+    /// A reply should be one write that ends in a line feed. Any other bytes that arrive with it count as part of the
+    /// reply.
     OneWrite,
 }

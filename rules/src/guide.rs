@@ -1,16 +1,16 @@
-//! A game's help, for someone who plays it by pointing.
+//! A game's help, for a person who plays by pointing at the board.
 
 use serde::Serialize;
 
 use super::scene::Cell;
 
-/// It describes the game as it has been set up, and holds no secret.
+/// The help for one game. It describes the game as it has been set up, and holds no secret.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Guide {
-    /// The one way to win that is in force.
+    /// How to win under the settings of this game.
     pub goal: String,
     pub rules: Vec<String>,
-    /// What is drawn, with its meaning.
+    /// Each symbol that is drawn on the board, with its meaning.
     pub symbols: Vec<(Cell, String)>,
     /// Each card's name, and what it does.
     pub cards: Vec<(String, String)>,

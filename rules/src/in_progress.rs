@@ -1,4 +1,4 @@
-//! A game in progress, whichever game it is.
+//! A game in progress, behind one type that works for every game.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use super::scene::Scene;
 use super::state::{GameState, PlayError};
 use super::{BySeat, Coach, Draw, FaultKind, Framing, Game, Info, Outcome, Penalty, Seat, Status, View};
 
-/// A position, with what the referee keeps beside the rules: turn numbers, forfeits and the digest.
+/// A position, together with the referee's own records: turn numbers, forfeits and the digest.
 pub struct GameInProgress {
     info: Arc<Info>,
     state: Box<dyn GameState>,
@@ -46,7 +46,7 @@ impl GameInProgress {
         &*self.state
     }
 
-    /// The position itself, if it is one of the game `G`.
+    /// Returns the position as the concrete game type `G`, or `None` if this is another game.
     pub fn state_mut<G: Game>(&mut self) -> Option<&mut G> {
         (&mut *self.state as &mut dyn Any).downcast_mut()
     }
@@ -68,12 +68,12 @@ impl GameInProgress {
         self.state.framing()
     }
 
-    /// All that `seat` may know.
+    /// Returns everything that `seat` may know.
     pub fn view(&self, seat: Seat) -> Box<dyn View> {
         self.state.view(seat)
     }
 
-    /// The scene as one seat knows it, or with nothing hidden.
+    /// Returns the scene as `viewer` knows it. With `None`, nothing is hidden.
     pub fn scene(&self, viewer: Option<Seat>) -> Scene {
         let overview = viewer.is_none().then(|| self.state.overview()).flatten();
         overview.unwrap_or_else(|| self.view(viewer.unwrap_or(Seat::One)).scene())
@@ -94,7 +94,7 @@ impl GameInProgress {
         self.state.report(outcome)
     }
 
-    /// What a rules program stated of this position, which the log must keep.
+    /// Returns this position as a rules program stated it, for the log to keep. Compiled games return `None`.
     pub fn stated_position(&self) -> Option<Arc<Position>> {
         self.state.stated_position()
     }
@@ -106,8 +106,8 @@ impl GameInProgress {
         Ok(result)
     }
 
-    /// Charges `seat` for a turn with no legal move, and returns what that cost it.
-    /// `reply` is the line that the rules refused, if one arrived.
+    /// Penalizes `seat` for a turn that ended without a legal move, and returns the penalty. `reply` is the line that
+    /// the rules refused, if one arrived.
     pub fn penalize(
         &mut self,
         seat: Seat,
@@ -127,7 +127,7 @@ impl GameInProgress {
         self.ledger.resign(seat, self.opponent_of(seat), self.scores());
     }
 
-    /// Ends the game with no result, since the recording in `seat` cannot go on.
+    /// Ends the game with no result, because the recorded moves of `seat` no longer fit the game.
     pub fn abandon(&mut self, seat: Seat) {
         self.ledger.abandon(seat, self.scores());
     }
@@ -144,14 +144,14 @@ impl GameInProgress {
         match self.state.boxed_clone().play(reply) {
             Err(PlayError::Refused(error)) if error.kind() == FaultKind::Illegal => Err(error.to_string()),
             Err(PlayError::Refused(error)) => Err(error.describe(reply)),
-            // Rules that have failed will fail again when the reply is played, which stops the game.
+            // If the rules program failed here, it will fail again when the reply is played, and that stops the game.
             Ok(_) | Err(PlayError::RulesFailed(_)) => Ok(()),
         }
     }
 
     /// Whether a line looks more like debugging output than an attempt at a move.
     pub fn is_prose(&self, line: &str) -> bool {
-        // Where a rules program lists moves that are made of words, words are no sign of debugging output.
+        // If a rules program lists moves that are made of words, then words do not suggest debugging output.
         let moves_are_words =
             |position: Arc<Position>| position.replies().any(|legal| self.info.is_prose(legal));
         self.info.is_prose(line) && !self.stated_position().is_some_and(moves_are_words)

@@ -1,4 +1,4 @@
-//! What is known of a game before one is set up.
+//! What is known about a game before it is set up.
 
 use super::OptionInfo;
 
@@ -12,7 +12,8 @@ pub struct Info {
     pub verbs: &'static [&'static str],
     /// Whether a seat's view hides anything from it.
     pub has_secrets: bool,
-    /// What a seat with no legal move replies, in a game that asks such a seat.
+    /// The reply that a seat gives when it has no legal move. This is set only if the game still asks such a seat to
+    /// move.
     pub give_up: Option<&'static str>,
     /// The names that `--map` takes, each with a description.
     pub maps: &'static [(&'static str, &'static str)],

@@ -8,7 +8,7 @@ const FNV_PRIME: u64 = 0x100_0000_01b3;
 #[derive(Clone)]
 pub struct Ledger {
     turns_taken: BySeat<u32>,
-    /// Set by a forfeit or a resignation, of which the game's own rules know nothing.
+    /// The outcome after a forfeit, a resignation or an abandoned game. The game's own rules do not know about these.
     early_end: Option<Outcome>,
     digest: u64,
 }
@@ -35,7 +35,7 @@ impl Ledger {
         }
     }
 
-    /// A failed turn after which the game goes on.
+    /// Counts a failed turn after which the game goes on.
     pub fn add_lost_turn(&mut self, seat: Seat) {
         self.turns_taken[seat] += 1;
     }

@@ -2,18 +2,18 @@
 
 use std::num::IntErrorKind;
 
-/// The words of a reply. Commas and brackets separate words too, so `(3,4)` is `3 4`.
+/// Splits a reply into words. Commas and round brackets also separate words, so `(3,4)` is the same as `3 4`.
 pub fn words(reply: &str) -> Vec<&str> {
     let separates = |c: char| c.is_whitespace() || matches!(c, ',' | '(' | ')');
     reply.split(separates).filter(|word| !word.is_empty()).collect()
 }
 
-/// An integer. A huge one is clamped, so that it is off every board rather than malformed.
+/// Parses an integer. A huge value is clamped, so that the move counts as off the board rather than malformed.
 pub fn integer(word: &str) -> Option<i64> {
     const FAR: i64 = 999_999_999_999;
     match word.parse::<i64>() {
         Ok(number) => Some(number.clamp(-FAR, FAR)),
-        // Overflow is reported before a later non-digit is seen.
+        // `parse` reports an overflow before it sees a later non-digit, so look for a non-digit first.
         Err(_) if !word.bytes().skip(1).all(|byte| byte.is_ascii_digit()) => None,
         Err(error) => match error.kind() {
             IntErrorKind::PosOverflow => Some(FAR),

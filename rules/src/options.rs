@@ -1,4 +1,4 @@
-//! A game's own options, as plain data. A command line and a TOML file both end up here.
+//! A game's own options, as plain data. Options from the command line and from a TOML file both use these types.
 
 use std::collections::BTreeMap;
 
@@ -11,18 +11,18 @@ use crate::text::{OsText, joined, unknown_name};
 /// One option that a game takes. `--help` is made from these.
 #[derive(Clone)]
 pub struct OptionInfo {
-    /// As it follows `--`.
+    /// The option's name, as it is typed after `--`.
     pub name: String,
     pub help: String,
     pub kind: OptionKind,
 }
 
-/// `shown` stands for the value in `--help`.
+/// The kind of value that an option takes. `shown` is the placeholder for the value in `--help`.
 #[derive(Clone)]
 pub enum OptionKind {
-    /// It is given or not, and has no value.
+    /// An option that is either given or not, and takes no value.
     Switch,
-    /// `expected` is the advice for a value that is not a whole number.
+    /// A whole number. `expected` is the error message for any other value.
     Number {
         shown: &'static str,
         expected: &'static str,
@@ -52,7 +52,8 @@ impl OptionInfo {
         OptionInfo { name: name.to_owned(), help: help.to_owned(), kind }
     }
 
-    /// The value in its one proper form. A number may come as text, and text as a number or a list.
+    /// Checks a value, and returns it in its standard form. A number may be given as text, and text may be given as a
+    /// number or a list.
     pub fn check(&self, value: &Value) -> Result<Value, String> {
         let text = typed_form(value);
         match &self.kind {
@@ -74,7 +75,7 @@ impl OptionInfo {
     }
 }
 
-/// A value as it would be typed on the command line.
+/// Formats a value as it would be typed on the command line.
 pub fn typed_form(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
@@ -88,7 +89,7 @@ pub fn typed_form(value: &Value) -> String {
 pub struct Options(BTreeMap<String, Value>);
 
 impl Options {
-    /// Sets one of the `known` options, whose name may have `_` for `-`. `false` leaves it out.
+    /// Sets one of the `known` options. `name` may use `_` in place of `-`. The value `false` removes the option.
     pub fn set(&mut self, known: &[OptionInfo], name: &str, value: &Value) -> Result<(), String> {
         let name = name.replace('_', "-");
         let Some(option) = known.iter().find(|option| option.name == name) else {
@@ -103,18 +104,18 @@ impl Options {
         Ok(())
     }
 
-    /// These options, with any of `other` taking their place.
+    /// Returns these options merged with `other`. Where both set an option, `other` wins.
     pub fn overridden_by(&self, other: &Options) -> Options {
         Options(self.0.clone().into_iter().chain(other.0.clone()).collect())
     }
 
-    /// The game's own type for them, whose fields have `_` where their names have `-`.
+    /// Converts the options to the game's own type. Its field names have `_` where the option names have `-`.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, String> {
         let fields = self.0.iter().map(|(name, value)| (name.replace('-', "_"), value.clone()));
         serde_json::from_value(fields.collect()).map_err(|error| error.to_string())
     }
 
-    /// Each as `--name` or `--name=value`.
+    /// Returns each option as `--name` or `--name=value`.
     pub fn flags(&self) -> Vec<OsText> {
         let flag = |(name, value): (&String, &Value)| {
             if value.is_boolean() {
@@ -126,7 +127,8 @@ impl Options {
         self.0.iter().map(flag).collect()
     }
 
-    /// Reads [`Self::flags`] back for a game that is not known. The result is fit only for comparing.
+    /// Parses the output of [`Self::flags`] for a game that is not known. Nothing is checked, so use the result only
+    /// for comparing.
     pub fn unchecked<'a>(flags: impl IntoIterator<Item = &'a str>) -> Options {
         let option = |flag: &str| match flag.split_once('=') {
             Some((name, value)) => (name.to_owned(), json!(value)),
@@ -135,7 +137,7 @@ impl Options {
         Options(flags.into_iter().map(|flag| option(flag.trim_start_matches("--"))).collect())
     }
 
-    /// Reads [`Self::flags`] back, which is how a tournament's folder stores them.
+    /// Parses and checks the output of [`Self::flags`]. A tournament's folder stores options in that form.
     pub fn from_flags<'a>(
         known: &[OptionInfo],
         flags: impl IntoIterator<Item = &'a str>,

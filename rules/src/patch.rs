@@ -1,23 +1,25 @@
-//! What one move changes in a scene. On a large board, that costs far less than a whole scene for every move.
+//! What one move changes in a scene. On a large board, a patch costs far less than a new scene for every move.
 
 use super::scene::{Board, Cell, Highlight, Panel, Scene, Shape, Spot, Territory};
 
-/// What is `None` stays as it was.
+/// The changes that turn one scene into the next. A field that is `None` leaves that part of the scene unchanged.
 #[derive(Default)]
 pub struct Patch {
     pub cells: Vec<(Spot, Cell)>,
-    /// All that the new scene has.
+    /// Every highlight of the new scene. The old highlights are all cleared.
     pub highlights: Vec<(Spot, Highlight)>,
     pub caption: String,
     pub panels: Option<Vec<Panel>>,
     pub territory: Option<Territory>,
-    /// It takes the place of the scene's inset, which must be its last board.
+    /// A board that replaces the scene's inset. The inset must be the scene's last board.
     pub inset: Option<Board>,
 }
 
 impl Patch {
-    /// `highlighted` lists the scene's highlighted cells, before and after. Returns the cells that may have changed,
-    /// each with what it was before. One can come twice, and then the first is the older.
+    /// Applies the patch to `scene`. `highlighted` must list the scene's highlighted cells, and is updated to match.
+    ///
+    /// Returns the cells that may have changed, each with its previous value. A cell can appear more than once, and
+    /// then its first entry has the oldest value.
     pub fn apply(self, scene: &mut Scene, highlighted: &mut Vec<Spot>) -> Vec<(Spot, Cell)> {
         let mut touched = Vec::new();
         let mut change = |spot: Spot, new: &dyn Fn(Cell) -> Cell| {

@@ -1,4 +1,4 @@
-//! What every game must do, tried on seeded random play. Each game's tests call [`check_properties`].
+//! The properties that every game must have, tested on seeded random play. Each game's tests call [`check_properties`].
 
 use std::path::Path;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ impl Files for NoFiles {
     fn warn(&self, _: String) {}
 }
 
-/// A game with these options, whose settings have been through JSON as a log's have.
+/// Starts a game with these options. The settings are converted to JSON and back, as they are for a log.
 pub fn start<G: Game>(options: &str, seed: u64) -> G {
     let options =
         Options::from_flags(&G::info().options, options.split_whitespace()).unwrap().parse().unwrap();
@@ -36,13 +36,13 @@ pub fn start<G: Game>(options: &str, seed: u64) -> G {
     G::new(serde_json::from_value(settings).unwrap(), seed).unwrap()
 }
 
-/// The move's result, or the reason for its refusal.
+/// Plays a reply. Returns the move's result, or the reason why it was refused.
 pub fn play<G: Game>(game: &mut G, reply: &str) -> Result<String, String> {
     let chosen = game.parse(reply).map_err(|error| error.to_string())?;
     game.play(chosen).map_err(|error| error.to_string())
 }
 
-/// Everything that a seat can be shown.
+/// Returns everything that a seat can be shown, as one string.
 fn exposure<G: Game>(game: &G, seat: Seat) -> String {
     let (view, mut bytes) = (game.view(seat), Vec::new());
     view.write_prompt(&mut bytes);
@@ -60,7 +60,7 @@ fn scene<G: Game>(game: &G, viewer: Option<Seat>) -> super::scene::Scene {
     overview.unwrap_or_else(|| game.view(viewer.unwrap_or(Seat::One)).scene())
 }
 
-/// A reply that is nearly right, or not at all.
+/// Damages `reply` at random. The result may be nearly right, or nonsense.
 fn mangled(reply: &str, rng: &mut Rng) -> String {
     const ODDITIES: [&str; 14] = [
         "0",
@@ -98,7 +98,9 @@ fn check_tools<G: Game>(game: &G, tools: &[Tool], rng: &mut Rng) {
     }
 }
 
-/// `disguise` changes whatever `Seat` may not know, and nothing else.
+/// Plays random games with these options, and checks the properties on every turn.
+///
+/// `disguise` must change whatever the given seat may not know, and nothing else.
 pub fn check_properties<G: Game>(options: &str, disguise: fn(&mut G, Seat, &mut Rng)) {
     for seed in 0..SEEDS {
         let (mut game, mut twin) = (start::<G>(options, seed), start::<G>(options, seed));

@@ -1,4 +1,4 @@
-//! The bytes that a seat is sent. The referee and `referee extract` both get them here.
+//! The bytes that are sent to a seat. The referee and `referee extract` both use this module to produce them.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -16,18 +16,18 @@ pub enum Protocol {
     Json,
 }
 
-/// How one seat is spoken to.
+/// Everything that is needed to write the messages for one seat.
 #[derive(Clone, Debug)]
 pub struct SeatProtocol {
     pub seat: Seat,
     pub protocol: Protocol,
-    /// Each JSON turn lists the legal moves.
+    /// Whether each JSON turn lists the legal moves.
     pub legal_moves: bool,
     /// The player's command, exactly as typed.
     pub path: String,
     pub match_seed: Seed,
     pub time_ms: Option<u64>,
-    /// What is left of its bank, if the game has one.
+    /// The time left in the player's bank, if the game has banks.
     pub bank_ms: Option<u64>,
 }
 
@@ -96,7 +96,7 @@ pub fn write_line(out: &mut Vec<u8>, line: &str) {
     out.push(b'\n');
 }
 
-/// A board in the text protocol: its name and size, then its rows.
+/// Writes a board in the text protocol: its name and size, then its rows.
 pub fn write_board(out: &mut Vec<u8>, name: &str, rows: &[String]) {
     let columns = rows.first().map_or(0, String::len);
     write_line(out, &format!("{name} {} {columns}", rows.len()));

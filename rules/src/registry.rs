@@ -1,4 +1,4 @@
-//! A list of games, each with all that belongs to it.
+//! A list of games, each with its rules, its built-in players and its starters.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -13,25 +13,26 @@ pub struct GameEntry {
     /// The players that a game's folder offers as `builtin:NAME`, weakest first.
     pub opponents: Vec<Opponent>,
     pub starters: Vec<Starter>,
-    /// Turns the words after the game's name, as its original program takes them, into players.
+    /// Converts the command-line words after the game's name into players. The words are in the form that the game's
+    /// original program takes.
     pub players_from_words: fn(&[OsText]) -> Result<Vec<OsText>, String>,
 }
 
-/// Answers one `turn` message of the JSON protocol.
+/// A built-in player's logic: a function that answers one `turn` message of the JSON protocol.
 pub type Strategy = Box<dyn FnMut(&str, &mut Rng) -> serde_json::Result<String>>;
 
 /// A game's own built-in players. Every game also has `random`.
 pub struct Builtins {
-    /// Names and descriptions, weakest first.
+    /// The players' names and descriptions, weakest first.
     pub players: &'static [(&'static str, &'static str)],
-    /// Takes any seat that the user leaves unnamed.
+    /// The player for any seat that the user does not name.
     pub default: &'static str,
     pub strategy: fn(&str) -> Option<Strategy>,
     pub reviewer: Option<Reviewer>,
 }
 
 impl Builtins {
-    /// Only `random`.
+    /// The value for a game whose only built-in player is `random`.
     pub const NONE: Builtins =
         Builtins { players: &[], default: "random", strategy: |_| None, reviewer: None };
 }
@@ -39,19 +40,19 @@ impl Builtins {
 /// Rates a move against the strongest built-in player's choice.
 #[derive(Clone, Copy)]
 pub struct Reviewer {
-    /// What losses and advantages are measured in.
+    /// The unit in which losses and advantages are measured.
     pub unit: &'static str,
-    /// It is given the seat's view as JSON, so it knows only what the seat did, and the reply.
-    /// `None` is for a move that it has no opinion of.
+    /// Rates one move, given the seat's view as JSON and the seat's reply. The function therefore knows only what the
+    /// seat knew. It returns `None` for a move that it cannot rate.
     pub rate: fn(&str, &str, &mut Rng) -> Option<Rating>,
 }
 
 pub struct Rating {
     pub better: String,
     pub loss: f64,
-    /// How the seat stands after its own move.
+    /// How far ahead the seat is after the move that it played.
     pub advantage: f64,
-    /// What the better move does, to follow its reply in a sentence.
+    /// What the better move does. The text is worded to follow that move's reply in a sentence.
     pub reason: String,
     pub played_cells: Vec<Spot>,
     pub better_cells: Vec<Spot>,
@@ -67,12 +68,12 @@ pub struct Opponent {
 /// A working player for `referee new` to write.
 pub struct Starter {
     pub language: String,
-    /// Each is a name and its text. The source comes first.
+    /// The name and text of each file. The source file comes first.
     pub files: Vec<(String, Cow<'static, str>)>,
 }
 
 impl GameEntry {
-    /// With no built-in player but `random`, and no starters.
+    /// Creates an entry that has no starters, and no built-in player except `random`.
     pub fn bare(rules: Box<dyn Rules>) -> GameEntry {
         let players_from_words = |words: &[OsText]| Ok(words.to_vec());
         GameEntry {
@@ -97,13 +98,13 @@ impl GameEntry {
         self.opponents.iter().find(|opponent| opponent.name == name).map(|opponent| opponent.player.clone())
     }
 
-    /// The folder of rules that are another program.
+    /// Returns the game's folder, if its rules are another program.
     pub fn folder(&self) -> Option<&OsText> {
         self.rules.description().map(|description| &description.folder)
     }
 }
 
-/// The games that a command knows by name. It is cheap to clone.
+/// The games that a command knows by name. A registry is cheap to clone.
 #[derive(Clone, Default)]
 pub struct Registry(Vec<Arc<GameEntry>>);
 

@@ -1,4 +1,4 @@
-//! How games of one kind are set up and begun, whichever kind it is.
+//! How a game is set up and started, through one trait that works for every game.
 
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -17,10 +17,10 @@ pub trait Rules: Send + Sync {
     /// Turns options into the settings that the log holds.
     fn configure(&self, options: &Options, setup: &mut Setup) -> Result<Value, String>;
 
-    /// The first position of the game with these settings and this seed.
+    /// Begins a game with these settings and this seed.
     fn begin(&self, settings: &Value, seed: Seed) -> Result<GameInProgress, String>;
 
-    /// For rules that are another program.
+    /// Returns the description of the game's folder, if the rules are another program.
     fn description(&self) -> Option<&Description> {
         None
     }

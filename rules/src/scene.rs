@@ -1,4 +1,4 @@
-//! A position as something to draw. Front ends know scenes, and no game.
+//! A position as something to draw. Front ends work only with scenes, and know nothing about any particular game.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use super::{BySeat, Seat};
 pub struct Scene {
     pub boards: Vec<Board>,
     pub panels: Vec<Panel>,
-    /// The latest move, as the viewer may know it.
+    /// A description of the latest move, limited to what the viewer may know.
     pub caption: String,
     pub territory: Option<Territory>,
     /// Lines of text that take the place of the boards, in a game with no grid.
@@ -35,7 +35,7 @@ impl Scene {
         spots
     }
 
-    /// Highlights those of the spots that are on a board.
+    /// Highlights each of `spots` that is on a board, and ignores the others.
     pub fn highlight(&mut self, spots: impl IntoIterator<Item = Spot>, highlight: Highlight) {
         for spot in spots {
             let board = self.boards.get_mut(spot.board);
@@ -58,7 +58,7 @@ pub struct Spot {
 pub struct Board {
     #[serde(flatten)]
     pub layout: Layout,
-    /// Row by row.
+    /// The cells, row by row.
     pub cells: Vec<Cell>,
 }
 
@@ -75,7 +75,7 @@ pub struct Layout {
     pub shape: Shape,
     pub rows: usize,
     pub columns: usize,
-    /// The number of the first row and of the first column.
+    /// The number that labels the first row and the first column.
     pub origin: i64,
 }
 
@@ -101,16 +101,16 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Cell {
     pub sprite: Sprite,
-    /// The cell in plain text.
+    /// The character that shows the cell in plain text.
     pub glyph: char,
     pub owner: Option<Seat>,
-    /// In text, a letter after the glyph that stands for the sprite.
+    /// A letter that stands for the sprite in plain text. It is shown after the glyph.
     #[serde(skip)]
     pub letter: Option<char>,
-    /// A small figure beside the glyph, such as a strength.
+    /// A small digit beside the glyph, such as a strength.
     pub badge: Option<char>,
     pub highlight: Highlight,
-    /// In a terminal, a heat layer's value here, from 0 to 9.
+    /// A heat layer's value for this cell, from 0 to 9. Only the terminal uses it.
     #[serde(skip)]
     pub heat: Option<u8>,
     /// What lies under the sprite, with its owner.
@@ -150,7 +150,7 @@ pub enum Sprite {
     Disc,
     Water,
     Splash,
-    /// A hit on something unseen.
+    /// A hit on something that the viewer cannot see.
     Blast,
     Hull {
         part: HullPart,
@@ -199,7 +199,7 @@ pub enum Highlight {
     None,
     /// Changed by the latest move.
     Last,
-    /// Open to the seat to move. Shown on request.
+    /// A legal move for the seat to move. This highlight is shown only on request.
     Legal,
     Fault,
     /// Pointed out by a bot's drawing, or by a review.
@@ -212,7 +212,7 @@ pub struct Panel {
     pub seat: Seat,
     pub lines: Vec<String>,
     pub cards: Vec<Card>,
-    /// A second figure that decides the game, such as `2 viruses`.
+    /// A second count, besides the score, that can decide the game, such as `2 viruses`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub beside_score: Option<String>,
 }

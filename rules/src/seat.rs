@@ -77,7 +77,7 @@ impl<T> BySeat<T> {
         Ok(BySeat([make(Seat::One)?, make(Seat::Two)?]))
     }
 
-    /// The value of `seat`, then its opponent's.
+    /// Returns the value of `seat`, and then its opponent's.
     pub fn split_mut(&mut self, seat: Seat) -> (&mut T, &mut T) {
         let [one, two] = &mut self.0;
         match seat {
@@ -86,7 +86,7 @@ impl<T> BySeat<T> {
         }
     }
 
-    /// The pair as players are told it: their own value first.
+    /// Returns the pair in the order that a player is told it, with the player's own value first.
     pub fn seen_from(&self, seat: Seat) -> [T; 2]
     where
         T: Clone,
@@ -94,7 +94,7 @@ impl<T> BySeat<T> {
         [self[seat].clone(), self[seat.other()].clone()]
     }
 
-    /// The seat with the greater value, unless they are equal.
+    /// Returns the seat with the greater value, or `None` if the values are equal.
     pub fn leader(&self) -> Option<Seat>
     where
         T: Ord,

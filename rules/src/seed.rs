@@ -1,4 +1,4 @@
-//! Seeds and the random generator. Stored logs depend on every bit of both.
+//! Seeds and the random generator. Stored logs depend on the exact output of both, so that output must not change.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 use sha2::{Digest, Sha256};
 
-/// Any 64-bit integer, signed or not: the two Filler referees take one kind each.
+/// A seed, which is any signed or unsigned 64-bit integer. Both are allowed because one Filler referee takes signed
+/// seeds and the other takes unsigned ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Number")]
 pub struct Seed(i128);
 
 impl Seed {
-    /// Keeps 53 bits, which JavaScript and jq read whole.
+    /// Makes a seed from random bits. Only 53 bits are kept, so that JavaScript and jq read the seed exactly.
     pub fn from_entropy(bits: u64) -> Seed {
         Seed::from(bits >> 11)
     }
@@ -23,7 +24,7 @@ impl Seed {
         self.0 as u64
     }
 
-    /// A seed for one purpose, from which this one cannot be worked out.
+    /// Derives a new seed for one purpose. The original seed cannot be worked out from the new one.
     pub fn derive(self, purpose: impl fmt::Display) -> Seed {
         let hash = Sha256::digest(format!("gridref {self} {purpose}"));
         Seed::from_entropy(hash[..8].iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
@@ -70,7 +71,7 @@ impl fmt::Display for Seed {
     }
 }
 
-/// SplitMix64, written out so that no dependency's upgrade can change a seeded game.
+/// The SplitMix64 generator. It is implemented here so that upgrading a dependency cannot change a seeded game.
 #[derive(Clone, Debug)]
 pub struct Rng(u64);
 

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use super::{BySeat, Seed};
 use crate::text::{OsText, unknown_name};
 
-/// Text files by name. The rules do no I/O of their own.
+/// Gives a game access to text files by name. The rules do no I/O of their own.
 pub trait Files {
-    /// The file's text with plain line feeds, or a message that names the file.
+    /// Returns the file's text with plain line feeds, or an error message that names the file.
     fn read(&self, path: &Path) -> Result<Arc<str>, String>;
 
     fn exists(&self, path: &Path) -> bool;
 
-    /// Tells the user of a flaw that does not stop the game.
+    /// Tells the user about a problem that does not stop the game.
     fn warn(&self, message: String);
 }
 
@@ -28,17 +28,18 @@ pub enum Occupant {
 
 pub struct Setup<'a> {
     pub seed: Seed,
-    /// The game is one of many, so it should vary with the seed.
+    /// Whether the game is one of a series. If so, the game should vary with the seed.
     pub series: bool,
     pub map: Option<&'a Path>,
     pub occupants: BySeat<Occupant>,
     pub files: &'a dyn Files,
-    /// Filled in by the game: the replies of each `Occupant::Files` seat.
+    /// The replies of each `Occupant::Files` seat. The game fills this in.
     pub scripts: BySeat<Option<Vec<String>>>,
 }
 
 impl Setup<'_> {
-    /// The text of the map `name`: a file's if there is one, otherwise that of one of the `known` maps.
+    /// Returns the text of the map `name`. A file with that name is preferred to a built-in map, and a name with a `/`
+    /// always means a file. `known` lists the built-in maps for the error message.
     pub fn read_map(
         &self,
         name: &Path,

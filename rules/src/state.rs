@@ -1,4 +1,4 @@
-//! What the referee needs of one position, whichever game it is of.
+//! What the referee needs from a position of any game.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::outside::{Position, RulesError};
 use super::{BySeat, Coach, Draw, FaultKind, Framing, Game, MoveError, Outcome, Penalty, Seat, Status, View};
 
-/// One position of a game, with the rules that lead on from it. [`super::GameInProgress`] holds one.
+/// One position of a game, with the rules for playing on from it. [`super::GameInProgress`] holds one.
 ///
-/// Every [`Game`] is one, and so is a position that a rules program has stated. [`Game`] describes the methods that
-/// both traits have.
+/// Every [`Game`] implements this trait, and so does a position that a rules program has stated. [`Game`] describes the
+/// methods that both traits have.
 pub trait GameState: Coach + Draw + Any + Send {
     fn status(&self) -> Status;
     fn scores(&self) -> BySeat<u32>;
@@ -34,7 +34,7 @@ pub trait GameState: Coach + Draw + Any + Send {
         None
     }
 
-    /// What a rules program stated of this position, which the log must keep.
+    /// Returns this position as a rules program stated it, for the log to keep. Compiled games return `None`.
     fn stated_position(&self) -> Option<Arc<Position>> {
         None
     }

@@ -1,6 +1,6 @@
-//! The terms on which programs play, whatever the game: their clock and their sandbox.
+//! The conditions under which programs play any game: their clock and their sandbox.
 //!
-//! These are plain data, which logs and tournament folders store. Other layers enforce them.
+//! These types are plain data, which logs and tournament folders store. Other layers enforce them.
 
 use std::fmt;
 use std::str::FromStr;
@@ -13,11 +13,11 @@ use crate::text::{format_duration, parse_duration};
 /// How long players may take.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clock {
-    /// For each move.
+    /// The time limit for each move.
     pub time: TimeLimit,
-    /// Added to a player's first turn.
+    /// Extra time for a player's first turn.
     pub startup_ms: u64,
-    /// Each player's reserve for the whole game, on which a late move draws.
+    /// Each player's reserve of time for the whole game. A move that goes over its limit uses up the reserve.
     #[serde(default)]
     pub bank_ms: u64,
     #[serde(default, rename = "clock")]
@@ -27,10 +27,10 @@ pub struct Clock {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ClockKind {
-    /// Only the time that a player computed, or chose to wait.
+    /// Counts only the time that a player spent computing, or chose to wait.
     #[default]
     Fair,
-    /// All the time that passed, unless the referee was suspended.
+    /// Counts all the time that passed, except while the referee was suspended.
     Wall,
 }
 
@@ -42,14 +42,14 @@ impl Clock {
         kind: ClockKind::Fair,
     };
 
-    /// The time for a turn of a player that has this much left in its bank.
+    /// Returns the time allowed for a turn, when the player has `bank_ms` left in its bank.
     pub fn limit(&self, turn: u32, bank_ms: Option<u64>) -> Option<Duration> {
         let startup_ms = if turn == 1 { self.startup_ms } else { 0 };
         let extra = Duration::from_millis(startup_ms.saturating_add(bank_ms.unwrap_or(0)));
         self.time.0.map(|limit| limit.saturating_add(extra))
     }
 
-    /// A player's bank as the game starts, if there is one.
+    /// Returns a player's bank at the start of the game, or `None` if the clock has no bank.
     pub fn full_bank(&self) -> Option<u64> {
         (self.bank_ms > 0 && self.time.0.is_some()).then_some(self.bank_ms)
     }
@@ -80,7 +80,7 @@ impl Clock {
     }
 }
 
-/// `None` is no limit.
+/// A time limit. `None` means that there is no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct TimeLimit(pub Option<Duration>);
@@ -144,11 +144,11 @@ pub enum Strictness {
     BestEffort,
 }
 
-/// Sizes are in bytes.
+/// The sandbox's limits on one player. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub memory: u64,
-    /// Threads count too.
+    /// The most processes that a player may have. Each thread counts as a process.
     pub processes: u64,
     pub file_size: u64,
 }
@@ -190,7 +190,7 @@ pub fn running_flags(clock: Clock, legal_moves: bool, sandbox: Option<SandboxPol
     flags
 }
 
-/// What a player's process, and the children that it waited for, used in one game.
+/// The resources that a player's process used in one game, including those of the children that it waited for.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu_ms: f64,

@@ -1,4 +1,4 @@
-//! How a person points at a move. A front end offers tools, and the game turns their use into a reply.
+//! How a person makes a move by pointing. A front end offers tools, and the game turns the use of a tool into a reply.
 
 use serde::Serialize;
 
@@ -11,17 +11,18 @@ pub struct Tool {
     pub label: String,
     /// The label of the button that confirms a use.
     pub action: String,
-    /// What to do with it.
+    /// The text that tells a person how to use the tool.
     pub hint: String,
-    /// Tools that share a key take turns.
+    /// The tool's keyboard shortcut. If several tools share a key, each press selects the next of them.
     pub key: Option<char>,
     pub board: usize,
-    /// How many cells a use takes. With none, it is a button, which asks first if it has a hint.
+    /// How many cells a person must pick. With 0, the tool is a button. A button that has a hint asks for confirmation
+    /// first.
     pub picks: usize,
     /// The cells that follow the pointer, as offsets from it.
     pub stamp: Vec<Pick>,
     pub manner: PickMode,
-    /// Every legal use.
+    /// Every legal way to use the tool.
     pub choices: Vec<Choice>,
     #[serde(skip)]
     reply: Reply,
@@ -32,7 +33,7 @@ pub struct Tool {
 pub enum PickMode {
     /// Any cell may be tried, and a wrong one is explained.
     Free,
-    /// Cells that are no choice are disabled.
+    /// Cells that are not among the tool's choices are disabled.
     ChoicesOnly,
     /// A cell is selected first, and then confirmed.
     SelectFirst,
@@ -41,9 +42,9 @@ pub enum PickMode {
 #[derive(Serialize)]
 pub struct Choice {
     pub cells: Vec<Pick>,
-    /// The other cells that it would change.
+    /// The other cells that this choice would change.
     pub effects: Vec<Pick>,
-    /// A surprising result, which the person must confirm.
+    /// A warning about a surprising result. The person must confirm the choice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
 }
@@ -53,7 +54,7 @@ impl Tool {
         Tool::new(label, "", 0, move |_| Ok(reply.clone()))
     }
 
-    /// `reply` is given exactly `picks` cells.
+    /// Creates a tool. `reply` turns the picked cells into a reply, and is always given exactly `picks` cells.
     pub fn new(
         label: &str,
         hint: &str,
@@ -99,7 +100,7 @@ impl Tool {
         Tool { manner, choices: choices.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// The reply that picking these cells stands for. It has yet to be judged.
+    /// Returns the reply that picking these cells stands for. The rules have not yet checked that the move is legal.
     pub fn reply(&self, cells: &[Pick]) -> Result<String, String> {
         if cells.len() != self.picks || cells.iter().flatten().any(|index| !(0..10_000).contains(index)) {
             return Err("that is not a way to use this tool".to_owned());

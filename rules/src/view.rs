@@ -12,10 +12,10 @@ pub trait View: ToJson {
     /// The settings that the greeting announces, as a JSON object.
     fn settings(&self) -> Value;
 
-    /// One turn of the text protocol, up to the line that asks for a reply.
+    /// Writes one turn of the text protocol, up to the line that asks for a reply.
     fn write_prompt(&self, out: &mut Vec<u8>);
 
-    /// The replies open to this seat, when it is to move.
+    /// The legal replies of this seat, when it is to move.
     fn legal_moves(&self) -> Vec<String>;
 
     /// One legal reply, if there is any.
@@ -25,20 +25,21 @@ pub trait View: ToJson {
 
     fn scene(&self) -> Scene;
 
-    /// What a person is asked to type.
+    /// The text that asks a person to type a move.
     fn request(&self) -> String;
 
-    /// The ways to make this turn's move by pointing. With none, a person types it.
+    /// The ways to make this turn's move by pointing. If there are none, a person types the move.
     fn tools(&self) -> Vec<Tool> {
         Vec::new()
     }
 
-    /// The help for a page. With none, it shows the text that the terminal does.
+    /// The help to show in a web page. With `None`, the page shows the same help text as the terminal.
     fn guide(&self) -> Option<Guide> {
         None
     }
 
-    /// Whether this move only sets the seat's own side up, so that a person may take it back and learn nothing.
+    /// Whether this move only sets up the seat's own side. A person may take such a move back, because it reveals
+    /// nothing to them.
     fn is_setting_up(&self) -> bool {
         false
     }
@@ -48,12 +49,13 @@ pub trait View: ToJson {
         false
     }
 
-    /// What came of the seat's own last move, if the scene no longer tells.
+    /// The result of the seat's own last move, if the scene no longer shows it.
     fn recap(&self) -> Option<String> {
         None
     }
 
-    /// The greeting of a text protocol that is older than ours, and has no closing message.
+    /// The greeting, for a game that uses an older text protocol instead of ours. Such a protocol has no closing
+    /// message.
     fn native_greeting(&self, _path: &str) -> Option<String> {
         None
     }
@@ -69,7 +71,7 @@ pub trait View: ToJson {
     }
 }
 
-/// `Serialize` for trait objects.
+/// Serializes a value as JSON. Unlike `Serialize`, this trait can be used in a trait object.
 pub trait ToJson {
     fn write_json(&self, out: &mut Vec<u8>);
 }

@@ -18,7 +18,7 @@ pub fn serve(games: &Registry, game: &str, name: &str) -> Result<()> {
     }
     let mut choose = match games.find(game) {
         Ok(game) => strategy(&game, name).map_err(anyhow::Error::msg)?,
-        // Its rules are another program, of which a random player need know nothing.
+        // An unknown game's rules are another program. The random player does not need to know them.
         Err(_) if name == RANDOM => random(""),
         Err(unknown) => bail!(unknown),
     };
@@ -30,7 +30,7 @@ pub fn serve(games: &Registry, game: &str, name: &str) -> Result<()> {
             "start" => rng = message.seed.map(Seed::rng),
             "turn" => {
                 let reply = choose(&line, rng.as_mut().context("a turn came before the greeting")?)?;
-                // One write for the whole line, which the 01-edu dialect asks for.
+                // Write the whole line at once, as the 01-edu dialect requires.
                 io::stdout().write_all((reply + "\n").as_bytes())?;
             }
             _ => {}

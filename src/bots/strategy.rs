@@ -1,4 +1,4 @@
-//! Finding a built-in player by its name, and what the games' players share.
+//! Finds a built-in player by its name, and holds the helpers that the players of all games share.
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -16,13 +16,13 @@ pub const RANDOM: &str = "random";
 const DEFAULT_EFFORT: usize = 10;
 const MAX_EFFORT: usize = 1000;
 
-/// Names and descriptions, weakest first.
+/// Returns the names and descriptions of the game's `builtin:` players, weakest first.
 pub fn players(game: &GameEntry) -> impl Iterator<Item = (&str, &str)> {
     let in_folder = game.opponents.iter().map(|opponent| (&*opponent.name, &*opponent.about));
     [(RANDOM, "any legal move")].into_iter().chain(game.builtins.players.iter().copied()).chain(in_folder)
 }
 
-/// Up to three players that span the game's range, weakest first.
+/// Returns up to three players that range from weak to strong, weakest first.
 pub fn usual_opponents(game: &GameEntry) -> Vec<&str> {
     let mut opponents = vec![RANDOM, game.builtins.default];
     opponents.extend(players(game).map(|(name, _)| name).find(|name| *name == "champion"));
@@ -52,7 +52,7 @@ pub(super) fn random(give_up: &'static str) -> Strategy {
         #[serde(borrow)]
         legal: Vec<Reply<'a>>,
     }
-    /// It is copied only if it has an escape in it.
+    /// One legal reply. The text is borrowed from the message unless it holds an escape.
     #[derive(Deserialize)]
     struct Reply<'a>(#[serde(borrow)] Cow<'a, str>);
     Box::new(move |turn, rng| {
@@ -61,7 +61,8 @@ pub(super) fn random(give_up: &'static str) -> Strategy {
     })
 }
 
-/// The effort in `champion` or `champion:EFFORT`. It scales the work done for a move, never the time.
+/// Parses the effort from the name `champion` or `champion:EFFORT`. The effort sets the amount of work for a move, and
+/// is never a time limit.
 pub(super) fn champion_effort(name: &str) -> Option<usize> {
     match name.strip_prefix("champion")? {
         "" => Some(DEFAULT_EFFORT),
@@ -69,7 +70,7 @@ pub(super) fn champion_effort(name: &str) -> Option<usize> {
     }
 }
 
-/// A strategy that sees each turn as the game's own view type.
+/// Builds a strategy that parses each turn's view as the game's own view type `V`, and passes it to `choose`.
 pub(super) fn from_view<V: DeserializeOwned>(
     mut choose: impl FnMut(&V, &mut Rng) -> String + 'static,
 ) -> Strategy {
@@ -80,12 +81,13 @@ pub(super) fn from_view<V: DeserializeOwned>(
     Box::new(move |turn, rng| Ok(choose(&serde_json::from_str::<Turn<V>>(turn)?.view, rng)))
 }
 
-/// A name with `:draw` after it asks the player to show its working.
+/// Removes a `:draw` suffix from a player's name, and returns whether it was there. The suffix asks the player to draw
+/// its analysis on the board.
 pub(super) fn drawing(name: &str) -> (&str, bool) {
     name.strip_suffix(":draw").map_or((name, false), |name| (name, true))
 }
 
-/// Writes a heat layer to stderr, for the referee to find.
+/// Writes a heat layer to stderr, where the referee reads it as a drawing.
 pub(super) fn draw_heat(name: &str, rows: impl Iterator<Item = Vec<Option<f64>>>) {
     let word = |value: &Option<f64>| value.map_or(".".to_owned(), |value| rounded(value, 1).to_string());
     let lines = joined(rows.map(|row| joined(row.iter().map(word), " ")), "\n");

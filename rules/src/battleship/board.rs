@@ -1,4 +1,4 @@
-//! One player's waters.
+//! One player's Battleship board.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -73,7 +73,7 @@ impl GameBoard {
     ///
     /// # Errors
     ///
-    /// If the ship leaves the board or overlaps another. The board is then unchanged.
+    /// Fails if the ship has no cells, leaves the board or overlaps another. The board is then unchanged.
     pub fn add_ship(&mut self, ship: Ship) -> Result<(), PlacementError> {
         self.check_ship(ship)?;
         self.hits += self.attacked.iter().filter(|&&cell| ship.covers(cell)).count();
@@ -132,7 +132,7 @@ impl GameBoard {
         &self.ships
     }
 
-    /// The place in [`Self::ships`] of the ship that covers a cell.
+    /// The index in [`Self::ships`] of the ship that covers a cell.
     pub fn ship_at(&self, position: Position) -> Option<usize> {
         self.ships.iter().position(|ship| ship.covers(position))
     }

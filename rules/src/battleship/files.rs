@@ -1,4 +1,4 @@
-//! The course's ships and attacks files, read into the replies that a program would give.
+//! Reads the course's ships and attacks files, and turns them into the replies that a program would give.
 
 use super::notation::Move;
 use super::settings::{COURSE_LIMIT, Settings};
@@ -36,7 +36,7 @@ pub fn script(
     Ok(places.chain(shots).map(|reply| reply.to_string()).collect())
 }
 
-/// Offers each line that is not blank to `take`, and warns of those that it refuses.
+/// Calls `take` on each line that is not blank, and warns about the lines that `take` refuses.
 fn each_line(
     path: &OsText,
     files: &dyn Files,
@@ -57,7 +57,7 @@ fn each_line(
     Ok(())
 }
 
-/// The first ships that fit, in the order in which the referee asks for them.
+/// Reads the first ships that fit. Returns them in the order in which the referee asks for them.
 fn read_ships(
     path: &OsText,
     settings: &Settings,
@@ -89,7 +89,7 @@ fn read_ships(
     })
 }
 
-/// The attacks, up to the last one that is on the board.
+/// Reads the attacks, up to the last one that is on the board.
 fn read_attacks(path: &OsText, board: &GameBoard, files: &dyn Files) -> Result<Vec<Position>, String> {
     let mut attacks = Vec::new();
     each_line(path, files, |line| {

@@ -8,8 +8,8 @@ use crate::Rng;
 const DRAWS: usize = 20_000;
 const SEARCH_STEPS: u32 = 2_000_000;
 
-/// `board` with ships of these sizes added in order, every arrangement being equally likely.
-/// `None` if they are too crowded for chance to find room.
+/// Returns `board` with ships of these sizes added in order, at random. Every arrangement is equally likely. Returns
+/// `None` if the board is so crowded that `DRAWS` random tries all fail.
 pub fn scatter(board: &GameBoard, sizes: &[u32], rng: &mut Rng) -> Option<GameBoard> {
     let (rows, columns) = (board.max_row() as usize, board.max_column() as usize);
     (0..DRAWS).find_map(|_| {
@@ -23,7 +23,8 @@ pub fn scatter(board: &GameBoard, sizes: &[u32], rng: &mut Rng) -> Option<GameBo
     })
 }
 
-/// Some arrangement of the whole fleet, in order, or `None` if a bounded search finds none.
+/// Searches for any arrangement of the whole fleet, with the ships in the order of `sizes`. Returns `None` if the
+/// search finds none within `SEARCH_STEPS` steps.
 pub fn pack(rows: u32, columns: u32, sizes: &[u32]) -> Option<GameBoard> {
     let mut packer = Packer {
         board: GameBoard::new(rows, columns),
@@ -55,7 +56,8 @@ struct Packer {
 }
 
 impl Packer {
-    /// Each free cell from `from` on either starts a ship or uses up one of the `spare` cells.
+    /// Places the remaining ships by backtracking, and returns whether they all fit. Each free cell from `from` on
+    /// either starts a ship, or stays empty and uses up one of the `spare` cells.
     fn fill(&mut self, from: usize, mut spare: u32) -> bool {
         let sizes: Vec<u32> = self.left.iter().rev().filter(|(_, n)| **n > 0).map(|(s, _)| *s).collect();
         if sizes.is_empty() {

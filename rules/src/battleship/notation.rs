@@ -15,7 +15,7 @@ pub enum Move {
     },
     /// The referee places the rest of the fleet.
     PlaceAtRandom,
-    /// `last` marks the end of a files player's attacks.
+    /// A shot. `last` marks the final attack of a `files:` player.
     Fire {
         at: Position,
         last: bool,

@@ -50,7 +50,7 @@ pub fn options() -> Vec<OptionInfo> {
     ]
 }
 
-/// A map is a TOML file with these same keys.
+/// Battleship's options. A map is a TOML file with these same keys.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
@@ -81,7 +81,7 @@ pub fn configure(options: Options, setup: &mut Setup) -> Result<Settings, String
         shots: options.shots.or(stored.shots).unwrap_or(rows.saturating_mul(columns)),
         from_files,
     };
-    // Any five ships will do, so the default sizes shrink to suit a small board.
+    // Players may choose any sizes, so the default sizes can shrink until they fit a small board.
     while settings.free_sizes && settings.validate().is_err() {
         match settings.fleet.iter_mut().max_by_key(|class| class.size) {
             Some(longest) if longest.size > 1 => longest.size -= 1,

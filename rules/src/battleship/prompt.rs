@@ -1,4 +1,4 @@
-//! How a Battleship seat is asked for its move, be it a program or a person.
+//! How a Battleship seat is asked for its move, whether the player is a program or a person.
 
 use serde_json::{Value, json};
 

@@ -9,7 +9,7 @@ use crate::drawing::{Canvas, CellNotation};
 use crate::scene::Scene;
 use crate::{BySeat, Draw, Game, Info, MoveError, Outcome, Patch, Seat, Seed, Setup, Status};
 
-/// Off-board shots in a row that the course rules drop, before one is illegal.
+/// The course rules ignore this many off-board shots in a row. The next one is illegal.
 const MAX_DROPPED: u32 = 100;
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub(super) struct ShotRecord {
     exhausted: bool,
     dropped: u32,
     pub repeats: u32,
-    /// Repeats that would have been fresh shots with row and column swapped.
+    /// How many of the repeated shots would have been at new cells with row and column swapped.
     pub repeats_fresh_if_swapped: u32,
 }
 
@@ -248,7 +248,7 @@ impl Draw for Battleship {
 
     fn patch(&self, _viewer: Option<Seat>, before: &Scene) -> Option<Patch> {
         let shots = BySeat::from_fn(|seat| self.gunners[seat].last.as_ref());
-        // A shot that was dropped leaves the turn with its shooter.
+        // After an off-board shot is dropped, the same seat shoots again.
         let was_dropped = shots[self.shooter].is_some_and(|shot| shot.result == ShotResult::Off);
         scene::patch(before, if was_dropped { self.shooter } else { self.shooter.other() }, shots)
     }

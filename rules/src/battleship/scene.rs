@@ -1,4 +1,4 @@
-//! Battleship as a scene: each seat's waters are one board.
+//! Battleship as a scene, with one board for each seat.
 
 use super::Position;
 use super::settings::{Class, RuleSet};
@@ -25,7 +25,7 @@ pub fn overview(views: &BySeat<View>) -> Scene {
     compose(&views[Seat::One], BySeat::from_fn(|seat| (&views[seat].own[..], &views[seat].ships[..])))
 }
 
-/// `waters` holds each seat's chart and the ships that can be seen on it.
+/// Builds the scene. `waters` holds each seat's board as rows of text, and the ships that can be seen on it.
 fn compose(view: &View, waters: BySeat<(&[String], &[Placed])>) -> Scene {
     let caption =
         if view.place.is_some() { "The fleets are being placed." } else { "No shot has been fired yet." };
@@ -47,7 +47,9 @@ fn compose(view: &View, waters: BySeat<(&[String], &[Placed])>) -> Scene {
     scene
 }
 
-/// `shots` are each seat's last. It is for a shot that has sunk nothing, and so changes one cell at most.
+/// Returns the patch for the shot that `shooter` has just fired. `shots` holds each seat's last shot.
+///
+/// Only a plain hit or miss gets a patch, because such a shot changes at most one cell.
 pub fn patch(before: &Scene, shooter: Seat, shots: BySeat<Option<&Shot>>) -> Option<Patch> {
     let target =
         |seat: Seat| shots[seat].map(|shot| spot(seat.other(), Position::new(shot.row, shot.column)));

@@ -9,7 +9,7 @@ use crate::text::joined;
 const MAX_SIDE: u32 = 200;
 const MAX_SHIPS: usize = 200;
 const MAX_SHOTS: u32 = 1_000_000;
-/// Under the course rules, both the number of ships and the largest size.
+/// Under the course rules, this is both the number of ships and the largest size of a ship.
 pub const COURSE_LIMIT: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,10 +31,10 @@ pub struct Settings {
     pub rows: u32,
     pub columns: u32,
     pub fleet: Vec<Class>,
-    /// The fleet's sizes are only defaults: each player may choose its own.
+    /// Whether each player may choose its own ship sizes. The sizes in `fleet` are then only defaults.
     pub free_sizes: bool,
     pub shots: u32,
-    /// Seats that fire until their file runs out, whatever `shots` says.
+    /// Whether each seat is a `files:` player. Such a seat fires until its file runs out, whatever `shots` says.
     pub from_files: BySeat<bool>,
 }
 

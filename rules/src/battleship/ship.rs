@@ -7,9 +7,9 @@ use super::Direction;
 /// A cell, counted from `(1,1)` at the top left. It may lie off any board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
-    /// Grows downward.
+    /// The row number, which grows downward.
     pub row: i64,
-    /// Grows to the right.
+    /// The column number, which grows to the right.
     pub column: i64,
 }
 
@@ -37,7 +37,7 @@ impl fmt::Display for Position {
 pub struct Ship {
     /// The first cell.
     pub start: Position,
-    /// Where the other cells lie.
+    /// The direction from `start` to the other cells.
     pub direction: Direction,
     /// The number of cells, counting the start.
     pub size: u32,
@@ -49,12 +49,12 @@ impl Ship {
         Ship { start, direction, size }
     }
 
-    /// Its cells, from the start.
+    /// Returns the ship's cells, beginning with `start`.
     pub fn cells(self) -> impl Iterator<Item = Position> {
         (0..self.size).map(move |distance| self.start.moved(self.direction, distance.into()))
     }
 
-    /// Its top left and bottom right cells.
+    /// Returns the ship's top left cell and its bottom right cell.
     pub fn ends(self) -> (Position, Position) {
         let end = self.start.moved(self.direction, i64::from(self.size) - 1);
         (self.start.min(end), self.start.max(end))

@@ -56,7 +56,8 @@ fn a_repeat_gets_the_same_answer_on_a_board_of_any_size() {
     assert_eq!((board.num_successful_attacks(), board.all_sunk()), (1, false));
 }
 
-/// Both sides have one ship of size 2 at the top left. Returns the results of the shots.
+/// Plays `shots` in a game where both sides have one ship of size 2 at the top left. Returns the game and the results
+/// of the shots.
 fn duel(options: &str, shots: &[&str]) -> (Battleship, Vec<String>) {
     let mut game = start::<Battleship>(&format!("--size=3x3 --fleet=Sloop:2 {options}"), 1);
     let results =

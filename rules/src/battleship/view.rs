@@ -1,4 +1,4 @@
-//! What a Battleship seat knows: its own waters, its own shots and the opponent's last one.
+//! What a Battleship seat knows: its own board, its own shots and the opponent's last shot.
 
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,7 @@ pub struct View {
     pub(super) known: Known,
 }
 
-/// Public knowledge that no player needs each turn.
+/// Facts that are not secret, but that are left out of the JSON because no player needs them on each turn.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Known {
     pub shots: u32,
@@ -44,7 +44,7 @@ pub struct Shot {
     pub row: i64,
     pub column: i64,
     pub result: ShotResult,
-    /// The ship that it sank.
+    /// The ship that this shot sank.
     pub ship: Option<Class>,
 }
 
@@ -57,7 +57,7 @@ pub enum ShotResult {
     Off,
 }
 
-/// A ship by its top left cell.
+/// A ship that has been placed. `row` and `column` give its top left cell.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Placed {
     pub name: String,
@@ -128,10 +128,10 @@ impl View {
         symbol_at(&self.own, at)
     }
 
-    /// The cells from which the next ship fits in `direction`.
+    /// Returns every cell at which a ship of this size can start, when it points in `direction`.
     pub fn starts(&self, size: u32, direction: Direction) -> Vec<Position> {
         let is_free = |cell| self.own_at(cell) == Some(WATER);
-        // The far end is tried first, since most of the long ships that do not fit leave the board.
+        // The far end is tested first, because a long ship that does not fit usually leaves the board.
         let fits = |&start: &Position| {
             is_free(start.moved(direction, i64::from(size) - 1))
                 && Ship::new(start, direction, size).cells().all(is_free)
@@ -145,7 +145,7 @@ fn symbol_at(chart: &[String], at: Position) -> Option<u8> {
     row.as_bytes().get(usize::try_from(at.column - 1).ok()?).copied()
 }
 
-/// Draws waters, with `afloat` for the ship cells that have not been hit.
+/// Draws a board as rows of text. `afloat` is the symbol for ship cells that have not been hit.
 pub(super) fn chart(board: &GameBoard, afloat: u8, show_sunk: bool) -> Vec<String> {
     let columns = board.max_column() as usize;
     let mut cells = vec![WATER; board.max_row() as usize * columns];

@@ -1,4 +1,4 @@
-//! The cards. A new ability is one more entry in [`ABILITIES`].
+//! The ability cards. To add an ability, add an entry to [`ABILITIES`].
 
 use std::fmt;
 
@@ -15,10 +15,10 @@ pub struct Ability {
     pub effect: Effect,
 }
 
-/// What a card aims at, and what it then does for the seat that plays it.
+/// The kind of target that a card takes, and what the card does for the seat that plays it.
 ///
-/// The target is known to be on the board. A refusal must come before any change, and must not
-/// depend on what an unrevealed enemy link is.
+/// The caller has checked that the target is on the board. An effect that refuses must do so before it changes
+/// anything. A refusal must not depend on the identity of an unrevealed enemy link.
 pub enum Effect {
     Untargeted(fn(&mut BoardState)),
     OnLink(fn(&mut BoardState, Seat, LinkId) -> Result<(), &'static str>),
@@ -112,7 +112,7 @@ impl Ability {
         ABILITIES.iter().find(|ability| ability.letter.eq_ignore_ascii_case(&letter))
     }
 
-    /// What follows `ability N`.
+    /// Returns the placeholder for the target that follows `ability N` in a reply.
     pub fn usage(&self) -> &'static str {
         match self.effect {
             Effect::Untargeted(_) => "",

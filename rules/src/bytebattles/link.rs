@@ -9,7 +9,7 @@ use crate::{Direction, Seat};
 
 pub const SIDE: i8 = 8;
 
-/// Row, then column, from 0 at the top left. It may lie off the board.
+/// A square as its row and then its column, counted from 0 at the top left. It may lie off the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Square(pub i8, pub i8);
 
@@ -36,7 +36,7 @@ impl Square {
     }
 }
 
-/// One of the links `a` to `h`, which are player 1's, or `A` to `H`.
+/// Identifies one link. Player 1's links are `a` to `h`, and player 2's are `A` to `H`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LinkId {
     pub owner: Seat,
@@ -52,7 +52,7 @@ impl LinkId {
         Seat::BOTH.into_iter().flat_map(LinkId::of)
     }
 
-    /// The way toward the opponent's edge.
+    /// The direction toward the opponent's edge.
     pub fn forward(self) -> Direction {
         [Direction::Down, Direction::Up][self.owner.index()]
     }
@@ -67,7 +67,7 @@ impl LinkId {
     }
 }
 
-/// What a link is, written `D1` to `V4`.
+/// A link's kind and strength, written `D1` to `D4` for data and `V1` to `V4` for a virus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Identity {
@@ -76,7 +76,7 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// Each side has one of each.
+    /// Returns all eight identities. Each side has one link of each.
     pub fn set() -> [Identity; 8] {
         std::array::from_fn(|index| Identity { is_virus: index >= 4, strength: index as u8 % 4 + 1 })
     }
@@ -109,12 +109,12 @@ impl TryFrom<String> for Identity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Link {
     pub identity: Identity,
-    /// `None` once it has been downloaded.
+    /// The link's square, or `None` once the link has been downloaded.
     pub at: Option<Square>,
-    /// Where it last moved from.
+    /// The square that the link last moved from.
     pub previous: Option<Square>,
     pub revealed: bool,
     pub boosted: bool,
-    /// It has been polarized an odd number of times.
+    /// Whether the link has been polarized an odd number of times.
     pub polarized: bool,
 }

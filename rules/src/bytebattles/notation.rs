@@ -14,7 +14,7 @@ pub type Hand = [&'static Ability; HAND];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Step(LinkId, Direction),
-    /// The card's place in the hand, from 0.
+    /// Plays a card. The number is the card's index in the hand, from 0.
     Card(usize, Target),
 }
 
@@ -32,7 +32,8 @@ impl Action {
             words.split_first().map_or((String::new(), &[][..]), |(verb, rest)| (verb.to_lowercase(), rest));
         let parsed = match &*verb {
             "move" => {
-                // Case tells the sides' links apart, but it says nothing in a reply that is all one case.
+                // A link's letter case normally says which side owns it. If the whole reply is in one case, the link is
+                // taken to be the mover's.
                 let one_case = !reply.contains(char::is_lowercase) || !reply.contains(char::is_uppercase);
                 parse_step(rest, one_case.then_some(mover))
                     .ok_or("write `move LINK up|down|left|right`, with a link from a to h, or A to H")
@@ -78,7 +79,7 @@ impl fmt::Display for Action {
     }
 }
 
-/// With a space before it, unless there is none.
+/// Writes the target with a space before it. `Target::None` writes nothing.
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -89,7 +90,7 @@ impl fmt::Display for Target {
     }
 }
 
-/// Links a to h, on any number of lines.
+/// Parses the identities of links `a` to `h`, which may be spread over any number of lines.
 pub fn parse_links(text: &str) -> Result<[Identity; 8], String> {
     let mut links: Vec<Identity> = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {

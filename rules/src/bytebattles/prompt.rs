@@ -1,4 +1,4 @@
-//! How a ByteBattles seat is asked for its move, be it a program or a person.
+//! How a ByteBattles seat is asked for its move, whether the player is a program or a person.
 
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ use crate::text::{capitalized, joined};
 use crate::tool::Tool;
 use crate::{Guide, Seat};
 
-/// Every way to finish `hand` from `kinds`, in their order.
+/// Lists every way to complete `hand` with cards from `kinds`. The added cards keep the order of `kinds`.
 fn hands(hand: String, kinds: &[Ability]) -> Vec<String> {
     match kinds {
         _ if hand.len() == HAND => vec![hand],

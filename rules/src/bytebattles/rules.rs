@@ -14,7 +14,7 @@ use crate::{BySeat, Draw, Game, Info, MoveError, Outcome, Seat, Seed, Setup, Sta
 const MAX_TURNS: u32 = 1_000_000;
 
 pub enum Move {
-    /// `None` asks for a shuffle.
+    /// The identities of the seat's links, or `None` to have them shuffled.
     Links(Option<[Identity; 8]>),
     Cards(Hand),
     Act(Action),
@@ -100,7 +100,7 @@ impl ByteBattles {
         let touched = before.touched_by(action);
         let spots = touched.iter().map(|square| square.spot());
         let result = self.state.apply(action).map_err(|rule| MoveError::illegal_at(rule, spots))?;
-        // A card goes by its letter: its number would tell the opponent about the rest of the hand.
+        // A card is recorded by its letter, because its number would tell the opponent about the rest of the hand.
         let action = match action {
             Action::Card(slot, target) => {
                 format!("ability {}{target}", before.sides[seat].cards[slot].ability().letter)
@@ -229,7 +229,7 @@ impl Game for ByteBattles {
 
 impl Draw for ByteBattles {
     fn overview(&self) -> Option<Scene> {
-        // Each seat's own side, from its own view, is the whole truth.
+        // Each seat sees all of its own side, so the two own sides together hide nothing.
         Some(scene::of(&View { enemy: self.view(Seat::Two).own, ..self.view(Seat::One) }))
     }
 

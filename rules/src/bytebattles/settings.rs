@@ -7,7 +7,7 @@ use crate::text::{OsText, joined};
 use crate::{BySeat, Occupant, OptionInfo, OptionKind, Setup};
 
 pub const DEFAULT_HAND: &str = "LFDSP";
-/// Stands for links in an order drawn from the seed.
+/// The reply that asks for the links to be shuffled. The order comes from the seed.
 pub const SHUFFLED: &str = "random";
 
 pub fn options() -> Vec<OptionInfo> {
@@ -46,7 +46,8 @@ pub struct Options {
     turns: Option<u32>,
 }
 
-/// Links and cards are in the notation of a reply. Where one is `None`, the player is asked.
+/// The settings of one game. Links and cards are written in the notation of a reply. Where one is `None`, the player is
+/// asked to choose.
 #[derive(Serialize, Deserialize)]
 pub struct Settings {
     pub turns: u32,

@@ -1,13 +1,13 @@
-//! The position, and how links move in it. It is small enough to copy at every node of a search.
+//! The position, and how links move in it. A position is small enough to copy at every node of a search.
 
 use std::ops::{Index, IndexMut};
 
 use super::link::{Identity, Link, LinkId, SIDE, Square};
 use crate::{BySeat, Direction, Seat};
 
-/// Downloads of one kind that end the game.
+/// The game ends when a side has downloaded this many links of one kind.
 pub const GOAL: u8 = 4;
-/// The cards that each side holds.
+/// The number of cards that each side holds.
 pub const HAND: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Terrain {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Card {
-    /// Its place in the list of abilities.
+    /// The card's index in `ABILITIES`.
     pub kind: u8,
     pub used: bool,
 }
@@ -54,7 +54,7 @@ pub(super) enum Destination {
 }
 
 impl BoardState {
-    /// The links and cards are placeholders until each side has chosen.
+    /// Creates the starting position. The links' identities and the cards are placeholders until each side has chosen.
     pub fn new(turns: u32) -> BoardState {
         let side = |owner| {
             let link = |index: usize| Link {
@@ -154,7 +154,8 @@ impl BoardState {
         })
     }
 
-    /// Puts a link on a square: first the firewall acts, and then the battle.
+    /// Puts a link on a square, and says in a word what happened. An enemy firewall acts first, and then any battle is
+    /// fought.
     pub(super) fn land(&mut self, link: LinkId, to: Square) -> &'static str {
         let enemy = link.owner.other();
         if self.terrain(to) == Terrain::Firewall(enemy) {

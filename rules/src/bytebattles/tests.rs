@@ -6,7 +6,7 @@ use super::state::Terrain;
 use crate::properties::{check_properties, play, start};
 use crate::{Game, Rng, Seat, Status, View};
 
-/// Both sides have these, so `a` is V1, `b` D4, `c` V3, `d` V2, `e` D3, `f` V4, `g` D2 and `h` D1.
+/// The links of both sides in these tests: `a` is V1, `b` D4, `c` V3, `d` V2, `e` D3, `f` V4, `g` D2 and `h` D1.
 const LINKS: &str = "V1 D4 V3 V2 D3 V4 D2 D1";
 
 fn disguise(game: &mut ByteBattles, viewer: Seat, rng: &mut Rng) {
@@ -32,7 +32,7 @@ fn id(letter: char) -> LinkId {
 
 struct Rig(ByteBattles);
 
-/// Both sides hold `cards`, and these links stand on these squares.
+/// Sets up a game in which both sides hold `cards`. Each link in `moved` stands on the given row and column.
 fn rig(cards: &str, moved: &[(char, i8, i8)]) -> Rig {
     let mut rig = Rig(start("", 1));
     rig.run(&[LINKS, cards, LINKS, cards].join(";"));
@@ -41,7 +41,7 @@ fn rig(cards: &str, moved: &[(char, i8, i8)]) -> Rig {
 }
 
 impl Rig {
-    /// The last command's result.
+    /// Plays the commands, which are separated by `;`. Returns the result of the last one.
     fn run(&mut self, commands: &str) -> String {
         commands.split(';').map(|command| play(&mut self.0, command).expect(command)).last().unwrap()
     }

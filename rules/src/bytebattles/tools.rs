@@ -22,7 +22,8 @@ fn square(pick: Pick) -> Square {
     Square(row, column)
 }
 
-/// A move off the board is picked as the link's own square again.
+/// Returns the two cells that a person picks to make this move. For a move off the far edge, the second pick is the
+/// link's own square again.
 fn picks(state: &BoardState, link: LinkId, direction: Direction) -> Option<Vec<Pick>> {
     let (from, to) = (state[link].at?, state.aim(link, direction)?);
     let leaves = !to.is_on_board() && direction == link.forward();

@@ -7,14 +7,14 @@ use super::state::{BoardState, Terrain};
 use crate::{Direction, Seat};
 
 impl BoardState {
-    /// The moves open to a side, whether or not it is its turn.
+    /// The legal moves of a side, whether or not it is that side's turn.
     pub fn steps(&self, seat: Seat) -> impl Iterator<Item = Action> {
         let all = LinkId::of(seat).flat_map(|link| Direction::ALL.map(|direction| (link, direction)));
         all.filter(|&(link, way)| self.destination(link, way).is_ok())
             .map(|(link, way)| Action::Step(link, way))
     }
 
-    /// The card plays open to the mover.
+    /// The legal card plays of the seat to move.
     pub fn card_plays(&self) -> Vec<Action> {
         let cards = self.sides[self.mover]
             .cards
@@ -32,7 +32,7 @@ impl BoardState {
         plays.filter(|&play| { *self }.apply(play).is_ok()).collect()
     }
 
-    /// The squares that an action is about, some of which may be off the board.
+    /// The squares that an action involves. Some of them may be off the board.
     pub fn touched_by(&self, action: Action) -> Vec<Square> {
         let squares = match action {
             Action::Step(link, direction) => [self[link].at, self.aim(link, direction)],

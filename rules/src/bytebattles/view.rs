@@ -17,7 +17,7 @@ pub(super) const WALL: char = 'X';
 pub enum Phase {
     Links,
     Cards,
-    /// An ability or a move.
+    /// The seat may play a card or make a move.
     Turn,
     Move,
 }
@@ -51,7 +51,7 @@ pub struct SideView {
     pub viruses: u8,
     pub links: Vec<LinkView>,
     pub firewalls: Vec<Square>,
-    /// The seat's own hand in order. Of the enemy's, only the cards played, by letter.
+    /// For the seat's own side, the whole hand in order. For the enemy, only the played cards, sorted by letter.
     pub cards: Vec<CardView>,
     pub cards_left: usize,
 }
@@ -82,7 +82,8 @@ impl SideView {
         self.links.chunks(4).map(move |links| joined(links.iter().map(entry), " "))
     }
 
-    /// What has been done to the links still on the board, which their letters do not show.
+    /// Returns lines that list the boosted and the revealed links still on the board. The links' letters do not show
+    /// this.
     pub(super) fn status_lines(&self) -> impl Iterator<Item = String> {
         let list = |label: &str, has: fn(&LinkView) -> bool| {
             let names = self.links.iter().filter(|link| link.at.is_some() && has(link)).map(|link| link.name);
@@ -111,7 +112,8 @@ impl View {
         if seat == self.seat { &self.own } else { &self.enemy }
     }
 
-    /// The position with this seat to move. Unknown links are placeholders, and the enemy has no cards.
+    /// Rebuilds the position from this view, with this seat to move. Unknown links get placeholder identities, and the
+    /// enemy has no cards to play.
     pub fn state(&self) -> BoardState {
         let mut state = BoardState::new(self.turns_left);
         (state.mover, state.moves_left, state.may_use_ability) =

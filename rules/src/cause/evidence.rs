@@ -1,4 +1,4 @@
-//! Each way in which a turn can fail, with what was seen.
+//! Each way in which a turn can fail, with the evidence that the referee saw.
 
 use std::time::Duration;
 
@@ -6,14 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::{FaultKind, Mistake, MoveError};
 
-/// `received` is output that did not amount to a reply, and `mistake` is the likely reason.
+/// Why a player's turn failed.
+///
+/// In each variant, `received` is output that did not form a reply, and `mistake` is the likely reason.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cause {
-    /// The rules refused the line that it sent.
+    /// The rules refused the line that the player sent.
     Refused { reply: String, error: MoveError, mistake: Option<Mistake> },
-    /// What it sent is not a line of text.
+    /// The player sent something that is not a valid line of text.
     Garbled { flaw: BadLine, received: String },
-    /// Its time ran out. `answered` counts the turns that it had answered before.
+    /// The player's time ran out. `answered` counts the turns that it had answered before.
     Timeout {
         limit: Duration,
         stall: TimeoutState,
@@ -21,19 +23,19 @@ pub enum Cause {
         received: String,
         mistake: Option<Mistake>,
     },
-    /// It ended. With no `exit`, it only closed its stdout.
+    /// The player's process ended. If `exit` is `None`, the player only closed its stdout.
     Crash {
         exit: Option<Exit>,
         answered: u32,
-        /// The line of its stderr that says most.
+        /// The most informative line of the player's stderr.
         error_summary: Option<String>,
         symptom: Option<Symptom>,
         received: String,
         mistake: Option<Mistake>,
     },
-    /// It broke a limit of the sandbox. With no `exit`, the referee ended it.
+    /// The player broke a limit of the sandbox. If `exit` is `None`, the referee ended the process.
     OverLimit { limit: Limit, exit: Option<Exit>, received: String },
-    /// A failure that a log tells of, whose evidence is gone.
+    /// A failure that was read from a log. The original evidence is no longer available.
     Recorded {
         kind: FaultKind,
         message: String,
@@ -53,48 +55,48 @@ pub enum BadLine {
 /// What a player was doing when its time ran out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TimeoutState {
-    /// This many bytes of its prompt could not be sent, because its input was full.
+    /// The player's input pipe was full, so `unsent` bytes of its prompt could not be sent.
     NotReading {
         unsent: usize,
     },
     /// Part of a line had arrived.
     NoNewline,
-    /// It was waiting for input, and its reply came out once that input was ended.
+    /// The player was waiting for input, and its reply came out once that input was closed.
     Unflushed,
-    /// It was waiting for input, and had no reply ready.
+    /// The player was waiting for input, and had no reply ready.
     WantsMoreInput,
     Computing,
-    /// It was neither running nor reading its input.
+    /// The player was neither running nor reading its input.
     Asleep,
-    /// A signal had stopped it, as reading the terminal does.
+    /// A signal had stopped the player. This happens when a player reads from the terminal.
     Stopped,
-    /// It wrote this many bytes to stderr on this turn.
+    /// The player was flooding stderr, and wrote `bytes` bytes to it on this turn.
     FloodingStderr {
         bytes: usize,
     },
-    /// The system does not say.
+    /// The operating system does not say what the player was doing.
     Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exit {
     Status(i32),
-    /// By its name, such as `SIGSEGV`.
+    /// A signal killed the process. The string is the signal's name, such as `SIGSEGV`.
     Signal(String),
 }
 
-/// What a crash shows of its reason.
+/// A clue to the reason for a crash.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Symptom {
-    /// It had not read a byte of its input.
+    /// The player had not read any of its input.
     ReadNothing,
-    /// Its stderr tells of a module that could not be loaded.
+    /// The player's stderr mentions a module that could not be loaded.
     MissingModule { in_sandbox: bool },
-    /// It ran in the sandbox, and its stderr tells of something that was not allowed.
+    /// The player ran in the sandbox, and its stderr mentions something that was not allowed.
     DeniedBySandbox,
-    /// It was sent text, and its stderr tells of JSON that could not be read.
+    /// The player was sent the text protocol, and its stderr mentions JSON that could not be parsed.
     ExpectedJson,
-    /// It was sent JSON, and failed on its first turn.
+    /// The player was sent the JSON protocol, and failed on its first turn.
     SentJson,
 }
 
@@ -151,7 +153,7 @@ impl Cause {
         }
     }
 
-    /// The name of the signal that the player died of.
+    /// The name of the signal that killed the player.
     pub fn signal(&self) -> Option<&str> {
         match self {
             Cause::Crash { exit: Some(Exit::Signal(name)), .. }
@@ -161,7 +163,8 @@ impl Cause {
         }
     }
 
-    /// One word for the cause, which logs hold and by which faults are grouped. `docs/log.md` lists them.
+    /// Returns a one-word name for the cause. Logs store this name, and faults are grouped by it. `docs/log.md` lists
+    /// the names.
     pub fn name(&self) -> &str {
         if let Some(mistake) = self.mistake() {
             return match mistake {

@@ -1,4 +1,5 @@
-//! Why a turn failed. Logic looks at a [`Cause`]; its words are made from it, and never read back.
+//! Why a turn failed. Code makes its decisions from a [`Cause`]. Messages are made from the cause, and are never
+//! parsed.
 
 mod evidence;
 mod wording;

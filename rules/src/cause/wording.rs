@@ -1,5 +1,5 @@
-//! The words for each cause. A message states what was seen. A hint is given only where the
-//! evidence points to a fix, since no hint is better than a wrong one.
+//! The message and hint for each cause. A message states what was seen. A hint is given only where the evidence points
+//! to a fix, because a wrong hint is worse than none.
 
 use std::fmt;
 
@@ -39,7 +39,7 @@ impl Cause {
         }
     }
 
-    /// The likely fix.
+    /// Returns the likely fix, if the evidence points to one.
     pub fn hint(&self) -> Option<String> {
         if let Some(mistake) = self.mistake() {
             return mistake.advice().map(str::to_owned);

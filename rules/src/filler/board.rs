@@ -5,27 +5,28 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::{Dialect, EMPTY, Map, Piece, Point};
 use crate::protocol::write_line;
 
-/// A cell's neighbours, as (down, right). A set of them is a byte, with a bit for each in this order.
+/// The offsets of a cell's neighbours, as (down, right). A set of neighbours is stored as a byte, with one bit for each
+/// in this order.
 const AROUND: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
 /// Why a piece cannot go somewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Misfit {
     OffBoard(Point),
-    /// It covers a wall or the opponent.
+    /// The piece covers a wall or a cell of the opponent.
     Blocked(Point),
     NoOverlap,
     SecondOverlap(Point, Point),
 }
 
-/// Kept as the text that players are sent, so that a turn's prompt is one copy.
+/// A Filler board. It is stored as the text that players are sent, so writing it into a prompt takes a single copy.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Vec<String>")]
 pub struct Board {
     pub rows: usize,
     pub columns: usize,
     text: Vec<u8>,
-    /// Where in `text` each row's first cell is. Row labels grow wider at 1000.
+    /// The index in `text` of each row's first cell. These are stored because row labels can grow wider at row 1000.
     row_starts: Vec<usize>,
 }
 
@@ -90,7 +91,8 @@ impl Board {
         }
     }
 
-    /// Legal means that exactly one solid cell covers `own`, and all others cover empty cells.
+    /// Checks that a piece can go at `at`. Exactly one solid cell must cover an `own` cell, and all the others must
+    /// cover empty cells.
     pub fn check(&self, solid: &[Point], at: Point, own: u8) -> Result<(), Misfit> {
         let mut overlap = None;
         for cell in solid.iter().map(|&offset| at + offset) {
@@ -121,13 +123,13 @@ impl Board {
         })
     }
 
-    /// The cells of `own` in a row that have empty neighbours, each with the set of those.
+    /// Returns the `own` cells in a row that have empty neighbours. Each cell comes with the set of those neighbours.
     fn frontier(&self, row: usize, own: u8) -> Vec<(Point, u8)> {
         let cells = self.row(row);
         if memchr::memchr(own, cells).is_none() {
             return Vec::new();
         }
-        // These loops have no branch, so each is compiled to test many cells at once.
+        // These loops have no branches, so the compiler can make each one test many cells at once.
         let mut empty_around = vec![0; self.columns];
         for (bit, (down, right)) in AROUND.into_iter().enumerate() {
             let Some(near) = row.checked_add_signed(down as isize).filter(|&near| near < self.rows) else {
@@ -148,7 +150,7 @@ impl Board {
     }
 }
 
-/// The set of the neighbours of `cell` that are in `sorted`.
+/// Returns the set of the neighbours of `cell` that are in `sorted`, with a bit for each entry of `AROUND`.
 fn neighbours_among(sorted: &[Point], cell: Point) -> u8 {
     let is_among =
         |&(row, column): &(i64, i64)| sorted.binary_search(&(cell + Point { row, column })).is_ok();

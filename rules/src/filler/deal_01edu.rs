@@ -1,18 +1,19 @@
-//! The pieces of 01-edu's referee, which seeds Go's `math/rand` afresh from a counter for each draw.
+//! Deals the same pieces as 01-edu's referee. That referee seeds Go's `math/rand` again from a counter for each draw.
 
 use super::{Dialect, Piece};
 use crate::Seed;
 
 const MODULUS: u64 = (1 << 31) - 1;
-/// As (down, right), in the original's order.
+/// The steps by which a piece grows, as (down, right), in the same order as in the original referee.
 const STEPS: [(isize, isize); 8] = [(1, 0), (-1, 0), (0, -1), (1, 1), (-1, -1), (0, 1), (-1, 1), (1, -1)];
-/// Go's first two outputs each add two words of its seeded state. No draw has needed a third.
+/// The words that make up the first two outputs of Go's generator. Each output is the sum of two words of the seeded
+/// state. No draw has been seen to need a third output.
 const OUTPUTS: [[Word; 2]; 2] = [
     [Word::at(333, 0xbfb2_f4d9_68b7_59c3), Word::at(606, 0x39a0_0a3a_31c0_25c6)],
     [Word::at(332, 0x3b7f_c3ad_0d1c_d36b), Word::at(605, 0x7e57_a19b_735e_f03b)],
 ];
 
-/// One word of the state, as a function of the seed.
+/// One word of the Go generator's state, as a function of the seed.
 struct Word {
     multipliers: [u64; 3],
     mask: u64,
@@ -81,7 +82,8 @@ impl Dealer {
         let mut path = Vec::with_capacity(left + 1);
         path.push((self.draw(height - 1), self.draw(width - 1)));
         while let (1.., Some(&(row, column))) = (left, path.last()) {
-            // Every step is written and only an open one is kept, since a branch here is a coin toss.
+            // Every step is written, but only an open one is counted. This avoids a branch that the processor could not
+            // predict.
             let (mut open, mut count) = ([(0, 0); STEPS.len()], 0);
             for (down, right) in STEPS {
                 let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));

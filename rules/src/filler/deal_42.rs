@@ -1,4 +1,5 @@
-//! The pieces of 42's referee. Every draw matters: one seed must deal the same game as the original.
+//! Deals the same pieces as 42's referee. Every random draw must match the original's, so that a seed gives the same
+//! game in both.
 
 use std::hint::select_unpredictable;
 
@@ -12,26 +13,28 @@ const STEPS: [(isize, isize); 8] = [(1, 0), (0, 1), (0, -1), (-1, 0), (1, 1), (-
 #[derive(Clone)]
 pub struct Dealer {
     twister: Box<Mt>,
-    /// See [`Self::draw_cells`].
+    /// The buffer that [`Self::draw_cells`] fills.
     drawn: Vec<u32>,
-    /// The cells that the growing piece may spread to, with a margin of one all round. Few of those drawn are among them.
+    /// Marks the cells that the growing piece may spread to. The grid has a margin of one cell on every side. Only a
+    /// few of the randomly drawn cells are marked here.
     is_within_reach: Vec<bool>,
 }
 
 impl Dealer {
-    /// Seeded as Ruby's `srand` does.
+    /// Creates a dealer, and seeds it as Ruby's `srand` does.
     pub fn new(seed: Seed) -> Dealer {
         let (low, high) = (seed.bits() as u32, (seed.bits() >> 32) as u32);
         let twister = Box::new(if high == 0 { Mt::new(low) } else { Mt::new_with_key([low, high]) });
         Dealer { twister, drawn: Vec::new(), is_within_reach: Vec::new() }
     }
 
-    /// On a smaller board every box is 1 x 1, and such a box is always dealt again.
+    /// Whether a board is large enough to deal pieces for. On a smaller board every piece's box would be 1 x 1. Such a
+    /// piece is always dealt again, so dealing would never end.
     pub fn can_deal(rows: usize, columns: usize) -> bool {
         rows.max(columns) >= 4
     }
 
-    /// Ruby's `rand`.
+    /// Draws a number below `bound`, exactly as Ruby's `rand` does.
     #[inline]
     fn below(&mut self, bound: usize) -> usize {
         match bound {
@@ -53,8 +56,8 @@ impl Dealer {
 
     /// Fills `drawn` with the rows and columns of `count` cells, exactly as `below` would draw them in turn.
     ///
-    /// Dealing is a large part of a turn's cost, and a branch on whether an output is rejected is a coin toss. So
-    /// a rejected one is written too, and then overwritten.
+    /// Dealing is a large part of a turn's cost, and the processor cannot predict whether an output will be rejected.
+    /// To avoid that branch, a rejected output is also written, and the next output overwrites it.
     fn draw_cells(&mut self, count: usize, bounds: [usize; 2]) {
         self.drawn.resize(2 * count, 0);
         if bounds.contains(&1) {
@@ -86,7 +89,7 @@ impl Dealer {
         }
     }
 
-    /// Returns whether anything grew from the first cell.
+    /// Fills the piece, starting from one random cell. Returns whether anything grew from that first cell.
     fn grow(&mut self, piece: &mut Piece) -> bool {
         let (height, width) = (piece.rows, piece.columns);
         self.is_within_reach.clear();
@@ -124,7 +127,8 @@ fn with_margin(width: usize, row: usize, column: usize) -> usize {
     (row + 1) * (width + 2) + column + 1
 }
 
-/// Nothing spreads down from row 0, or right from column 0.
+/// Makes a cell solid, and marks the neighbours that the piece may now spread to. A piece never spreads down from row
+/// 0, or right from column 0.
 fn fill(piece: &mut Piece, is_within_reach: &mut [bool], row: usize, column: usize) {
     piece.fill(row, column, Dialect::FortyTwo.solid_symbol());
     let (at, stride) = (with_margin(piece.columns, row, column), piece.columns + 2);

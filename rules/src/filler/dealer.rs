@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{Dialect, Piece, deal_01edu, deal_42};
 use crate::Seed;
 
-/// Pieces are made in runs. One made between two turns finds the processor's caches cold, and costs far more.
+/// How many pieces are made in one batch. A single piece made between two turns costs far more, because the processor's
+/// caches are then cold.
 const RUN: usize = 32;
 
 /// An endless supply of pieces for a board of one size.
@@ -14,7 +15,7 @@ pub struct Dealer {
     generator: Generator,
     rows: usize,
     columns: usize,
-    /// Each run is written over the last, which spares it the allocations.
+    /// The current batch of pieces. Each batch overwrites the previous one, to avoid new allocations.
     run: [Arc<Piece>; RUN],
     dealt: usize,
 }

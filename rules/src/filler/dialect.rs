@@ -1,4 +1,4 @@
-//! What differs on the wire between the two schools.
+//! The differences between the Filler protocols of the two schools, 42 and 01-edu.
 
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +51,7 @@ impl Dialect {
         self.choose("ROW COLUMN", "X Y (column, then row)")
     }
 
-    /// A row and a column in the dialect's order. It also turns that order back.
+    /// Puts a row and a column in the dialect's order. The same call also converts that order back to row and column.
     pub fn ordered<T>(self, row: T, column: T) -> (T, T) {
         match self {
             Dialect::FortyTwo => (row, column),
@@ -110,7 +110,8 @@ fn numbers_01edu(reply: &str) -> Option<(i64, i64)> {
     let (line, surplus) = reply.split_once('\n').unwrap_or((reply, ""));
     let (x, y) = line.split_once(' ').filter(|_| !line.contains('+'))?;
     let (x, y) = (integer(x)?, integer(y)?);
-    // The original splits all that it has read at spaces, so a surplus runs into Y and makes it 0.
+    // The original referee splits everything that it has read at spaces. Extra text after the line feed therefore joins
+    // Y, which is then read as 0.
     Some((x, if surplus.is_empty() || surplus.starts_with(' ') { y } else { 0 }))
 }
 
@@ -122,7 +123,8 @@ pub fn tokens_42(reply: &str) -> Option<[&str; 2]> {
     tokens.next().is_none().then_some(pair)
 }
 
-/// Ruby's `to_i`: the leading signed integer, in which single underscores may stand, or else 0.
+/// Parses a token as Ruby's `to_i` does. The result is the signed integer at the start of the token, or 0 if there is
+/// none. Single underscores may appear between digits.
 fn leading_integer(token: &str) -> i64 {
     integer(token).unwrap_or_else(|| {
         let (sign, rest) = token.split_at(usize::from(token.starts_with(['+', '-'])));

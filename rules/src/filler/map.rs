@@ -8,7 +8,7 @@ use crate::Seat;
 pub const MAX_SIDE: usize = 2000;
 const WALL: char = '#';
 
-/// A rectangle of printable ASCII characters, at least one each way.
+/// A rectangle of printable ASCII characters, with at least one row and one column.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>")]
 pub struct Map(Vec<String>);
@@ -24,7 +24,7 @@ pub enum MapError {
 }
 
 impl Map {
-    /// Blank lines around the map, and white space after its rows, are not part of it.
+    /// Parses a map. Blank lines around the map, and white space at the end of a row, are ignored.
     pub fn parse(text: &str) -> Result<Map, MapError> {
         let blank_lines = text.lines().take_while(|line| line.trim().is_empty()).count();
         let lines = text.trim_end().lines().skip(blank_lines);
@@ -45,7 +45,7 @@ impl Map {
         &self.0
     }
 
-    /// Rows, then columns.
+    /// Returns the number of rows, then the number of columns.
     pub fn size(&self) -> (usize, usize) {
         (self.0.len(), self.0[0].len())
     }
@@ -54,7 +54,7 @@ impl Map {
         self.0.iter().any(|row| row.contains(char::from(dialect.symbol(seat))))
     }
 
-    /// The dialect whose players have the more start cells on it. 42's wins a tie.
+    /// Guesses the map's dialect: the one in which more seats have a start cell. On a tie, the dialect is 42's.
     pub fn dialect(&self) -> Dialect {
         let starts = |dialect| Seat::BOTH.iter().filter(|&&seat| self.has_start(dialect, seat)).count();
         if starts(Dialect::ZeroOne) > starts(Dialect::FortyTwo) {
@@ -81,7 +81,7 @@ impl Map {
     }
 
     pub fn built_in(name: &str, dialect: Dialect) -> Option<String> {
-        // The schools' maps are empty but for the start cells, given here as row and column.
+        // The schools' maps are empty except for the start cells, which are given here as row and column.
         let (rows, columns, starts) = match (name, dialect) {
             ("map00", Dialect::FortyTwo) => (15, 17, [(8, 2), (12, 14)]),
             ("map01", Dialect::FortyTwo) => (24, 40, [(3, 3), (19, 32)]),
@@ -107,12 +107,12 @@ impl TryFrom<Vec<String>> for Map {
     type Error = MapError;
 
     fn try_from(mut rows: Vec<String>) -> Result<Map, MapError> {
-        // A cell is one byte on the wire.
+        // The protocol sends each cell as one byte, so any character that is not printable ASCII becomes a wall.
         let is_cell = |cell: char| (' '..='~').contains(&cell);
         for row in rows.iter_mut().filter(|row| !row.chars().all(is_cell)) {
             *row = row.chars().map(|cell| if is_cell(cell) { cell } else { WALL }).collect();
         }
-        // The middle length, so that a wrong first row is blamed and not all the others.
+        // Expect the median length. If only the first row is wrong, the error then names that row.
         let mut lengths: Vec<usize> = rows.iter().map(String::len).collect();
         lengths.sort_unstable();
         let expected = lengths.get(lengths.len() / 2).copied().unwrap_or(0);

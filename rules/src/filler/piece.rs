@@ -24,7 +24,7 @@ impl Piece {
         piece
     }
 
-    /// Makes it blank, and of this size.
+    /// Clears the piece, and gives it this size.
     pub fn reset(&mut self, rows: usize, columns: usize) {
         (self.rows, self.columns) = (rows, columns);
         self.solid.clear();
@@ -50,7 +50,7 @@ impl Piece {
         &self.solid
     }
 
-    /// The same shape with no empty edges.
+    /// Returns the same shape without the empty rows and columns at its edges.
     pub fn trimmed(&self, symbol: u8) -> Piece {
         let solid = self.solid();
         let span = |along: fn(&Point) -> i64| {

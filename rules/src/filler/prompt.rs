@@ -1,4 +1,4 @@
-//! How a Filler seat is asked for its move, be it a program or a person.
+//! How a Filler seat is asked for its move, whether the player is a program or a person.
 
 use serde_json::{Value, json};
 
@@ -36,7 +36,7 @@ impl crate::View for View {
     }
 
     fn tools(&self) -> Vec<Tool> {
-        // The piece is held by a solid cell, since its corner may have to hang off the board.
+        // The pointer holds the piece by a solid cell, because the piece's corner may have to lie off the board.
         let (solid, dialect) = (self.piece.solid(), self.dialect);
         let Some(&grip) = solid.get(solid.len() / 2) else { return Vec::new() };
         let hint = "Cover exactly one cell of yours. The piece turns green where it fits.";

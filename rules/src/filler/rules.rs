@@ -16,20 +16,20 @@ use crate::{
 
 #[derive(Clone)]
 pub struct Filler {
-    /// Player 1's view. Nothing is hidden but the pieces to come, so it is all the state there is.
+    /// Player 1's view, which also serves as the position. Filler hides nothing except the pieces to come.
     pub(super) state: View,
-    /// `None` if the game is being read from another referee's output, which gives the pieces.
+    /// The source of pieces. This is `None` if the game is read from another referee's output, which gives the pieces.
     pub(super) dealer: Option<Dealer>,
     solo: bool,
     scores: BySeat<u32>,
-    /// The seat stopped on a move whose only flaw was to cross the edge.
+    /// Whether each seat stopped on a move that was illegal only because it crossed the edge of the board.
     pub(super) stopped_over_edge: BySeat<bool>,
-    /// How a seat failed, if it did not stop by its own reply.
+    /// How each seat failed, if it was stopped by a crash, a timeout or a limit rather than by its own reply.
     failures: BySeat<Option<&'static str>>,
 }
 
 impl Filler {
-    /// A game that another referee ran. Each piece comes from [`Self::hand`].
+    /// Creates a game that follows one run by another referee. The caller supplies each piece with [`Self::hand`].
     pub fn observed(settings: Settings) -> Filler {
         let Settings { dialect, solo, patches, map } = settings;
         let board = Board::new(&map, dialect);
@@ -49,7 +49,7 @@ impl Filler {
         self.state.piece = Arc::new(piece);
     }
 
-    /// Accepts a move that only 42's own referee allows, given the board that it printed.
+    /// Accepts a move that only 42's own referee allows. `map` is the board that this referee printed after the move.
     pub fn overrule(&mut self, map: &Map) {
         let Some(seat) = self.state.to_move else { return };
         let mut board = Board::new(map, self.state.dialect);

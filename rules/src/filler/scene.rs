@@ -32,7 +32,8 @@ pub fn of(view: &View) -> Scene {
     scene
 }
 
-/// The last move of a game takes the inset away, which a patch cannot.
+/// Returns the patch for the latest move. The final move of a game gets no patch, because that move removes the inset
+/// and a patch cannot do that.
 pub fn patch(view: &View, before: &Scene) -> Option<Patch> {
     let (seat, at) = view.last_move?;
     let (mut territory, mut cells) = (before.territory?, Vec::new());

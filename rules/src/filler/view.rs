@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Board, Dialect, Patches, Piece, Point};
 use crate::{BySeat, Seat};
 
-/// The large parts are shared with the game, so making a view copies almost nothing.
+/// One seat's view of the game. The large parts are shared with the game, so making a view copies almost nothing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct View {
     pub seat: Seat,
@@ -49,7 +49,8 @@ impl View {
         self.board.placements(&self.piece, self.dialect.symbol(self.seat)).filter(allowed)
     }
 
-    /// Writes the board. With `latest`, the latest move is in lower case, as it always is for 01-edu.
+    /// Writes the board. If `latest` is true, the latest move is in lower case. In the 01-edu dialect, each seat's last
+    /// piece is always in lower case.
     pub fn write_board(&self, latest: bool, out: &mut Vec<u8>) {
         let moved_last = |seat| latest && self.last_move.is_some_and(|(mover, _)| mover == seat);
         let shown =

@@ -1,4 +1,4 @@
-//! What a log keeps of a game's folder, which is enough to show the game without it.
+//! What a log keeps about a game's folder. This is enough to show the game without the folder.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,22 +10,23 @@ pub struct Description {
     pub about: String,
     pub help: String,
     pub secrets: bool,
-    /// As it was typed. It is only ever shown, and nothing is run from it.
+    /// The folder's path, as the user typed it. The path is only ever shown, and nothing is run from it.
     pub folder: OsText,
     /// A hash of the rules' files.
     pub digest: String,
-    /// A hash of their source files alone, which is what older logs and results hold as their digest.
+    /// A hash of the rules' source files alone. Older logs and results hold this hash as their digest.
     #[serde(skip)]
     pub digest_of_sources: String,
 }
 
 impl Description {
-    /// Whether a digest that was stored with some games is that of these rules.
+    /// Whether `stored`, a digest that was saved with some games, identifies these rules.
     pub fn has_digest(&self, stored: &str) -> bool {
         stored == self.digest || stored == self.digest_of_sources
     }
 
-    /// Describes the game called `name` that has these rules. A log does not hold the game's options.
+    /// Builds the `Info` of the game called `name` that has these rules. The list of options is empty, because a log
+    /// does not hold it.
     pub fn info(&self, name: &str) -> Info {
         Info {
             name: printable(name).into_owned(),

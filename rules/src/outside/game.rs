@@ -1,4 +1,4 @@
-//! A position that a [`Judge`] has stated, with the means to ask for the next one.
+//! A game whose positions are stated by a [`Judge`]. It holds the current position, and asks the judge for the next.
 
 use std::sync::{Arc, Mutex};
 
@@ -18,10 +18,10 @@ pub enum Verdict {
     Refused(MoveError),
 }
 
-/// A rules program, or a log of what one said.
+/// Decides what each reply does. A judge is either a rules program, or a log of what such a program said.
 pub trait Judge: Send {
     /// Judges `reply` in `position`, which came after the first `moves` moves of the game.
-    /// A game's copies share its judge, so it may be asked about an earlier position again.
+    /// Clones of a game share one judge, so the judge may be asked about an earlier position again.
     fn judge(&mut self, moves: usize, position: &Arc<Position>, reply: &str) -> Result<Verdict, RulesError>;
 }
 
@@ -46,8 +46,8 @@ struct StatedGame {
 }
 
 impl StatedGame {
-    /// Finds the listed move that `reply` stands for.
-    /// As in our own games, commas, brackets and spaces are all alike, and case does not matter.
+    /// Returns the listed move that `reply` stands for, or the trimmed reply if no single move matches. As in our own
+    /// games, commas, brackets and spaces all separate words, and case does not matter.
     fn as_listed<'a>(&'a self, reply: &'a str) -> &'a str {
         let reply = reply.trim();
         if self.position.replies().any(|legal| legal == reply) {

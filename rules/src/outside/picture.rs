@@ -13,7 +13,7 @@ const LONGEST_SIDE: usize = 200;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Picture {
-    /// A character for each cell.
+    /// The board's rows, with one character for each cell.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub board: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -72,7 +72,7 @@ pub fn spot([row, column]: [i64; 2]) -> Spot {
 }
 
 impl Picture {
-    /// Of its longest row. Shorter ones end in cells that are not part of the board.
+    /// Returns the length of the longest row. Shorter rows are padded with cells that are not part of the board.
     pub fn columns(&self) -> usize {
         self.board.iter().map(|row| row.chars().count()).max().unwrap_or(0)
     }

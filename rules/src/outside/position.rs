@@ -13,12 +13,13 @@ const LONGEST_REPLY: usize = 1000;
 const MOST_CLICKS: usize = 2;
 const PROMPTS_OWN_WORDS: [&str; 4] = ["bank", "end", "go", "legal"];
 
-/// The rules program has a bug. No player is to blame, and the game has no result.
+/// An error that means that the rules program has a bug. No player is to blame, and the game has no result.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct RulesError(pub String);
 
-/// Lists have an entry for each seat, so that a later version can have more seats.
+/// A position as a rules program states it. Values for the seats are lists with an entry for each seat, so that a later
+/// version can have more seats.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Position {
@@ -29,7 +30,7 @@ pub struct Position {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<Ending>,
     pub scores: BySeat<u32>,
-    /// What the move that led here did.
+    /// The result of the move that led to this position.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,7 +41,7 @@ pub struct Position {
     pub draw: Option<Picture>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub draws: Option<BySeat<Picture>>,
-    /// Only the first position's counts.
+    /// How each character of the board is drawn. Only the legend of the first position is used.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub legend: BTreeMap<char, Symbol>,
 }
@@ -49,7 +50,7 @@ pub struct Position {
 #[serde(untagged, expecting = r#"a legal move is a string, or {"reply": "...", "cells": [[row, column]]}"#)]
 pub enum LegalMove {
     Reply(String),
-    /// `cells` are clicked in turn. A null row or column stands for any.
+    /// A move that a person makes by clicking `cells` in order. A null row or column matches any row or column.
     Clickable {
         reply: String,
         cells: Vec<[Option<u16>; 2]>,
@@ -90,7 +91,8 @@ impl Position {
         }
     }
 
-    /// The error says how the position contradicts itself, or the game's `secrets` setting.
+    /// Checks that the position is valid. The error says what is wrong, such as how the position contradicts itself or
+    /// the game's `secrets` setting.
     pub fn check(&self, has_secrets: bool) -> Result<(), String> {
         let require = |holds: bool, problem: &str| if holds { Ok(()) } else { Err(problem.to_owned()) };
         require(

@@ -1,4 +1,4 @@
-//! Rules that are known only from a log, so that no game can begin under them.
+//! Rules that are known only from a log. They can describe a game, but cannot start one.
 
 use serde_json::Value;
 

@@ -1,4 +1,4 @@
-//! One seat's part of a stated position.
+//! One seat's view of a position that a rules program has stated.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -14,7 +14,8 @@ use crate::text::joined;
 use crate::tool::{Pick, PickMode, Tool};
 use crate::{Guide, Info, Seat, View};
 
-/// With more moves that have no cells, a person types one.
+/// The most buttons to offer for moves that have no cells to click. If there are more such moves, a person types one
+/// instead.
 const MOST_BUTTONS: usize = 40;
 
 /// What stays the same throughout one game.
@@ -35,7 +36,8 @@ impl SeatView {
         self.position.views.as_ref().map(|views| &views[self.seat]).or(self.position.view.as_ref())
     }
 
-    /// The moves of the seat to move may give its secrets away, so no other seat has them.
+    /// Returns the legal moves if this seat is to move. Another seat gets none, because the list could reveal the
+    /// mover's secrets.
     fn legal(&self) -> &[LegalMove] {
         if self.position.to_move == Some(self.seat) { &self.position.legal } else { &[] }
     }
@@ -110,7 +112,7 @@ impl View for SeatView {
         write_line(out, "go move");
     }
 
-    /// A reply may be stated several times, for several ways to click it.
+    /// Lists each legal reply once. The rules program may state a reply several times, once for each way to click it.
     fn legal_moves(&self) -> Vec<String> {
         let mut seen = BTreeSet::new();
         self.legal()
@@ -121,7 +123,7 @@ impl View for SeatView {
             .collect()
     }
 
-    /// With no picture, it is the view as text.
+    /// Draws the seat's picture. If there is no picture, the scene shows the view as text.
     fn scene(&self) -> Scene {
         let legend = &self.opening.position.legend;
         let Some(picture) = self.picture() else {

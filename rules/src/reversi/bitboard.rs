@@ -1,4 +1,4 @@
-//! Move generation on sets of cells. It imports nothing of ours, so that a benchmark can include it.
+//! Move generation on sets of cells. This module imports nothing else from gridref, so that a benchmark can include it.
 //!
 //! Cell (q, r) is bit `(r + radius) * STRIDE + (q + radius)`. Each row has a spare bit after it,
 //! so that no run wraps into the next row.
@@ -18,13 +18,13 @@ pub trait Bits:
 {
     const MAX_RADIUS: usize;
     const STRIDE: usize = 2 * Self::MAX_RADIUS + 2;
-    /// The three axes, as distances between bits.
+    /// For each of the three axes, the distance in bits between neighbouring cells.
     const AXES: [usize; 3] = [1, Self::STRIDE - 1, Self::STRIDE];
     const NONE: Self;
     const FIRST: Self;
 
     fn count(self) -> u32;
-    /// The lowest first.
+    /// Returns the set as 64-bit words, lowest first.
     fn words(self) -> impl Iterator<Item = u64>;
     fn has(&self, index: usize) -> bool;
     fn insert(&mut self, index: usize);
@@ -33,7 +33,7 @@ pub trait Bits:
         Self::FIRST << index
     }
 
-    /// In rising order.
+    /// Returns the indices of the set's cells, in rising order.
     fn indices(self) -> impl Iterator<Item = usize> {
         let (mut words, mut word, mut base) = (self.words().enumerate(), 0_u64, 0);
         std::iter::from_fn(move || {
@@ -102,7 +102,7 @@ macro_rules! wide_bits {
 wide_bits!(Medium, 10);
 wide_bits!(Large, 50);
 
-/// A position, from the side of the player to move.
+/// A position as the player to move sees it. `own` holds that player's discs.
 #[derive(Clone, Copy)]
 pub struct Discs<B> {
     pub own: B,
@@ -121,7 +121,7 @@ pub fn cells(radius: i64) -> impl Iterator<Item = (i64, i64)> {
 }
 
 impl<B: Bits> Discs<B> {
-    /// `holder` says whether a cell is the mover's, or gives `None` if it is empty.
+    /// Builds a position. `holder` says whether a cell holds the mover's disc, or returns `None` for an empty cell.
     pub fn new(radius: i64, holder: impl Fn(i64, i64) -> Option<bool>) -> Self {
         let mut discs = Discs { own: B::NONE, other: B::NONE, empty: B::NONE };
         for (q, r) in cells(radius) {
@@ -143,14 +143,14 @@ impl<B: Bits> Discs<B> {
         })
     }
 
-    /// The opposing discs in an unbroken run from any cell of `from`, by `step`.
+    /// Returns the opposing discs that lie in an unbroken run from any cell of `from`, in the direction of `step`.
     #[inline(always)]
     fn runs(&self, from: B, step: impl Fn(B, usize) -> B) -> B {
         let (mut reached, mut through, mut far) = (step(from, 1) & self.other, self.other, 1);
         // Each round doubles the length covered.
         while far < 2 * B::MAX_RADIUS - 1 {
             let further = step(reached, far) & through;
-            // On a wide board a round is costly, and most runs are short.
+            // Stop early on a wide board, where a round is costly and most runs are short.
             if B::MAX_RADIUS > Small::MAX_RADIUS && further == B::NONE {
                 break;
             }
@@ -184,7 +184,7 @@ impl<B: Bits> Discs<B> {
         flips
     }
 
-    /// The position after a legal move, from the other side.
+    /// Returns the position after a legal move, as the other player sees it.
     pub fn after(&self, index: usize) -> Self {
         let (disc, flips) = (B::only(index), self.flips(index));
         Discs { own: self.other ^ flips, other: self.own | flips | disc, empty: self.empty ^ disc }

@@ -9,7 +9,7 @@ use crate::MoveError;
 use crate::notation::{integer, words};
 use crate::scene::Spot;
 
-/// A cell if `q + r + s` is 0. A reply may name one for which it is not.
+/// Cube coordinates. They name a cell only if `q + r + s` is 0, which need not be true of a player's reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hex {
     pub q: i64,

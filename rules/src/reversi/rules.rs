@@ -44,16 +44,16 @@ pub struct Settings {
 #[derive(Clone)]
 pub struct Reversi {
     pub(super) radius: i64,
-    /// From the side of `mover`.
+    /// The position as `mover` sees it.
     pub(super) discs: Discs<Large>,
     pub(super) mover: Seat,
     pub(super) last: BySeat<Option<Move>>,
-    /// The latest choice that a player made, which an automatic pass is not.
+    /// The latest move that a player chose. An automatic pass does not count.
     pub(super) latest: Option<(Seat, Move)>,
     passes: u8,
     /// The mover's legal moves.
     moves: Large,
-    /// The discs that the latest choice placed or flipped.
+    /// The discs that the `latest` move placed or flipped.
     turned: Large,
 }
 
@@ -68,7 +68,7 @@ impl Reversi {
         }
     }
 
-    /// The cell's bit, if a disc may go there.
+    /// Checks that the mover may place a disc on `hex`, and returns the index of that cell's bit.
     pub(super) fn check(&self, hex: Hex) -> Result<usize, MoveError> {
         let (radius, sum) = (self.radius, hex.q + hex.r + hex.s);
         if sum != 0 {

@@ -8,7 +8,7 @@ fn has_the_shared_properties() {
     check_properties::<Reversi>("--size=3", |_, _, _| {});
 }
 
-/// Sequences of exactly `depth` moves, in which a forced pass is a move.
+/// Counts the sequences of exactly `depth` moves. A forced pass counts as a move.
 fn perft<B: Bits>(discs: &Discs<B>, depth: usize) -> u64 {
     match discs.moves() {
         _ if depth == 0 => 1,

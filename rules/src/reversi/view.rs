@@ -21,7 +21,7 @@ pub struct View {
     pub you: Option<Move>,
     pub opponent: Option<Move>,
     pub score: [u32; 2],
-    /// The text rendering: each row indented by its distance from the middle one.
+    /// The board as text. Each row is indented by its distance from the middle row.
     pub board: Vec<String>,
     #[serde(skip)]
     pub(super) to_move: Option<Seat>,
@@ -36,7 +36,7 @@ impl View {
         Seat::BOTH.into_iter().find(|&seat| SYMBOLS[seat] == symbol)
     }
 
-    /// The position from the side of `mover`.
+    /// Returns the position as `mover` sees it.
     pub fn discs<B: Bits>(&self, mover: Seat) -> Discs<B> {
         Discs::new(self.radius, |q, r| self.holder(q, r).map(|holder| holder == mover))
     }
@@ -78,7 +78,7 @@ impl crate::View for View {
         write_line(out, "go move");
     }
 
-    /// `pass` is always legal, and is left out.
+    /// Lists the legal placements. `pass` is always legal, and is left out.
     fn legal_moves(&self) -> Vec<String> {
         self.hexes(self.discs::<Large>(self.seat).moves()).map(|hex| Move::Place(hex).to_string()).collect()
     }

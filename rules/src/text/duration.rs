@@ -4,7 +4,7 @@ use std::time::Duration;
 
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
-/// `500ms`, `2s`, or a bare number of seconds.
+/// Parses a time such as `500ms`, `2s`, or a bare number of seconds.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let parsed = match text.parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
@@ -16,12 +16,12 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     }
 }
 
-/// One word that [`parse_duration`] reads back.
+/// Formats a time as one word that [`parse_duration`] can read back.
 pub fn format_duration(duration: Duration) -> String {
     humantime::format_duration(duration).to_string().replace(' ', "")
 }
 
-/// Milliseconds, to the microsecond.
+/// Converts a time to milliseconds, with a precision of one microsecond.
 pub fn milliseconds(duration: Duration) -> f64 {
     duration.as_micros() as f64 / 1000.0
 }

@@ -1,4 +1,4 @@
-//! Helpers for text that know no game and touch no file.
+//! Helpers for text. They do not depend on any game, and do no file I/O.
 
 mod duration;
 mod lock;

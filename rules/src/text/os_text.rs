@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-/// Like a `PathBuf`, but it can always be serialized, and loses nothing on the way.
+/// A string like `PathBuf`, except that it can always be serialized without loss, even if it is not UTF-8.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
 pub struct OsText(OsString);
@@ -35,7 +35,7 @@ impl From<OsText> for Stored {
 }
 
 impl OsText {
-    /// The same with `prefix` before it.
+    /// Returns this text with `prefix` before it.
     pub fn prefixed(&self, prefix: &str) -> OsText {
         let mut whole = OsString::from(prefix);
         whole.push(&self.0);

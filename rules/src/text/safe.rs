@@ -1,8 +1,9 @@
-//! Someone else's text, made safe to show.
+//! Makes untrusted text safe to show.
 
 use std::borrow::Cow;
 
-/// One line, with nothing left in it that a terminal would obey.
+/// Returns `text` as one line that is safe to print in a terminal. Tabs become spaces. Other control characters, and
+/// those that change the direction of text, are escaped.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let obeyed = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(obeyed) {
@@ -16,12 +17,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(text.chars().map(escape).collect())
 }
 
-/// As [`printable`] for several lines, each put after `prefix` and ended with a line feed.
+/// Applies [`printable`] to each line of `text`. Each line gets `prefix` before it and a line feed after it.
 pub fn indented(text: &str, prefix: &str) -> String {
     text.lines().map(|line| format!("{prefix}{}\n", printable(line))).collect()
 }
 
-/// Quoted, escaped and cut short, for use in a message.
+/// Quotes and escapes `text` for use in a message. A long text is cut short.
 pub fn quoted(text: &str) -> String {
     const SHOWN: usize = 80;
     match text.char_indices().nth(SHOWN) {
@@ -30,7 +31,7 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
-/// The end of a text, with a line that says how much is left out.
+/// Returns the last `most` lines of `text`. If any lines are left out, an extra first line says how many.
 pub fn last_lines(text: &str, most: usize) -> String {
     let lines: Vec<&str> = text.lines().collect();
     match lines.len().checked_sub(most) {
@@ -39,7 +40,8 @@ pub fn last_lines(text: &str, most: usize) -> String {
     }
 }
 
-/// A cell of a CSV file. A spreadsheet would run one that begins like a formula, so that gets a leading `'`.
+/// Makes `text` safe as a cell of a CSV file. Text that begins like a formula gets a leading `'`, because a spreadsheet
+/// would otherwise run it.
 pub fn spreadsheet_text(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{text}")

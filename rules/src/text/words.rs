@@ -1,13 +1,13 @@
-//! Small pieces of English.
+//! Helpers for writing English messages.
 
 use super::quoted;
 
-/// Values with a separator between them.
+/// Joins values into one string, with a separator between them.
 pub fn joined<T: ToString>(values: impl IntoIterator<Item = T>, separator: &str) -> String {
     values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join(separator)
 }
 
-/// `1 game` or `2 games`.
+/// Formats a count with its noun, such as `1 game` or `2 games`.
 pub fn counted(count: impl ToString, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
@@ -18,7 +18,7 @@ pub fn capitalized(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// The message for a name that is not among `known`, with the nearest one if it is close.
+/// Returns the error message for a name that is not among `known`. It suggests the nearest name, if that one is close.
 pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let likeness = |other: &str| strsim::jaro(&name.to_lowercase(), &other.to_lowercase());

@@ -1,4 +1,5 @@
-//! Fires at the cell that the most fleets consistent with its shots would cover.
+//! The Battleship champion. It considers the enemy fleets that agree with its shots so far, and fires at the cell that
+//! most of them cover.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +7,14 @@ use crate::games::Rng;
 use crate::games::battleship::view::{HIT, View, WATER};
 use crate::games::battleship::{Position, RuleSet};
 
-/// Fleets drawn for each unit of effort.
+/// How many random fleets are drawn for each unit of effort.
 const FLEETS: usize = 300;
-/// When ships are weighed one by one, how much likelier each hit that it covers makes a placement.
+/// When ships are weighed one by one, each hit that a placement covers makes it this many times as likely.
 const HIT_WEIGHT: f64 = 6.0;
 
-/// Past this much work, by [`Chart::work_on`], whole fleets are not drawn and ships of one size are weighed together.
-/// Below it, sums are made ship by ship, in an order that decides ties and so must never change.
+/// A limit on the work, as estimated by [`Chart::work_on`]. Above the limit, whole fleets are not drawn, and ships of
+/// the same size are weighed together. Below it, the sums are made ship by ship. The order of those sums decides ties,
+/// so it must never change.
 const MOST_WORK: usize = 30_000_000_000;
 
 /// A ship's cells, as indices into the chart.
@@ -40,7 +42,7 @@ struct Chart {
 }
 
 impl Chart {
-    /// Where a ship that is afloat could lie.
+    /// Returns every place where a ship of this size could lie, if it is still afloat.
     fn berths(&self, size: usize) -> Vec<ShipCells> {
         let rows = self.cells.len() / self.columns;
         let across = (0..self.cells.len()).filter(|first| first % self.columns + size <= self.columns);
@@ -52,7 +54,7 @@ impl Chart {
         all.map(|(first, stride)| ShipCells { first, stride, size }).filter(possible).collect()
     }
 
-    /// The berths on an empty board, times the square of the size.
+    /// Estimates the work for one ship: its number of places on an empty board, times the square of its size.
     fn work_on(&self, size: usize) -> usize {
         let (rows, columns) = (self.cells.len() / self.columns, self.columns);
         (rows * (columns + 1).saturating_sub(size) + columns * (rows + 1).saturating_sub(size)) * size * size
@@ -67,7 +69,7 @@ impl Chart {
 pub struct Odds {
     chart: Chart,
     weights: Vec<f64>,
-    /// What turns a weight into a share of the ship cells that are yet to be found.
+    /// The factor that turns a cell's weight into its share of the ship cells that have not been found yet.
     scale: f64,
 }
 
@@ -81,7 +83,7 @@ impl Odds {
         Some(Position::new((best / chart.columns) as i64 + 1, (best % chart.columns) as i64 + 1))
     }
 
-    /// The hits to expect from a shot at each cell, or `None` where there has been one.
+    /// Returns the expected hits from a shot at each cell, row by row. A cell that has already been fired at is `None`.
     pub fn rows(&self) -> Vec<Vec<Option<f64>>> {
         let hits = |(cell, weight): (&u8, &f64)| (*cell == WATER).then_some((weight * self.scale).min(1.0));
         let all: Vec<_> = self.chart.cells.iter().zip(&self.weights).map(hits).collect();
@@ -102,7 +104,7 @@ pub fn odds(view: &View, rng: &mut Rng, effort: usize) -> Option<Odds> {
     let ships: Vec<&[ShipCells]> = sizes.iter().map(|size| &*by_size[size].0).collect();
     let is_vast =
         view.fleet.iter().map(|class| chart.work_on(class.size as usize)).sum::<usize>() > MOST_WORK;
-    // The course rules announce no sinking and fix no sizes, so whole fleets cannot be drawn.
+    // Whole fleets cannot be drawn under the course rules, which neither announce sunk ships nor fix the ships' sizes.
     let is_chasing = view.rules == RuleSet::Classic && chart.cells.contains(&HIT);
     let drawn = (is_chasing && !is_vast).then(|| draw_fleets(&chart, &ships, effort * FLEETS, rng));
     let weights = drawn.filter(|odds| odds.iter().any(|&odds| odds > 0.0)).unwrap_or_else(|| match is_vast {
@@ -116,7 +118,8 @@ pub fn odds(view: &View, rng: &mut Rng, effort: usize) -> Option<Odds> {
     Some(Odds { chart, weights, scale: unfound.max(1) as f64 / total.max(f64::MIN_POSITIVE) })
 }
 
-/// Each cell's odds, as if the ships could not get in each other's way. Each kind comes with how many there are.
+/// Computes each cell's odds one ship at a time, as if ships could overlap. Each item of `ships` holds the possible
+/// places of one kind of ship, and the number of ships of that kind.
 fn weigh_singly<'a>(chart: &Chart, ships: impl Iterator<Item = (&'a [ShipCells], f64)>) -> Vec<f64> {
     let mut odds = vec![0.0; chart.cells.len()];
     for (berths, count) in ships {
@@ -130,8 +133,8 @@ fn weigh_singly<'a>(chart: &Chart, ships: impl Iterator<Item = (&'a [ShipCells],
     odds
 }
 
-/// Each cell's odds over whole fleets. The hits are covered first, and each fleet is weighted
-/// by the number of choices that led to it, which makes all consistent fleets count alike.
+/// Estimates each cell's odds by drawing whole fleets at random. Each draw first places ships over the known hits. The
+/// fleet is then weighted by the number of choices that led to it, so that all consistent fleets count equally.
 fn draw_fleets(chart: &Chart, ships: &[&[ShipCells]], draws: usize, rng: &mut Rng) -> Vec<f64> {
     let hits: Vec<usize> = (0..chart.cells.len()).filter(|&cell| chart.cells[cell] == HIT).collect();
     let through = |hit: usize| -> Vec<(usize, ShipCells)> {
@@ -147,7 +150,7 @@ fn draw_fleets(chart: &Chart, ships: &[&[ShipCells]], draws: usize, rng: &mut Rn
         .map(|berths| berths.iter().copied().filter(|&berth| chart.hits(berth) == 0).collect())
         .collect();
     let mut odds = vec![0.0; chart.cells.len()];
-    // The number of the latest draw that covered each cell, which saves clearing it.
+    // For each cell, the number of the latest draw that covered it. This avoids clearing the list between draws.
     let mut covered = vec![0; chart.cells.len()];
     for draw in 1..=draws {
         let mut fleet: Vec<Option<ShipCells>> = vec![None; ships.len()];
@@ -163,7 +166,7 @@ fn draw_fleets(chart: &Chart, ships: &[&[ShipCells]], draws: usize, rng: &mut Rn
                 if let Some(&&(ship, berth)) = rng.pick(&open) {
                     berth.cells().for_each(|cell| covered[cell] = draw);
                     fleet[ship] = Some(berth);
-                    // Relative to a ship that covers no hit, so that a large fleet's weight stays finite.
+                    // The weight is relative to a ship that covers no hit, so that a large fleet's weight stays finite.
                     weight /= unhit[ship].len().max(1) as f64;
                 }
             }

@@ -1,4 +1,5 @@
-//! A checkerboard until a hit, then its neighbours, then along the line.
+//! The `hunter` player. It fires in a checkerboard pattern until it hits. It then tries the neighbours of the hit, and
+//! follows a line of hits.
 
 use crate::games::Rng;
 use crate::games::battleship::view::{HIT, View};

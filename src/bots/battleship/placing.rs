@@ -5,7 +5,8 @@ use crate::games::battleship::notation::Move;
 use crate::games::battleship::view::{SHIP, View};
 use crate::games::battleship::{Direction, Position, Ship};
 
-/// Anywhere that touches no other ship, so that the shots around one do not stumble on the next.
+/// Picks a random place for the next ship that touches no other ship. The enemy's shots around one ship then do not hit
+/// another by luck.
 pub fn apart(view: &View, rng: &mut Rng) -> Option<Move> {
     let size = view.place.as_ref()?.size;
     let is_clear =

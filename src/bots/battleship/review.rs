@@ -1,4 +1,4 @@
-//! Rates a shot by its odds, whatever came of it.
+//! Rates a shot by its chance of hitting, whether or not it did hit.
 
 use super::champion::odds;
 use crate::games::Rng;

@@ -1,4 +1,4 @@
-//! The players by name.
+//! The built-in Battleship players, by name.
 
 use super::{champion, hunter, placing, review};
 use crate::bots::strategy::{champion_effort, draw_heat, drawing, from_view};
@@ -33,7 +33,8 @@ pub const BUILTINS: Builtins = Builtins {
     reviewer: Some(review::REVIEWER),
 };
 
-/// Places each ship where `place` says, or else leaves that to chance, and fires where `aim` says.
+/// Builds a strategy that places ships with `place` and fires with `aim`. If `place` returns `None`, the referee places
+/// the rest of the fleet at random.
 fn gunner(
     place: fn(&View, &mut Rng) -> Option<Move>,
     mut aim: impl FnMut(&View, &mut Rng) -> Option<Position> + 'static,

@@ -1,4 +1,5 @@
-//! Guesses the hidden links many times over, searches each guess, and takes the best on average.
+//! The ByteBattles champion. It makes many guesses at the hidden links, and searches each guess. It plays the action
+//! that is best on average.
 
 use super::progress::progress;
 use crate::games::bytebattles::View;
@@ -9,7 +10,7 @@ use crate::games::{Rng, Seat};
 
 pub const HAND: &str = "DDSSP";
 const WIN: i32 = 3000;
-/// The worth of 0 to 3 downloads of each kind.
+/// The value of having downloaded 0 to 3 data. `VIRUSES` is the matching cost of 0 to 3 viruses.
 pub const DATA: [i32; 4] = [0, 200, 440, 760];
 const VIRUSES: [i32; 4] = [0, 60, 180, 450];
 
@@ -18,7 +19,7 @@ pub fn choose(view: &View, rng: &mut Rng, effort: usize) -> Option<Action> {
     let letter = |slot: usize| known.sides[seat].cards[slot].ability().letter;
     let mut cards = known.card_plays();
     rng.shuffle(&mut cards);
-    // A search over guesses already "knows" every link, so it cannot see the use of looking.
+    // Play Scan whenever possible. The search cannot see its value, because every link is known within a guess.
     if let Some(&scan) =
         cards.iter().find(|play| matches!(play, Action::Card(slot, _) if letter(*slot) == 'S'))
     {
@@ -29,7 +30,7 @@ pub fn choose(view: &View, rng: &mut Rng, effort: usize) -> Option<Action> {
     actions.into_iter().max_by_key(|&action| total_value(&guesses, action))
 }
 
-/// The mover's steps, and those of its `cards` that could matter, in a random order.
+/// Returns the mover's steps, and those card plays in `cards` that could matter, in a random order.
 pub fn candidates(known: &BoardState, mut cards: Vec<Action>, rng: &mut Rng) -> Vec<Action> {
     let near_enemy = |row: i8, column: i8| {
         let mut squares = known.sides[known.mover.other()].links.iter().filter_map(|link| link.at);
@@ -46,12 +47,12 @@ pub fn guesses(known: &BoardState, rng: &mut Rng, effort: usize) -> Vec<BoardSta
 }
 
 pub fn total_value(guesses: &[BoardState], action: Action) -> i32 {
-    // Each search ends with the opponent's answer. A card leaves our own move to come first.
+    // Each search ends with the opponent's answer. After a card, our own move comes first, so search one level deeper.
     let depth = 1 + u32::from(matches!(action, Action::Card(..)));
     guesses.iter().map(|state| value(&after(state, action), state.mover, depth, -2 * WIN, 2 * WIN)).sum()
 }
 
-/// The position with the enemy's unrevealed links dealt at random from those not yet seen.
+/// Returns a guess at the position. The enemy's unrevealed links get random identities from those not yet seen.
 fn guess(known: &BoardState, enemy: Seat, rng: &mut Rng) -> BoardState {
     let as_dealt = |link: LinkId| Identity {
         is_virus: known[link].identity.is_virus ^ known[link].polarized,
@@ -75,7 +76,7 @@ fn after(state: &BoardState, action: Action) -> BoardState {
     next
 }
 
-/// Minimax over moves, as `seat` sees it.
+/// Returns the value of the position for `seat`, by minimax with alpha-beta pruning. It searches moves, but not cards.
 fn value(state: &BoardState, seat: Seat, depth: u32, mut floor: i32, mut ceiling: i32) -> i32 {
     if let Some(winner) = state.winner() {
         return (WIN + depth as i32) * if winner == seat { 1 } else { -1 };

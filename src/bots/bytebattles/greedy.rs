@@ -1,4 +1,4 @@
-//! Looks one action ahead, and only at what it can see.
+//! The `greedy` player. It looks one action ahead, and uses only what it can see.
 
 use super::progress::progress;
 use crate::games::Rng;
@@ -24,7 +24,7 @@ pub fn choose(view: &View, rng: &mut Rng) -> Option<Action> {
     let gain = |&action: &Action| {
         let mut after = state;
         after.apply(action).ok()?;
-        // Whatever would take an unknown link off the board is a gamble, worth nothing either way.
+        // An action whose result depends on an unknown link is a gamble, so its gain counts as 0.
         let gambles = match action {
             Action::Step(link, way) => {
                 state.aim(link, way).and_then(|to| state.link_at(to)).is_some_and(is_unknown)

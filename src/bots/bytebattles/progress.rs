@@ -1,4 +1,4 @@
-//! A measure that both players use.
+//! How far a link has advanced. Both built-in players use this measure.
 
 use crate::games::Seat;
 use crate::games::bytebattles::link::{LinkId, SIDE};

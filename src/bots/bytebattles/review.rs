@@ -1,4 +1,4 @@
-//! Rates a move by its average over guesses at the hidden links.
+//! Rates a move by its average value over guesses at the hidden links.
 
 use super::champion::{DATA, candidates, guesses, total_value};
 use crate::games::Rng;
@@ -7,7 +7,7 @@ use crate::games::bytebattles::notation::Action;
 use crate::games::registry::{Rating, Reviewer};
 
 const EFFORT: usize = 20;
-/// A win counts as the four downloads that it takes.
+/// The largest value of a position, in downloads. A win counts as the four downloads that it takes.
 const MOST: f64 = 4.0;
 
 pub const REVIEWER: Reviewer = Reviewer { unit: "downloads", rate };
@@ -15,7 +15,7 @@ pub const REVIEWER: Reviewer = Reviewer { unit: "downloads", rate };
 fn rate(view: &str, reply: &str, rng: &mut Rng) -> Option<Rating> {
     let view: View = serde_json::from_str(view).ok()?;
     let (known, played) = (view.state(), Action::parse(reply, view.seat).ok()?);
-    // Within each guess every link is known, so the use of looking cannot be seen.
+    // Scan is not rated. Every link is known within a guess, so the search cannot see the value of revealing one.
     if matches!(played, Action::Card(slot, _) if known.sides[view.seat].cards[slot].ability().letter == 'S') {
         return None;
     }

@@ -1,4 +1,4 @@
-//! The players by name.
+//! The built-in ByteBattles players, by name.
 
 use super::{champion, greedy, review};
 use crate::bots::strategy::{champion_effort, from_view};

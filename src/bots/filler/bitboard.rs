@@ -1,4 +1,4 @@
-//! Sets of cells as one word for each row, so that a whole row grows or is tested at once.
+//! Sets of cells, stored as one integer for each row, so that a whole row can be grown or tested at once.
 
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
@@ -41,11 +41,11 @@ rows!(u64, u128);
 pub struct Shape {
     cells: Vec<(usize, u32)>,
     height: usize,
-    /// Where its corner is in the piece's own box.
+    /// The position of the shape's top left corner within the original piece's box.
     offset: Point,
 }
 
-/// A row, counted from 1, and a column.
+/// A cell, or the place of a shape's top left corner. The row counts from 1, and the column counts from 0.
 pub type Corner = (usize, u32);
 
 impl Shape {
@@ -60,7 +60,7 @@ impl Shape {
         Shape { height: cells.iter().map(|cell| cell.0 + 1).max().unwrap_or(1), cells, offset }
     }
 
-    /// For the piece's box at `at`, which must be a legal place.
+    /// Returns the shape's corner when the original piece's box is at `at`, which must be a legal place.
     pub fn corner(&self, at: Point) -> Corner {
         ((at.row + self.offset.row + 1) as usize, (at.column + self.offset.column) as u32)
     }
@@ -70,7 +70,7 @@ impl Shape {
     }
 }
 
-/// Each set has an empty row above the board and one below.
+/// The board as sets of cells. Each set has an extra empty row above the board, and another below it.
 #[derive(Clone)]
 pub struct Position<R> {
     /// The cells of the seat that is choosing, then the opponent's.
@@ -105,7 +105,7 @@ impl<R: Row> Position<R> {
         })
     }
 
-    /// With one more piece for the seat that is choosing.
+    /// Returns the position after the seat that is choosing has placed `shape` at `corner`.
     pub fn after(&self, shape: &Shape, corner: Corner) -> Position<R> {
         let mut position = self.clone();
         for (row, column) in shape.cells_at(corner) {
@@ -135,7 +135,7 @@ impl<R: Row> Position<R> {
         distances
     }
 
-    /// Of the cells that are not walls.
+    /// Returns the percentage of cells that either side holds. Walls are not counted.
     pub fn percent_filled(&self) -> usize {
         let count = |set: &Vec<R>| set.iter().map(|row| row.count() as usize).sum::<usize>();
         let held: usize = self.held.iter().map(count).sum();
@@ -153,13 +153,13 @@ pub struct Distances {
 }
 
 impl Distances {
-    /// `None` if the cell is taken, or out of reach.
+    /// Returns the number of steps to a cell, or `None` if the cell is taken or cannot be reached.
     pub fn to(&self, (row, column): Corner) -> Option<u32> {
         Some(self.steps[row * self.width + column as usize]).filter(|&steps| steps > 0)
     }
 }
 
-/// The columns of a row's cells.
+/// Returns the columns of the cells that are set in one row.
 fn columns<R: Row>(mut word: R) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let column = (word != R::NONE).then(|| word.lowest())?;

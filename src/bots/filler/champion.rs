@@ -1,4 +1,4 @@
-//! Plays for territory: the cells that it can reach before the opponent does.
+//! The Filler champion. It plays for territory, which means the cells that it can reach before the opponent does.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 use super::field::{FAR, Field};
 use crate::games::filler::{EMPTY, Point, View};
 
-/// Cells visited for each unit of effort, in each of the two passes.
+/// How many cells may be visited for each unit of effort, in each of the two passes.
 const WORK: usize = 20_000;
 /// A cell is safely ours once we are this many steps nearer to it.
 const SAFE_LEAD: i64 = 4;
-/// The worth of one step of lead on one cell. Lesser aims only break near ties.
+/// The value of one step of lead on one cell. The next two weights are much smaller, so they only break near ties.
 const LEAD: i64 = 100;
 const SNUG: i64 = 10;
 const CLOSING_IN: i64 = 15;
@@ -23,7 +23,7 @@ struct Survey<'a> {
     visited: usize,
 }
 
-/// The placements that look best at a first glance, best first.
+/// Ranks the placements with the quick pass alone, best first. Those that the budget does not reach are left out.
 pub fn shortlist(view: &View, placements: Vec<Point>, effort: usize) -> Vec<Point> {
     quick_pass(&mut Survey::new(view, Field::new(view)), placements, effort)
         .into_iter()
@@ -31,7 +31,7 @@ pub fn shortlist(view: &View, placements: Vec<Point>, effort: usize) -> Vec<Poin
         .collect()
 }
 
-/// Each placement with its worth and its new cells, best first.
+/// Rates placements quickly until the budget runs out. Returns the value, place and new cells of each, best first.
 fn quick_pass(survey: &mut Survey, placements: Vec<Point>, effort: usize) -> Vec<(i64, Point, Vec<usize>)> {
     let solid = survey.view.piece.solid();
     let fresh_cells = |at: Point| -> Vec<usize> {
@@ -43,7 +43,7 @@ fn quick_pass(survey: &mut Survey, placements: Vec<Point>, effort: usize) -> Vec
     };
     let mut candidates: Vec<(Point, Vec<usize>)> =
         placements.into_iter().map(|at| (at, fresh_cells(at))).collect();
-    // Those nearest the opponent are tried first, in case the budget runs out.
+    // The placements nearest to the opponent are tried first, in case the budget runs out.
     candidates.sort_by_cached_key(|(_, cells)| cells.iter().map(|&cell| survey.enemy[cell]).min());
     let mut rated = Vec::new();
     for (at, cells) in candidates {
@@ -58,7 +58,8 @@ fn quick_pass(survey: &mut Survey, placements: Vec<Point>, effort: usize) -> Vec
 pub fn choose(view: &View, placements: Vec<Point>, effort: usize) -> Option<Point> {
     let mut survey = Survey::new(view, Field::new(view));
     let mut rated = quick_pass(&mut survey, placements, effort);
-    // The quick pass cannot see a piece blocking the opponent's way, so the best are surveyed afresh.
+    // The quick pass cannot see that a piece blocks the opponent's way. So the distances are computed again in full for
+    // the best placements.
     let second_looks = if view.retired[view.seat.other()] {
         1
     } else {
@@ -96,7 +97,8 @@ impl<'a> Survey<'a> {
         self.own.iter().zip(&self.enemy).map(|(&own, &enemy)| claim(own, enemy)).sum()
     }
 
-    /// The territory gained by coming nearer to cells, found by visiting only those that change.
+    /// Returns the territory that taking `cells` gains by bringing us nearer to other cells. Only the cells whose
+    /// distance changes are visited.
     fn quick_gain(&mut self, cells: &[usize]) -> i64 {
         let mut changed: Vec<(usize, u16)> =
             cells.iter().map(|&cell| (cell, std::mem::replace(&mut self.own[cell], 0))).collect();
@@ -120,7 +122,8 @@ impl<'a> Survey<'a> {
         changed.into_iter().map(undo).sum()
     }
 
-    /// Close in on the opponent, and pack tightly so that later pieces still have room.
+    /// Scores the two minor aims: getting close to the opponent, and packing tightly so that later pieces still have
+    /// room.
     fn lesser_aims(&self, cells: &[usize]) -> i64 {
         let touching = cells
             .iter()

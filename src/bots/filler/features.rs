@@ -1,11 +1,11 @@
-//! What the network is told about each free cell.
+//! The network's inputs for each free cell.
 
 use super::bitboard::{Corner, Position, Shape};
 use crate::games::Seed;
 use crate::games::filler::{Dealer, Dialect};
 
 pub const FEATURES: usize = 16;
-/// How many pieces are tried, to learn the chance that a side cannot place its next.
+/// How many pieces are tried to estimate the chance that a side cannot place its next piece.
 const SAMPLE: usize = 256;
 
 /// The size of the board and the dialect, which together decide what pieces come.
@@ -16,7 +16,8 @@ pub struct Setting {
     pub dialect: Dialect,
 }
 
-/// Pieces such as a game deals. They come from their own seed, and say nothing of those that really will.
+/// Typical pieces for a game. They come from a separate seed, so they reveal nothing about the pieces that will really
+/// be dealt.
 pub struct Sample(pub Vec<Shape>);
 
 /// A position in which side 0 has just moved.
@@ -25,7 +26,7 @@ pub struct Situation {
     pub setting: Setting,
     pub position: Position<u64>,
     pub opponent_plays: bool,
-    /// For each side, the chance that a piece has no place.
+    /// For each side, the chance that a random piece cannot be placed.
     pub risks: [f32; 2],
 }
 
@@ -54,7 +55,8 @@ impl Situation {
         Situation { setting, position, opponent_plays, risks }
     }
 
-    /// The free cells that a side which still plays can reach, and `FEATURES` numbers for each.
+    /// Returns the free cells that can be reached by a side that is still playing, and `FEATURES` numbers for each
+    /// cell.
     pub fn features(&self) -> (Vec<Corner>, Vec<f32>) {
         let Situation { setting, position, .. } = self;
         let everywhere = [
@@ -86,7 +88,7 @@ impl Situation {
     }
 }
 
-/// How near each side is, and three measures of our lead, from -1 to 1.
+/// Returns five features of one cell: how near each side is, and three measures of our lead from -1 to 1.
 fn race_to_cell(steps: (Option<u32>, Option<u32>)) -> [f32; 5] {
     match (steps.0.map(|steps| steps as f32), steps.1.map(|steps| steps as f32)) {
         (None, None) => [0.0; 5],

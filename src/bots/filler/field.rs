@@ -21,7 +21,7 @@ impl Field {
         Field { cells, stride: stride as isize }
     }
 
-    /// The cell must be on the board.
+    /// Returns the index in `cells` of `at`, which must be on the board.
     pub fn index(&self, at: Point) -> usize {
         ((at.row + 1) * self.stride as i64 + at.column + 1) as usize
     }

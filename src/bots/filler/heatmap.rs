@@ -1,4 +1,5 @@
-//! The students' classic: heat is the distance to the opponent, and the coolest placement wins.
+//! The `heatmap` player, a common strategy among students. A cell's heat is its distance from the opponent. The player
+//! picks the placement with the lowest total heat.
 
 use super::field::{FAR, Field};
 use crate::bots::strategy::draw_heat;

@@ -1,4 +1,5 @@
-//! Ranks its placements by races for the free cells, and then takes a closer look at the best.
+//! The `master` player. It ranks its placements by races for the free cells (see `race`), and then examines the best
+//! few more closely.
 
 use super::bitboard::{Position, Row, Shape};
 use super::features::Setting;
@@ -9,9 +10,10 @@ use crate::games::filler::{Point, View};
 use crate::games::{Rng, Seed};
 
 const CHAMPIONS_EFFORT: usize = 10;
-/// Counted in words of the board, times the steps that a race across it may take.
+/// The budget for one turn's races. Racing one placement costs the number of 64-bit words in the board, times the steps
+/// that a race across the board may take.
 const WORK_ON_RACES: usize = 800_000;
-/// How many placements get the closer look.
+/// How many placements are examined more closely.
 const CANDIDATES: usize = 8;
 
 pub fn choose(view: &View, placements: Vec<Point>, rng: &mut Rng) -> Option<Point> {
@@ -32,8 +34,8 @@ pub fn choose(view: &View, placements: Vec<Point>, rng: &mut Rng) -> Option<Poin
     }
 }
 
-/// The seat's lead in cells within reach after each of these legal placements, and whether both sides can still
-/// reach any one cell.
+/// Returns the seat's lead, in cells within reach, after each of these legal placements. Also returns whether there is
+/// still a cell that both sides can reach.
 pub fn leads_after(view: &View, placements: [Point; 2]) -> Option<([f64; 2], bool)> {
     let position = (view.board.columns <= u128::WIDTH).then(|| position::<u128>(view))?;
     let (piece, mut track) =
@@ -50,7 +52,8 @@ fn opponent_plays(view: &View) -> bool {
     !view.retired[view.seat.other()]
 }
 
-/// The best few, best first. On a large board, only those that the champion likes at a glance are raced.
+/// Returns the best few placements, best first. On a large board, only those at the top of the champion's shortlist are
+/// raced.
 fn candidates<R: Row>(
     view: &View,
     mut placements: Vec<Point>,

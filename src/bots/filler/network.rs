@@ -1,7 +1,7 @@
-//! A small convolutional network that foretells how much more of the board each side will fill.
+//! A small convolutional network that predicts how much more of the board each side will fill.
 //!
-//! It works on the free cells alone, then on blocks of 2x2 and of 4x4 of them. For each 4x4 block, it gives the
-//! lead that the side which has just moved will gain there.
+//! The network works first on single free cells, then on 2x2 blocks, and then on 4x4 blocks. Each such cell or block is
+//! called a site. For each 4x4 block, the output is the lead that the side which has just moved will gain there.
 
 use std::ops::RangeInclusive;
 
@@ -11,24 +11,26 @@ use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use super::bitboard::Corner;
 use super::features::{FEATURES, Situation};
 
-/// It was trained on boards with so many rows, and so many columns.
+/// The numbers of rows, and of columns, of the boards that the network was trained on.
 pub const SIDES: RangeInclusive<usize> = 10..=45;
-/// It chooses until this much of the board is filled. After that the game is mostly packing, which races do better.
+/// The network chooses moves until this percentage of the board is filled. After that the game is mostly about packing
+/// pieces, which races judge better.
 pub const OPENING_PERCENT: usize = 35;
-/// Weights are whole numbers of these.
+/// Each saved weight is a whole multiple of this step.
 pub const WEIGHT_STEP: f32 = 1.0 / 1024.0;
 /// An output of 1 is a lead of this many cells.
 pub const CELLS_PER_OUTPUT: f32 = 8.0;
-/// So many sites are multiplied at once, which keeps their inputs in the processor's cache.
+/// How many sites are multiplied in one batch. A batch is small enough to keep its inputs in the processor's cache.
 pub const SITES_AT_ONCE: usize = 96;
 
-/// Which sites a layer reads, for each that it writes.
+/// Which sites a layer reads to compute each site that it writes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reads {
     Itself,
-    /// The 3x3 around it, with negative inputs taken as 0. The result is added to what the site had.
+    /// The layer reads the 3x3 sites around the site, and takes negative inputs as 0. The result is added to the site's
+    /// previous values.
     Around,
-    /// The 2x2 that it stands for, on a grid of half the size.
+    /// The layer writes a grid of half the size. Each new site reads the 2x2 sites that it replaces.
     Quarters,
 }
 
@@ -52,14 +54,15 @@ const LAYERS: [(Reads, usize); 12] = [
 pub struct Layer {
     pub reads: Reads,
     pub inputs: usize,
-    /// A row for each input of each site that is read, and a column for each output.
+    /// The weight matrix. It has a row for each input of each site that is read, and a column for each output.
     pub weights: Array2<f32>,
 }
 
 #[derive(Clone)]
 pub struct Network(pub Vec<Layer>);
 
-/// For each site that a layer writes, the numbers of those that it reads. A missing one is numbered past the last.
+/// For each site that a layer writes, the indices of the sites that it reads. A missing site has the index one past the
+/// last site.
 pub type Links = Vec<u16>;
 
 impl Reads {
@@ -71,7 +74,7 @@ impl Reads {
         }
     }
 
-    /// Replaces `sites` with those that are written.
+    /// Returns the links for a layer of this kind, and replaces `sites` with the sites that the layer writes.
     fn link(self, sites: &mut Vec<Corner>) -> Links {
         // The grid has a margin of one all round.
         const WIDTH: usize = u64::BITS as usize + 2;
@@ -109,10 +112,10 @@ impl Reads {
 }
 
 impl Layer {
-    /// The inputs as they are multiplied, followed by zeros for a missing site.
+    /// Returns the inputs ready to be multiplied, followed by zeros that stand for a missing site.
     ///
-    /// They are rounded to 256ths. Their products with weights then add up exactly, so a processor that fuses or
-    /// reorders its arithmetic still plays the same game.
+    /// The inputs are rounded to multiples of 1/256. Their products with the weights then add up exactly, so a
+    /// processor that fuses or reorders its arithmetic still plays the same game.
     fn prepare(&self, values: &[f32]) -> Vec<f32> {
         const HAS_NO_BITS_BELOW_A_256TH: f32 = 49152.0;
         let least = if self.reads == Reads::Around { 0.0 } else { f32::MIN };
@@ -124,9 +127,10 @@ impl Layer {
         inputs
     }
 
-    /// A row for each site, of all the inputs that it reads.
+    /// Builds a matrix in `rows`. It has one row for each site that is written, holding all the inputs that the site
+    /// reads.
     pub fn gather<'a>(&self, inputs: &[f32], links: &[u16], rows: &'a mut [f32]) -> ArrayView2<'a, f32> {
-        // Copies of a known length need no call.
+        // A copy whose length is known at compile time needs no function call.
         fn copy<const N: usize>(inputs: &[f32], links: &[u16], rows: &mut [f32]) {
             let sites = inputs.as_chunks::<N>().0;
             for (row, &link) in rows.as_chunks_mut::<N>().0.iter_mut().zip(links) {
@@ -156,7 +160,8 @@ impl Layer {
 }
 
 impl Network {
-    /// `weight` gives each in turn, and is told how many rows its layer has.
+    /// Builds a network by calling `weight` for each weight in turn. The argument is the number of rows in that layer's
+    /// matrix.
     pub fn new(mut weight: impl FnMut(usize) -> f32) -> Network {
         let mut previous = FEATURES;
         let layers = LAYERS.map(|(reads, outputs)| {
@@ -167,19 +172,20 @@ impl Network {
         Network(layers.into())
     }
 
-    /// Each weight is 16 bits, low byte first.
+    /// Loads saved weights. Each weight is 16 bits, low byte first.
     pub fn from_bytes(bytes: &[u8]) -> Network {
         let mut weights =
             bytes.as_chunks().0.iter().map(|&pair| f32::from(i16::from_le_bytes(pair)) * WEIGHT_STEP);
         Network::new(|_| weights.next().expect("the weights were saved for these layers"))
     }
 
-    /// Room for `gather`.
+    /// Allocates a buffer that is large enough for `Layer::gather` on any layer.
     pub fn rows(&self) -> Vec<f32> {
         vec![0.0; SITES_AT_ONCE * self.0.iter().map(|layer| layer.weights.nrows()).max().unwrap_or(0)]
     }
 
-    /// Each block with its output. `keep` is given each layer's links and inputs, which training needs.
+    /// Runs the network, and returns the 4x4 blocks and their outputs. `keep` is given each layer's links and inputs,
+    /// which training needs.
     pub fn run(
         &self,
         situation: &Situation,
@@ -202,7 +208,7 @@ impl Network {
         (sites, values)
     }
 
-    /// The lead still to come, in cells.
+    /// Predicts the further lead, in cells, that the side which has just moved will gain.
     pub fn lead(&self, situation: &Situation) -> f32 {
         CELLS_PER_OUTPUT * self.run(situation, |_, _| {}).1.iter().sum::<f32>()
     }

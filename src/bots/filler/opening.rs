@@ -1,4 +1,5 @@
-//! The master's opening. The network judges the races' best placements, and close calls are played a move further.
+//! The master's opening. The network judges the placements that the races rank best. Placements with close values are
+//! then searched one move deeper.
 
 use std::sync::LazyLock;
 
@@ -12,24 +13,26 @@ const FIRST_JUDGMENT: f32 = 8.0;
 /// A placement is dropped once the sum of its judgments is this many cells behind the best.
 const HOPELESS: f32 = 20.0;
 const MOST_PIECES: usize = 32;
-/// How many placements of each piece the opponent is taken to choose among.
+/// How many placements of each piece the opponent is assumed to choose from.
 const REPLIES: usize = 2;
-/// Counted in pieces replied to, times the free cells, on which the network's time depends.
+/// The budget for looking ahead, counted as replies times free cells. The network's time depends on the number of free
+/// cells.
 const WORK: usize = 30_000;
-/// On a board with more cells each reply costs more, and `WORK` would allow only a few pieces.
+/// The most cells that a board may have for looking ahead. On a larger board each reply costs more, and `WORK` would
+/// allow only a few pieces.
 const LARGEST_BOARD_TO_LOOK_AHEAD: usize = 500;
 
-/// Made by the `training` module.
+/// The trained network. The `training` module produces its weights.
 static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::from_bytes(include_bytes!("weights.bin")));
 
-/// A placement that is still in the running.
+/// A placement that is still being considered.
 struct Line {
     index: usize,
     after: Situation,
     sum: f32,
 }
 
-/// Which of the `candidates` is best, where each is the position that a placement leads to.
+/// Returns the index of the best of the `candidates`. Each candidate is the position that one placement leads to.
 pub fn choose(setting: Setting, candidates: Vec<Position<u64>>, sample: &Sample) -> Option<usize> {
     let line = |(index, position)| {
         let after = Situation::new(setting, position, true, sample);
@@ -47,7 +50,8 @@ pub fn choose(setting: Setting, candidates: Vec<Position<u64>>, sample: &Sample)
             break;
         }
         replies_left -= lines.len();
-        // A piece with no place is too rare to sample fairly. The first judgment has weighed its chance.
+        // Skip a piece that the opponent cannot place in some line. That is too rare to sample fairly, and the first
+        // judgment already allows for its chance.
         let leads: Option<Vec<f32>> =
             lines.iter().map(|line| best_reply(&line.after, piece, sample)).collect();
         for (line, opponents_lead) in lines.iter_mut().zip(leads.unwrap_or_default()) {
@@ -58,14 +62,14 @@ pub fn choose(setting: Setting, candidates: Vec<Position<u64>>, sample: &Sample)
     Some(lines[0].index)
 }
 
-/// Also puts the best first.
+/// Sorts the lines with the best first, and drops those that are `HOPELESS` or more behind it.
 fn keep_the_hopeful(lines: &mut Vec<Line>) {
     lines.sort_by(|one, other| other.sum.total_cmp(&one.sum));
     let least = lines[0].sum - HOPELESS;
     lines.retain(|line| line.sum > least);
 }
 
-/// The opponent's lead once it has placed `piece`.
+/// Returns the opponent's predicted lead after its best placement of `piece`, or `None` if the piece does not fit.
 fn best_reply(now: &Situation, piece: &Shape, sample: &Sample) -> Option<f32> {
     let mut position = now.position.clone();
     position.held.swap(0, 1);

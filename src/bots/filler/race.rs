@@ -6,11 +6,12 @@ use std::cmp::Reverse;
 
 use super::bitboard::{Corner, Distances, Position, Row, Shape, grow};
 
-/// One way of spreading. Several together count a cell for more, the more safely it is held.
+/// One way for the two sides to spread. Several races are added up, so a cell counts for more when it is held more
+/// safely.
 struct Race {
-    /// How many steps the side that has just moved waits, and how many its opponent does.
+    /// How many steps each side waits before it spreads: first the side that has just moved, then its opponent.
     delays: [u32; 2],
-    /// Every so many steps it also spreads diagonally, as pieces can. 0 is never.
+    /// The sides also spread diagonally, as pieces can, once in this many steps. 0 means never.
     diagonal_every: u32,
     weight: i32,
 }
@@ -24,19 +25,20 @@ const RACES: [Race; 6] = [
     Race { delays: [0, 4], diagonal_every: 0, weight: 7 },
 ];
 const ALL_WEIGHTS: i32 = 127;
-/// The worth of a free cell, and of each free pair side by side: pieces cannot use cells that lie alone.
+/// The value of a free cell. `PAIR` is added for each two free cells side by side, because pieces cannot use isolated
+/// cells.
 const CELL: i32 = 5;
 const PAIR: i32 = 2;
-/// The value of one cell in open ground.
+/// The value of one cell in an open area.
 pub const OPEN_CELL: i32 = ALL_WEIGHTS * (CELL + 2 * PAIR);
-/// Of placements that are otherwise alike, the one nearer to the opponent is better.
+/// The penalty for each step from the opponent. Of two similar placements, the one nearer to the opponent is better.
 const STEP_AWAY: i32 = 25;
 const OUT_OF_REACH: u32 = 60;
 
 /// Values the placements of one turn.
 pub struct RaceEvaluator<'a, R> {
     position: &'a Position<R>,
-    /// Whether the opponent still plays, and both sides can reach some one cell.
+    /// Whether the opponent still plays, and there is a cell that both sides can reach.
     pub is_contested: bool,
     from_opponent: Distances,
     reached: [Vec<R>; 2],
@@ -58,7 +60,7 @@ impl<'a, R: Row> RaceEvaluator<'a, R> {
         }
     }
 
-    /// Puts the best first.
+    /// Sorts `placements` with the best first.
     pub fn sort<T>(&mut self, piece: &Shape, placements: &mut [T], corner_of: impl Fn(&T) -> Corner) {
         placements.sort_by_cached_key(|placement| {
             let corner = corner_of(placement);

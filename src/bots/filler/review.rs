@@ -1,4 +1,4 @@
-//! Rates a placement by the territory that it leaves within reach, beside the master's choice.
+//! Rates a placement by the territory that it leaves within reach, compared with the master's choice.
 
 use super::master;
 use crate::games::Rng;
@@ -11,7 +11,7 @@ pub const REVIEWER: Reviewer = Reviewer { unit: "cells", rate };
 fn rate(view: &str, reply: &str, rng: &mut Rng) -> Option<Rating> {
     let view: View = serde_json::from_str(view).ok()?;
     let placements: Vec<Point> = view.placements().collect();
-    // 42's own referee lets a piece wrap around an edge, which is no placement to us.
+    // 42's own referee lets a piece wrap around an edge. We do not count that as a placement, so it is not rated.
     let played = view.dialect.parse(reply).ok().filter(|played| placements.contains(played))?;
     let better = master::choose(&view, placements, rng)?;
     let ([own, best], is_contested) = master::leads_after(&view, [played, better])?;

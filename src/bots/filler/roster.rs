@@ -1,4 +1,4 @@
-//! The players by name.
+//! The built-in Filler players, by name.
 
 use super::{champion, heatmap, master, review};
 use crate::bots::strategy::{champion_effort, from_view};
@@ -26,7 +26,8 @@ pub const BUILTINS: Builtins = Builtins {
     reviewer: Some(review::REVIEWER),
 };
 
-/// `choose` is given the legal placements in a random order, so that ties fall by chance.
+/// Builds a strategy from `choose`, which is given the legal placements. Their order is random, so that ties are broken
+/// by chance.
 fn placer(choose: impl Fn(&View, Vec<Point>, &mut Rng) -> Option<Point> + 'static) -> Strategy {
     from_view(move |view: &View, rng: &mut Rng| {
         let mut placements: Vec<Point> = view.placements().collect();

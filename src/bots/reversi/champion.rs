@@ -1,13 +1,14 @@
-//! Alpha-beta, deepened until a budget of positions is spent. Near the end it reaches the last move.
+//! The Reversi champion. It runs an alpha-beta search, deeper each time, until its budget of positions is spent. Near
+//! the end of a game, the search reaches the last move.
 
 use crate::games::reversi::bitboard::{Bits, Discs, Large, Medium, Small};
 use crate::games::reversi::{Hex, Move, View};
 
-/// Positions for each unit of effort, on a board that fits in 128 bits.
+/// How many positions are searched for each unit of effort, on a board that fits in 128 bits.
 const POSITIONS: usize = 4000;
 pub const WIN: i32 = 1 << 24;
 
-/// `None` is a pass.
+/// Chooses the cell to play, or returns `None` to pass.
 pub fn choose(view: &View, effort: usize) -> Option<Hex> {
     if view.opponent == Some(Move::Pass) && view.score[0] > view.score[1] {
         return None;
@@ -35,7 +36,7 @@ fn best<B: Bits>(view: &View, effort: usize) -> Option<Hex> {
             let Some(value) = search.value(&discs.after(moves[index]), depth, -2 * WIN, -alpha) else {
                 break 'deepening;
             };
-            // The best so far goes first, so an unfinished round still leaves a sound choice.
+            // The best move so far goes first, so that an unfinished round still leaves a good choice.
             if -value > alpha {
                 alpha = -value;
                 moves[..=index].rotate_right(1);
@@ -54,7 +55,7 @@ impl<B: Bits> Search<B> {
         Search { board: discs.own | discs.other | discs.empty, corners, budget }
     }
 
-    /// `None` once the budget is spent.
+    /// Returns the position's value for the side to move, or `None` once the budget is spent.
     pub fn value(&mut self, discs: &Discs<B>, depth: u32, mut alpha: i32, beta: i32) -> Option<i32> {
         self.budget = self.budget.checked_sub(1)?;
         let moves = discs.moves();
@@ -77,7 +78,8 @@ impl<B: Bits> Search<B> {
         Some(alpha)
     }
 
-    /// What the side to move has going for it.
+    /// Scores the side to move. Legal moves, corners and stable discs add to the score. Discs next to an empty cell
+    /// subtract from it, most of all next to an empty corner.
     fn worth(&self, discs: &Discs<B>, moves: B) -> i32 {
         let count = |set: B| set.count() as i32;
         let exposed = discs.own & around(discs.empty);
@@ -87,7 +89,8 @@ impl<B: Bits> Search<B> {
             - 25 * count(risky)
     }
 
-    /// Discs that can never flip: on each axis they have the edge, or another such disc, beside them.
+    /// Returns discs of `own` that can never flip. On each axis, such a disc is next to the edge or to another stable
+    /// disc.
     fn stable(&self, own: B) -> B {
         let mut stable = own & self.corners;
         while stable != B::NONE {

@@ -1,9 +1,9 @@
-//! The original's strategies. Each narrows the legal moves, so they chain.
+//! The strategies of the original Reversi program. Each one filters the legal moves, so several can be chained.
 
 use crate::games::reversi::bitboard::{Bits, Discs, Large};
 use crate::games::reversi::{Hex, View};
 
-/// Rates a move. Only the best-rated ones are kept, so a filter never leaves none.
+/// Rates a move. The best-rated moves are kept, so a filter always leaves at least one move.
 pub type Filter = fn(&Candidate) -> i64;
 
 pub struct Candidate<'a> {
@@ -35,7 +35,7 @@ pub fn named(name: &str) -> Option<Filter> {
 
 pub fn choose(view: &View, chain: &[Filter]) -> Option<Hex> {
     let (discs, radius) = (&view.discs::<Large>(view.seat), view.radius);
-    // Ratings compare filter by filter. The first of equals has the lowest r, then the lowest q.
+    // Ratings are compared filter by filter. A tie goes to the move with the lowest r, and then the lowest q.
     let ratings = |&bit: &usize| -> Vec<i64> {
         chain.iter().map(|filter| -filter(&Candidate { discs, bit, radius })).collect()
     };

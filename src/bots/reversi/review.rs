@@ -8,8 +8,8 @@ use crate::games::reversi::{Move, View};
 use crate::text::counted;
 
 const EFFORT: usize = 40;
-/// A value of the search at which the advantage is half of its most. Past it a game is largely decided,
-/// and a slip matters less.
+/// The search value that maps to an advantage of 50 out of 100. Beyond this value a game is mostly decided, so a
+/// mistake matters less.
 const CLEAR_LEAD: f64 = 120.0;
 
 pub const REVIEWER: Reviewer = Reviewer { unit: "points, on a scale of -100 to 100", rate };

@@ -1,4 +1,4 @@
-//! The players by name.
+//! The built-in Reversi players, by name.
 
 use super::{champion, filters, review};
 use crate::bots::strategy::{champion_effort, from_view};

@@ -3,7 +3,8 @@
 use crate::games::filler::{Board, Dialect, Map};
 use crate::games::{Rng, Seat};
 
-/// The maps that are played most come up most. Out of 100, and the rest are made at random.
+/// The built-in maps to train on, each with its percentage of the games. The maps that are played most have the largest
+/// shares. The remaining games use random maps.
 const BUILT_IN: [(&str, Dialect, usize); 7] = [
     ("duel", Dialect::FortyTwo, 72),
     ("map01", Dialect::FortyTwo, 15),

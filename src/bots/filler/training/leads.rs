@@ -21,7 +21,7 @@ pub fn from_blocks(setting: Setting, blocks: &[Corner], outputs: &[f32]) -> Lead
     leads
 }
 
-/// `worth`, shared out among the blocks of some cells.
+/// Shares `worth` equally among `cells`, and returns the total for each block.
 pub fn spread(setting: Setting, worth: f32, cells: impl Iterator<Item = Corner>) -> Leads {
     let mut counts = none(setting);
     for (row, column) in cells {

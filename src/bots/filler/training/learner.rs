@@ -1,4 +1,4 @@
-//! Moves the network's weights towards its lessons.
+//! Updates the network's weights from lessons. A lesson is one `TrainingPair` from self-play.
 
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
@@ -8,13 +8,13 @@ use super::self_play::TrainingPair;
 use crate::bots::filler::network::{Links, Network, Reads, SITES_AT_ONCE};
 use crate::games::Rng;
 
-/// The error of the whole board's sum counts this much, beside that of each block.
+/// The weight of the error in the whole board's sum, relative to the error in each block.
 const WHOLE_BOARD: f32 = 0.15;
-/// An error in the difference between the two lines counts this many times one that they share.
+/// The weight of an error in the difference between a fork's two lines, relative to an error that both lines share.
 const DIFFERENCE: f32 = 5.0;
 const MOMENTUM: f32 = 0.9;
 const DECAY: f32 = 0.02;
-/// The weights that play are an average over about this many steps.
+/// The weights that are used for play are a moving average over about this many steps.
 const AVERAGED_STEPS: f32 = 2000.0;
 
 pub struct Learner {
@@ -32,8 +32,8 @@ impl Learner {
         Learner { average: network.clone(), network, momentum: Network::new(|_| 0.0) }
     }
 
-    /// One step of the Muon optimizer. Returns the summed squares of the whole boards' errors: of those that both
-    /// lines share, and of their differences.
+    /// Takes one step of the Muon optimizer. Returns two sums of squared whole-board errors. The first is for the
+    /// errors that both lines share, and the second is for the differences between the lines.
     pub fn learn<'a>(&mut self, lessons: impl Iterator<Item = &'a TrainingPair>, rate: f32) -> [f32; 2] {
         let transposed: Vec<Array2<f32>> =
             self.network.0.iter().map(|layer| layer.weights.t().as_standard_layout().into_owned()).collect();
@@ -107,7 +107,7 @@ impl Learner {
     }
 }
 
-/// The matrix with its singular values all brought near to 1, by Muon's Newton-Schulz iteration.
+/// Returns the matrix with all its singular values brought near to 1, by Muon's Newton-Schulz iteration.
 fn orthogonalized(mut matrix: Array2<f32>) -> Array2<f32> {
     matrix /= matrix.pow2().sum().sqrt() + f32::EPSILON;
     for _ in 0..5 {
@@ -124,7 +124,8 @@ mod tests {
     use crate::games::Seed;
     use crate::games::filler::{Board, Dialect, Map};
 
-    /// The last layer is put back after each step, so only a true gradient through the others can do it.
+    /// The last layer is reset before each step, so the error can fall only if the gradient of the other layers is
+    /// right.
     #[test]
     fn the_inner_layers_learn_a_few_lessons_by_heart() {
         let (style, mut rng) = (Style { candidates: 2, turns: 2 }, Seed::from(1_u64).rng());

@@ -33,11 +33,11 @@ pub struct Training {
 }
 
 impl Training {
-    /// Saves the weights as it goes.
+    /// Runs the training, and saves the weights at intervals.
     ///
     /// # Errors
     ///
-    /// If they cannot be read or saved.
+    /// Fails if the weights cannot be read or saved.
     pub fn run(&self) -> anyhow::Result<()> {
         let (seed, style) = (Seed::from(self.seed), Style { candidates: self.candidates, turns: self.turns });
         let mut rng = seed.derive("learner").rng();
@@ -61,7 +61,8 @@ impl Training {
                 let rate = self.rates[0] + (self.rates[1] - self.rates[0]) * game as f32 / self.games as f32;
                 owed += (new_lessons.len() as f32 * self.reuse) as usize;
                 lessons.extend(new_lessons);
-                // Until there are many games to draw on, it would learn the first few by heart.
+                // Do not learn until there are many games to sample from. The network would only memorize the first
+                // few.
                 if lessons.len() < LESSONS_KEPT / 10 {
                     owed = 0;
                 }

@@ -1,7 +1,8 @@
-//! Plays the network against itself, and works out what it should have foretold.
+//! Plays the network against itself, and works out what it should have predicted.
 //!
-//! A player needs to know how two placements differ, and that is small beside the luck of the pieces. So a game
-//! forks every few turns, and both lines are dealt the same pieces. Most of the luck then cancels.
+//! A player needs to know how two placements differ in value. That difference is small compared with the luck of the
+//! pieces. So a game forks into two lines of play every few turns, and both lines are dealt the same pieces. Most of
+//! the luck then cancels out.
 
 use super::leads::{self, Leads};
 use crate::bots::filler::bitboard::{Corner, Position, Shape};
@@ -11,9 +12,11 @@ use crate::bots::filler::race::RaceEvaluator;
 use crate::games::filler::{Board, Dialect};
 use crate::games::{Rng, Seat, Seed};
 
-/// The other line of a fork begins with one of the races' best few placements, or as often of their best many.
+/// A fork's second line begins with a random one of the races' best placements. The number of placements to pick from
+/// is one of these two, with equal chance.
 const FORKS_AMONG: [usize; 2] = [4, 20];
-/// Most games stop soon after the races have taken over. One in so many is finished, to learn what that is worth.
+/// One game in this many is played to its end, to learn the value of the late game. The others stop around the point
+/// where the races take over from the network.
 const FINISHED_EVERY: usize = 8;
 
 /// How the games are played.
@@ -25,10 +28,10 @@ pub struct Style {
     pub turns: usize,
 }
 
-/// The same turn in both lines of a fork, each with the leads that it should have been given.
+/// One lesson: the same turn in both lines of a fork, each with the leads that the network should have predicted.
 pub type TrainingPair = [(Situation, Leads); 2];
 
-/// A situation that was reached, and what the network made of it.
+/// A situation that was reached, and the network's prediction for it.
 struct Judged {
     situation: Situation,
     leads: Leads,
@@ -37,9 +40,9 @@ struct Judged {
 struct Turn {
     /// The leads to expect, by looking this one turn ahead.
     target: Leads,
-    /// -1 if what follows is seen from the other side, and otherwise 1.
+    /// This is -1 if the next situation is seen from the other side, and 1 otherwise.
     sign: f32,
-    /// Unless the game is over: what follows, and what might have.
+    /// The next situation, and an alternative position for a fork to start from. This is `None` if the game is over.
     next: Option<(Judged, Position<u64>)>,
 }
 
@@ -48,7 +51,8 @@ struct Game<'a> {
     style: Style,
     setting: Setting,
     sample: Sample,
-    /// A point is a piece, whatever its size. It counts as a typical piece's cells, so that all boards share a scale.
+    /// The value of placing one piece, whatever its size. It is based on the new cells of a typical piece, so that all
+    /// boards use the same scale.
     point: f32,
     lessons: Vec<TrainingPair>,
 }
@@ -87,7 +91,8 @@ impl Game<'_> {
         Judged { leads: leads::from_blocks(self.setting, &blocks, &outputs), situation }
     }
 
-    /// Returns what follows in the first line.
+    /// Plays both lines for up to `turns` turns, and records their lessons. Returns the last `Turn::next` of the first
+    /// line.
     fn play_fork(
         &mut self,
         mut lines: [Judged; 2],
@@ -106,7 +111,7 @@ impl Game<'_> {
                 (next, _) => break next,
             }
         };
-        // Whatever surprised the network on a later turn, it should have foreseen on the one before.
+        // Work backward, adding each turn's prediction error to the target of the turn before it.
         let mut surprises = [(); 2].map(|()| leads::none(self.setting));
         for (lines, targets) in played.into_iter().rev() {
             self.lessons.push(std::array::from_fn(|line| {
@@ -119,8 +124,10 @@ impl Game<'_> {
         next
     }
 
-    /// Being stuck is rare and decides the game. So it is weighed by its chance on every turn, whether or not it
-    /// happens.
+    /// Plays one turn, and computes its training target.
+    ///
+    /// A side is rarely unable to place its piece, but that decides the game. So every target includes that outcome,
+    /// weighted by its chance, whether or not it happens.
     fn turn(&self, now: &Situation, seed: Seed) -> Turn {
         const MOST_PIECES_TRIED: usize = 200;
         let mut position = now.position.clone();
@@ -148,7 +155,8 @@ impl Game<'_> {
         }
     }
 
-    /// The network's choice with what it leads to, and another placement if there is one.
+    /// Returns the network's choice, the situation that it leads to, and another placement for a fork. If there is no
+    /// other placement, the choice is returned again.
     fn choose(
         &self,
         position: &Position<u64>,
