@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::pages::{Feedback, ItemFeedback, Problem};
 use crate::text::indented;
 
-/// Gradescope's `results.json`. It shows each `output` as plain text.
+/// Builds Gradescope's `results.json`. Gradescope shows each `output` as plain text.
 pub fn gradescope(feedback: &Feedback) -> Value {
     let test = |(number, item): (usize, &ItemFeedback)| {
         json!({
@@ -18,7 +18,8 @@ pub fn gradescope(feedback: &Feedback) -> Value {
     json!({"score": feedback.score, "output": details(feedback), "tests": tests})
 }
 
-/// An item that lacks any of its points is a failure. A bonus that was not earned is skipped.
+/// Builds a JUnit XML report with a test for each item. An item without full points is a failure. A bonus that was not
+/// earned is skipped.
 pub fn junit(feedback: &Feedback) -> String {
     let is_short = |item: &&ItemFeedback| item.points < item.max_points;
     let is_skipped = |item: &&ItemFeedback| item.max_points == 0.0 && item.points == 0.0;
@@ -38,7 +39,7 @@ pub fn junit(feedback: &Feedback) -> String {
             }
         }
     };
-    // XML has no way to write control characters, or these two.
+    // XML cannot hold control characters, U+FFFE or U+FFFF.
     indented(&xml.0, "").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 

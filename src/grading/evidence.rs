@@ -1,4 +1,5 @@
-//! What one submission's games showed for one item. It is stored, so that other points or pass marks need no new games.
+//! What one submission's games showed for one item. This evidence is stored, so that a change to points or pass marks
+//! needs no new games.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +8,8 @@ use crate::referee::{GameResult, GameSpec};
 use crate::tally::{Results, never_moved};
 use crate::workshop::check::{Finding, Report, finding_of_game};
 
-/// Names from [`crate::games::cause::Cause::name`], which is how a finding stores its cause.
+/// The causes of faults that involve the sandbox. A finding stores its cause as one of the names from
+/// [`crate::games::cause::Cause::name`].
 const CAUSES_IN_SANDBOX: [&str; 4] = ["denied-by-sandbox", "memory-limit", "process-limit", "file-limit"];
 const NO_EXAMPLE: &str = "this happened only in marked games, which stay secret";
 const HOW_TO_FIND_ONE: &str =
@@ -20,15 +22,18 @@ pub enum Evidence {
     Match(MatchEvidence),
 }
 
-/// The marked games give only counts. All that can be looked at comes from example games, which earn nothing.
-/// A marked game's seed, moves or stderr would let the next version of the bot recognise it and recall its secrets.
+/// The evidence from a match against one opponent.
+///
+/// The marked games give only counts. Everything that a student can look at comes from example games, which earn no
+/// points. A marked game's seed, moves or stderr would let the bot's next version recognise that game and know its
+/// secrets.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct MatchEvidence {
     #[serde(flatten)]
     pub results: Results,
-    /// Its turns, less those on which it was at fault.
+    /// The number of turns on which the submission was not at fault.
     pub sound_turns: u64,
-    /// One for each cause.
+    /// The submission's faults, with one group for each cause.
     pub faults: Vec<FaultGroup>,
     pub win: Option<KeptGame>,
     pub loss: Option<KeptGame>,
@@ -36,7 +41,7 @@ pub struct MatchEvidence {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct FaultGroup {
-    /// Of marked games.
+    /// The number of marked games that had a fault with this cause.
     pub count: u64,
     /// The number of the example game that `finding` describes, if one has shown this cause.
     #[serde(rename = "first_game")]
@@ -47,7 +52,7 @@ pub struct FaultGroup {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct KeptGame {
     pub number: u64,
-    /// The submission's.
+    /// The submission's seat.
     pub seat: Seat,
     pub was_at_fault: bool,
     pub log: String,
@@ -110,7 +115,7 @@ impl MatchEvidence {
         }
         let Some(is_win) = result.outcome.winner.map(|winner| winner == seat) else { return };
         let game = KeptGame { number, seat, was_at_fault, log: result.log.unwrap_or_default() };
-        // A loss teaches most if it shows a fault, and a win is best without one.
+        // Prefer a loss with a fault, which teaches most, and a win without one. Then prefer the earlier game.
         let rank = |game: &KeptGame| (game.was_at_fault == is_win, game.number);
         let kept = if is_win { &mut self.win } else { &mut self.loss };
         if kept.as_ref().is_none_or(|kept| rank(&game) < rank(kept)) {
@@ -127,7 +132,8 @@ impl MatchEvidence {
     }
 }
 
-/// Adds `new` to the group with the same cause, if there is one. The earlier example stands for both.
+/// Merges `new` into the group with the same cause, or adds it as a new group. A merged group keeps the earlier
+/// example.
 pub fn add_faults(groups: &mut Vec<FaultGroup>, new: FaultGroup) {
     let Some(group) = groups.iter_mut().find(|group| group.finding.cause == new.finding.cause) else {
         return groups.push(new);

@@ -35,7 +35,7 @@ impl Sheet<'_> {
             }
             Ok(())
         };
-        // Drawing the replays is most of the work, and it has the cores to itself by now.
+        // Use every core, because drawing the replays is most of the work and no games are running now.
         std::thread::scope(|scope| {
             let workers: Vec<_> = (0..os::cores()).map(|_| scope.spawn(hand_back_all)).collect();
             workers
@@ -60,7 +60,7 @@ impl Sheet<'_> {
         }
         let paths = paths.iter().map(|path| folder.path.join(path));
         let Some(score) = row.score() else {
-            // A page from an earlier run must not be handed back as this one's.
+            // Remove any files from an earlier run, so that they are not handed back as this run's feedback.
             let remove = |path: PathBuf| {
                 std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
             };
@@ -91,7 +91,8 @@ fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -
             }
             (ItemKind::Match { .. }, Some(Evidence::Match(played))) => {
                 played.faults.iter().for_each(|group| add_faults(&mut faults, group.clone()));
-                // Rubrics usually go from weak opponents to strong: show the best win, and the loss easiest to mend.
+                // Rubrics usually go from weak opponents to strong. Show the best win, and the loss that is easiest to
+                // fix.
                 win = played.win.as_ref().or(win);
                 if loss.is_none_or(|loss| {
                     !loss.was_at_fault && played.loss.as_ref().is_some_and(|it| it.was_at_fault)
@@ -144,7 +145,8 @@ fn problem(title: String, finding: &Finding, fix: Option<&str>) -> Problem {
     }
 }
 
-/// A traceback names the copy that was played, whose long path means nothing to the student.
+/// Shortens paths in gridref's folders to their file names. A traceback names the copy of the bot that was played, and
+/// that long path means nothing to the student.
 fn without_our_folders(text: &str) -> String {
     let shorten = |word: &'_ str| match word.find('/').zip(word.rfind('/')) {
         Some((first, last)) if word.contains("/gridref") => {
@@ -155,7 +157,8 @@ fn without_our_folders(text: &str) -> String {
     text.split_inclusive(char::is_whitespace).map(shorten).collect()
 }
 
-/// The opponent may be the teacher's own solution, so what it printed is left out.
+/// Makes the replay page of an example game. The opponent's output is hidden, because the opponent may be the teacher's
+/// own solution.
 fn watchable(what: &str, game: &KeptGame, games: &Registry) -> Option<Watchable> {
     let redaction = Redaction { hides: BySeat::from_fn(|seat| seat != game.seat), ..Redaction::default() };
     let (timeline, _) =

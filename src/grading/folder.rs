@@ -25,26 +25,26 @@ pub struct GradesFolder {
     _lock: File,
 }
 
-/// `marks/ID.json`.
+/// What is stored for one submission, in `marks/ID.json`.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct StoredMarks {
     pub version: u64,
     /// The digest of the submission's version that played.
     pub submission: String,
-    /// It built only because of `--lenient-build`.
+    /// Whether the submission built only because of `--lenient-build`.
     pub lenient_build: bool,
-    /// By each item's key.
+    /// The evidence for each item of the rubric, by the item's key.
     pub evidence: BTreeMap<String, Evidence>,
-    /// The installed programs that it played with.
+    /// The installed programs that the submission played with.
     #[serde(default)]
     pub environment: Environment,
-    /// Why it could not play, by its own fault.
+    /// Why the submission could not play, if that was its own fault.
     #[serde(default)]
     pub error: Option<String>,
-    /// `--again` has asked for new marks, which have yet to be made.
+    /// Whether `--again` has asked for new marks that have not been made yet.
     #[serde(default)]
     pub is_due_again: bool,
-    /// Where it was handed in, which tells what the number in its id is.
+    /// The course site that the submission came from. The site tells what the number in the submission's id means.
     #[serde(default)]
     pub site: Option<CourseSite>,
 }
@@ -78,7 +78,8 @@ impl GradesFolder {
         );
         fs::create_dir_all(path.join(STORE)).with_context(|| format!("cannot create {}", path.display()))?;
         let lock = lock_folder(path)?;
-        // Students may have accounts on this machine. Some file systems have no modes.
+        // Keep the marks private, because students may have accounts on this machine. A failure is ignored, because
+        // some file systems have no permissions.
         os::make_private(&path.join(STORE)).ok();
         seed.keep_in(path)?;
         Ok(GradesFolder { path: path.to_owned(), _lock: lock })
@@ -88,7 +89,7 @@ impl GradesFolder {
         self.path.join(STORE).join(file_stem(id) + ".json")
     }
 
-    /// What is stored for `id`. A damaged file only costs its games.
+    /// Reads what is stored for `id`. A missing or damaged file gives `None`, so its games are simply played again.
     pub fn load(&self, id: &str) -> Result<Option<StoredMarks>> {
         let path = self.file_of(id);
         let json = File::open(&path)
@@ -117,7 +118,8 @@ impl GradesFolder {
         ids
     }
 
-    /// A teacher may have edited the table that the last run wrote, and then that is kept under another name.
+    /// Writes `grades.csv`. If the teacher has edited the file since the last run, the edited file is kept under
+    /// another name.
     pub fn write_table(&self, csv: &str) -> Result<()> {
         let (path, last_hash) = (self.path.join("grades.csv"), self.path.join(STORE).join("table.sha256"));
         if let (Ok(found), Ok(hash)) = (fs::read(&path), fs::read_to_string(&last_hash))

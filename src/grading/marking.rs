@@ -20,11 +20,11 @@ use crate::tournament::distinct_names;
 
 const MAX_SUBMISSIONS: usize = 10_000;
 
-/// Who is marked again although nothing seems to have changed.
+/// Which submissions to mark again, even if nothing seems to have changed.
 pub enum Again {
     Nobody,
     Everyone,
-    /// Each is an id, or a submission as it was named.
+    /// Only these submissions. Each is given by its id, or as it was typed on the command line.
     These(Vec<String>),
 }
 
@@ -34,18 +34,18 @@ pub struct Submission {
     pub site: Option<CourseSite>,
     pub contents: Option<Contents>,
     pub verdict: MarkingOutcome,
-    /// A record to take the stored one's place as soon as there is evidence to put in it.
-    /// Until then the old marks are left alone, in case the machine cannot make new ones.
+    /// A record that replaces the stored one as soon as it has some evidence. Until then the old marks are kept, in
+    /// case the machine cannot make new ones.
     new_record: Option<StoredMarks>,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum MarkingOutcome {
-    /// It has its evidence, or will have once its games are played.
+    /// The submission has its evidence, or will have it once its games are played.
     Graded,
-    /// It cannot play, by its own fault, and scores 0.
+    /// The submission cannot play by its own fault, and scores 0.
     Failed(String),
-    /// It cannot play, by the machine's fault, and has no score.
+    /// The submission cannot play by the machine's fault, and has no score.
     Pending(String),
 }
 
@@ -56,7 +56,7 @@ pub struct Marking<'a> {
     jobs: Vec<Job>,
 }
 
-/// A task that is not finished.
+/// One submission's task for one item. `task` becomes `None` when it is finished.
 struct Job {
     submission: usize,
     key: String,
@@ -162,12 +162,12 @@ impl<'a> Marking<'a> {
         Ok(())
     }
 
-    /// What is stored for the submission, if that is for its files as they are now.
+    /// Returns the submission's stored marks, if they were made for its current files.
     fn stored_for(&self, submission: &Submission, lineup: &Lineup) -> Result<Option<StoredMarks>> {
         let Some(mut stored) = self.folder.load(&submission.id)? else { return Ok(None) };
         let player = &submission.player;
         if stored.version == 1 && stored.submission == version_1::version_of(player) {
-            // Version 1 gave 0 for a missing interpreter or package too.
+            // Version 1 also gave 0 for a missing interpreter or package, so drop the evidence in which it never moved.
             stored.evidence.retain(|_, evidence| !evidence.never_got_going());
             let Ok(environment) = Environment::of_player(player, lineup.sandbox()) else {
                 return Ok(Some(stored));
@@ -183,9 +183,10 @@ impl<'a> Marking<'a> {
         Ok(Some(stored).filter(|stored| stored.submission == Version::of(player).digest))
     }
 
-    /// Whether all else that decided the stored marks is as it was.
+    /// Whether the stored marks are still valid. The caller has already checked that the submission's files are the
+    /// same.
     fn still_holds(&self, stored: &StoredMarks, id: &str, lineup: &Lineup) -> bool {
-        // If the machine cannot tell, the marks stand until it can.
+        // If the machine cannot tell whether a program has changed, the marks are kept until it can.
         if let Ok(Some(program)) = stored.environment.changed_program(lineup.sandbox()) {
             tracing::info!("{id} is marked again, since `{program}` or its packages have changed.");
             return false;
@@ -205,7 +206,7 @@ impl<'a> Marking<'a> {
         Ok(StoredMarks {
             lenient_build: ready.program.is_some_and(|program| program.lenient_build),
             environment: environment.map_err(|error| AdmissionError::of(&error))?,
-            // A build in the submission's own folder has only now shown which files are its products.
+            // Hash the files after the build. A build in the submission's own folder shows which files are its output.
             ..new_record(submission)
         })
     }
@@ -233,7 +234,7 @@ impl<'a> Marking<'a> {
         self.folder.ids().into_iter().filter(|id| !named.contains(id)).collect()
     }
 
-    /// Each task's evidence is stored as soon as it is complete.
+    /// Plays all the games that are needed. Each task's evidence is stored as soon as it is complete.
     pub fn play(&mut self, lineup: Lineup, machines: Machines, quiet: bool) -> Result<()> {
         if !quiet {
             self.announce();

@@ -1,4 +1,4 @@
-//! From what the games showed to points, with the reasons.
+//! Turns the evidence from games into points, with a reason for each mark.
 
 use super::evidence::{Evidence, MatchEvidence};
 use super::rubric::{Item, ItemKind, rounded};
@@ -19,7 +19,7 @@ impl Mark {
         Mark { points: 0.0, reason: reason.into(), never_moved: false }
     }
 
-    /// `None` if the evidence is of another kind of item.
+    /// Marks an item from its evidence. Returns `None` if the evidence is for another kind of item.
     pub fn new(item: &Item, evidence: &Evidence) -> Option<Mark> {
         match (&item.kind, evidence) {
             (ItemKind::Checks(checks), Evidence::Checks(report)) => Some(of_checks(item, checks, report)),
@@ -72,7 +72,8 @@ fn of_match(item: &Item, opponent: &str, played: &MatchEvidence) -> Mark {
     mark(item, reason, wins as f64, results.points(), results.games() as f64)
 }
 
-/// `successes` count towards a pass mark, and otherwise points follow `score`. Both are out of `total`.
+/// Works out an item's points. With a pass mark, `successes` decides between all of them and none. Without one, the
+/// points are in proportion to `score`. Both are out of `total`.
 fn mark(item: &Item, reason: String, successes: f64, score: f64, total: f64) -> Mark {
     let (share, rule) = match item.pass {
         Some(pass) if pass.is_reached_by(successes, total) => {

@@ -24,7 +24,7 @@ const MAX_GAMES: u64 = 10_000;
 const USUAL_GAMES: u64 = 10;
 const MAX_POINTS: f64 = 1e6;
 const LAYOUT: &str = "Each item begins with [[item]]. `game`, `seed` and `time` go above the first. --print-rubric shows an example.";
-/// The other columns of `grades.csv`.
+/// The columns of `grades.csv`, apart from those of the items and the roster.
 pub const COLUMNS: [&str; 6] = ["id", "score", "max_score", "status", "error", "same_sources_as"];
 
 type OptionTable = BTreeMap<String, Spanned<Value>>;
@@ -83,14 +83,15 @@ pub struct Rubric {
 pub struct Item {
     pub name: String,
     pub points: f64,
-    /// Its points are beyond the maximum.
+    /// Whether the item's points are extra, and so are not part of the maximum score.
     pub is_bonus: bool,
-    /// With none, points follow the score.
+    /// The pass mark. Without one, the points are in proportion to the score.
     pub pass: Option<Share>,
     pub kind: ItemKind,
-    /// Its games are like this one.
+    /// The settings that the item's games share.
     pub template: GameSpec,
-    /// A hash of all that decides its games, apart from the submission. Points and names have no part in it.
+    /// A hash of everything that decides the item's games, apart from the submission. It does not cover points or
+    /// names.
     pub key: String,
     pub keys_in_version_1: [String; 2],
 }
@@ -104,10 +105,10 @@ pub enum ItemKind {
 pub struct GivenTerms {
     pub template: GameSpec,
     pub seed: Option<Seed>,
-    /// For when neither the command line nor the file gives a seed.
+    /// The seed to use when neither the command line nor the file gives one.
     pub secret: SecretSeed,
     pub time: Option<TimeLimit>,
-    /// For items that name none.
+    /// The maps for items that name no maps.
     pub maps: Vec<OsText>,
 }
 
@@ -117,7 +118,7 @@ struct RubricSource<'a> {
 }
 
 impl Rubric {
-    /// Finds every mistake that can be found without playing, and makes the opponents ready.
+    /// Parses a rubric and makes its opponents ready. It checks for every mistake that can be found without playing.
     pub fn parse(path: &Path, text: &str, given: GivenTerms, lineup: &mut Lineup) -> Result<Rubric> {
         let file: File = parse_toml(path, text).map_err(|problem| anyhow!("{problem}\n{LAYOUT}"))?;
         let source = RubricSource { path, text };
@@ -165,10 +166,11 @@ impl Item {
     }
 }
 
-/// The hash of all that decides an item's games, apart from the submission.
+/// The hash of everything that decides an item's games, apart from the submission.
 ///
-/// It is the SHA-256 of a compact JSON array: the digest of the terms, the seed, and for a match an array of the number of
-/// games and the opponent's version and environment.
+/// It is the SHA-256 of a compact JSON array of three elements. The first two are the digest of the terms and the seed.
+/// The third is null for checks. For a match, it is an array of the number of games, the opponent's version and the
+/// opponent's environment.
 fn key_of_item(
     terms: &Terms,
     template: &GameSpec,
@@ -188,7 +190,7 @@ fn key_of_item(
     ))
 }
 
-/// Points are given to two decimal places.
+/// Rounds points to two decimal places.
 pub fn rounded(points: f64) -> f64 {
     crate::text::rounded(points, 2)
 }
@@ -198,7 +200,7 @@ impl RubricSource<'_> {
         anyhow!("{}, line {}: {problem:#}", self.path.display(), line_at(self.text, at.span().start))
     }
 
-    /// A value that is read as it would be on the command line.
+    /// Parses a value from the file in the same way as on the command line.
     fn parsed<T: std::str::FromStr<Err: Display>>(
         &self,
         value: &Option<Spanned<Value>>,

@@ -10,18 +10,20 @@ use crate::referee::secret_seed;
 use crate::text::{self, replace_durably, warn_once};
 
 const FILE: &str = "marks/seed";
-/// A player can try every seed below this in moments, against what its own greeting tells it.
+/// Seeds below this are unsafe. A player could quickly try them all, and compare each with what its greeting says.
 const GUESSABLE_BELOW: u64 = 1 << 32;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct SecretSeed {
     seed: Seed,
-    /// The folder is from version 1, whose feedback showed marked games. So even a given seed must lead to new ones.
+    /// Whether the secret seed is mixed into a seed that the teacher gives. This is so for a folder from version 1,
+    /// whose feedback showed marked games. Even a given seed must then lead to new games.
     is_mixed_into_given_seed: bool,
 }
 
 impl SecretSeed {
-    /// The seed that the folder of grades at `folder` keeps, or a new one for it to keep.
+    /// Reads the seed stored in the folder of grades at `folder`. If there is none, it makes a new one, which `keep_in`
+    /// stores.
     pub fn of(folder: &Path) -> Result<SecretSeed> {
         let file = folder.join(FILE);
         if !file.exists() {
@@ -42,7 +44,7 @@ impl SecretSeed {
         }
     }
 
-    /// The seed of the marked games, where the rubric or the command line has `given` one or not.
+    /// Returns the seed of the marked games. `given` is the seed from the rubric or the command line, if there is one.
     pub(super) fn for_marking(&self, given: Option<Seed>) -> Seed {
         let Some(given) = given else { return self.seed };
         if self.is_mixed_into_given_seed {

@@ -15,25 +15,25 @@ pub struct Sheet<'a> {
     pub rubric: &'a Rubric,
     pub rows: Vec<GradeRow<'a>>,
     pub(super) roster: Option<&'a Roster>,
-    /// Groups of ids.
+    /// The ids of submissions with identical sources, in groups.
     pub(super) same_sources: Vec<Vec<&'a str>>,
-    /// What the teacher should check about who is who.
+    /// Notes for the teacher on submissions that were matched to a student by name, or whose match is in doubt.
     pub(super) roster_notes: Vec<String>,
 }
 
 pub struct GradeRow<'a> {
     pub id: &'a str,
-    /// `None` for a student on the roster whose submission was not named.
+    /// The submission, or `None` for a student on the roster whose submission was not named in this run.
     pub submission: Option<&'a Submission>,
     pub(super) status: GradeStatus,
-    /// Why it scores 0, or has no score.
+    /// Why the row scores 0, or has no score.
     pub error: Option<String>,
-    /// One for each item, or none at all if it is pending.
+    /// One mark for each item. A pending row has no marks.
     pub marks: Vec<Mark>,
     pub lenient_build: bool,
     pub(super) was_stopped_by_sandbox: bool,
     pub(super) has_marks_of_version_1: bool,
-    /// Its place in the roster.
+    /// The student's index in the roster.
     pub(super) student: Option<usize>,
 }
 
@@ -47,7 +47,7 @@ pub(super) enum GradeStatus {
 }
 
 impl<'a> GradeRow<'a> {
-    /// `None` if it is pending.
+    /// The total score, or `None` if the row is pending.
     pub fn score(&self) -> Option<f64> {
         (self.status != GradeStatus::Pending)
             .then(|| rounded(self.marks.iter().map(|mark| mark.points).sum()))
@@ -77,7 +77,8 @@ impl<'a> GradeRow<'a> {
         GradeRow::new(id, status, error, vec![Mark::zero(reason); rubric.items.len()])
     }
 
-    /// The row for what is stored. Games that have not been played are never taken for lost.
+    /// Makes a row from stored marks. If some games have not been played, the row is pending: they never count as
+    /// losses.
     fn from_store(id: &'a str, status: GradeStatus, stored: StoredMarks, rubric: &Rubric) -> GradeRow<'a> {
         if stored.error.is_some() {
             return GradeRow::zero(id, status, stored.error, rubric);
@@ -129,8 +130,8 @@ impl<'a> Sheet<'a> {
         Ok(sheet)
     }
 
-    /// Matches the rows to the roster, and adds a row for each student whose submission was not named.
-    /// One that an earlier run graded keeps those marks.
+    /// Matches the rows to the roster, and adds a row for each student whose submission was not named. A student who
+    /// was graded in an earlier run keeps those marks.
     fn add_roster(&mut self, roster: &'a Roster, marking: &Marking) -> Result<()> {
         let named: Vec<_> = marking.submissions.iter().map(|it| (it.id.clone(), it.site)).collect();
         let mut doubts = HashMap::new();
@@ -168,7 +169,7 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// The places of the submissions that share a hash with another.
+/// Groups the submissions that have the same `hash`, as indices. Groups of one are left out.
 fn groups(submissions: &[Submission], hash: fn(&Contents) -> &String) -> Vec<Vec<usize>> {
     let mut by_hash: HashMap<&String, Vec<usize>> = HashMap::new();
     for (at, submission) in submissions.iter().enumerate() {
@@ -181,7 +182,8 @@ fn groups(submissions: &[Submission], hash: fn(&Contents) -> &String) -> Vec<Vec
     groups
 }
 
-/// A bot that uses the clock, or chance of its own, plays the same games differently. Copies of it share their mean.
+/// Gives identical submissions the mean of their points for each item. Their points can differ because a bot that uses
+/// the clock, or its own randomness, plays the same games differently.
 fn even_out(rows: &mut [GradeRow], twins: &[usize]) {
     let twins: Vec<usize> =
         twins.iter().copied().filter(|&at| rows[at].status == GradeStatus::Graded).collect();

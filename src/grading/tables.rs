@@ -29,7 +29,7 @@ impl GradeStatus {
 }
 
 impl Sheet<'_> {
-    /// A cell for the row's points for each item. A pending row's are empty.
+    /// One cell for the row's points on each item. The cells of a pending row are empty.
     fn points_cells(&self, row: &GradeRow) -> impl Iterator<Item = String> {
         (0..self.rubric.items.len()).map(|item| cell(row.marks.get(item).map(|mark| mark.points)))
     }
@@ -94,7 +94,8 @@ impl Sheet<'_> {
         Ok(String::from_utf8(csv.into_inner()?)?)
     }
 
-    /// Says where marks may owe something to the terms of play, and what the teacher can do about it.
+    /// Warns the teacher if the sandbox or an earlier release's games may have affected marks, and says what to do
+    /// about it.
     fn notes_on_terms(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if self.rows.iter().any(|row| row.was_stopped_by_sandbox) {

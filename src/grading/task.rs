@@ -15,13 +15,15 @@ use crate::tally::Totals;
 use crate::tournament::{Field, compare, seat_of_first};
 use crate::workshop::check::Examination;
 
-/// The search for a win and a loss to show ends after this many games. That for a fault may go on as long as the match.
+/// The most example games that are played to find a win and a loss to show. The search for an example of a fault may
+/// play as many games as the match.
 const MOST_EXAMPLES_OF_RESULTS: u64 = 6;
 
-/// Its games come in rounds, each of which depends on the results so far.
+/// The work of marking one submission on one item. Its games are played in rounds, and each round depends on the
+/// results so far.
 pub struct MarkingTask {
     work: Work,
-    /// The games of this round that have yet to be played.
+    /// The number of games in this round that have not been played yet.
     unplayed: usize,
 }
 
@@ -78,7 +80,7 @@ impl MarkingTask {
         matches!(&self.work, Work::Match(work) if !work.is_marking)
     }
 
-    /// Its next round, and the number of games in that.
+    /// Returns the task's next round, and the number of games in it.
     pub fn begin_round(&mut self) -> (Round, usize) {
         let round: Round = match &self.work {
             Work::Checks { examination, .. } => Box::new(examination.games().into_iter()),
@@ -91,7 +93,8 @@ impl MarkingTask {
         (round, self.unplayed)
     }
 
-    /// Takes the result of the game at `index` in this round, in any order. After its last, it gives the evidence.
+    /// Records the result of the game at `index` in this round. Results may come in any order. Returns the evidence
+    /// after the task's last game.
     pub fn record(&mut self, index: usize, spec: &GameSpec, result: GameResult) -> Result<Option<Evidence>> {
         self.unplayed -= 1;
         match &mut self.work {
@@ -123,7 +126,7 @@ impl MatchWork {
         }
     }
 
-    /// Plans another round of examples, or gives the evidence if it needs none.
+    /// Plans another round of example games, or returns the evidence if no more are needed.
     fn end_round(&mut self) -> Result<Option<Evidence>> {
         ensure!(
             !self.opponent.never_moved(),

@@ -25,8 +25,9 @@ fn files_of(player: &PlayerSpec) -> Fingerprint {
     files
 }
 
-/// The keys under which an item's evidence may be stored: with the item's sandbox, and with none, as was the default.
-/// `matches` is the item's opponent and its number of games, unless it is a list of checks.
+/// Returns the two keys under which version 1 may have stored an item's evidence. The first is for the item's sandbox,
+/// and the second is for no sandbox, which was the default. `matches` is the item's opponent and its number of games,
+/// or `None` for a list of checks.
 pub fn keys_of_item(
     template: &GameSpec,
     given_seed: Option<Seed>,

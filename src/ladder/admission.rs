@@ -31,8 +31,8 @@ impl<'a> Checker<'a> {
         Checker { ladder, setup, retries: Retries::default() }
     }
 
-    /// Checks one version that is waiting, and returns false if there is none to try now. Entries take turns, so that
-    /// many uploads from one hold nobody else up. A check that was cut off by a kill is made again.
+    /// Checks one waiting version, and returns false if there is none to try now. Entries take turns, so that many
+    /// uploads from one entry do not delay the others. A check that was interrupted by a kill is run again.
     pub fn check_next(&mut self) -> Result<bool> {
         let waiting = self.ladder.store.unchecked_versions()?;
         let Some(key) = waiting.into_iter().find(|&key| !self.retries.is_put_off(key)) else {
@@ -78,7 +78,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Builds the player and plays its checks. An error is the fault of the machine or the rules, and no verdict on the player.
+    /// Builds the player and plays its checks. An error is the fault of the machine or the rules, and does not count
+    /// against the player.
     fn examine(&self, player: &PlayerSpec) -> Result<CheckOutcome> {
         // These games' seeds are no secret, unlike the ladder's own.
         let template = GameSpec { seed: Seed::from(1_u64), ..self.setup.template.clone() };
@@ -113,8 +114,8 @@ pub(super) fn admit_version(
     lineup.admit(player, template).map(drop)
 }
 
-/// Decides whether a version passes. A failed check is only advice if it would just cost some points, or would matter
-/// only under a school's own referee.
+/// Decides whether a version passes. Two checks only give advice when they fail: `PlaysOn`, which would just cost some
+/// points, and `OriginalAccepts`, which matters only under a school's own referee.
 fn verdict(mut report: Report) -> CheckOutcome {
     report.items.retain(|item| !matches!(item.status, CheckStatus::Skipped));
     let mut failed = report.items.iter().filter(|item| item.finding().is_some());

@@ -1,14 +1,14 @@
-//! The requests that the site has yet to answer. People are waiting for those, so they come before games.
+//! Counts the requests that the site has not answered yet. People are waiting for those, so they come before games.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const LONG: usize = 10;
-/// However hard the site is pressed, games still begin this often.
+/// The longest that a new game waits for the backlog to shrink, however busy the site is.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
-/// Each request holds a clone, so one that is given up on leaves the count by itself.
+/// The count of unanswered requests. Each request holds a clone, so the count also falls when a request is abandoned.
 #[derive(Clone, Default)]
 pub struct Backlog(Arc<()>);
 

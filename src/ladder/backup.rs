@@ -14,10 +14,11 @@ use crate::intake::{GameFiles, Package};
 use crate::process::os;
 
 impl Ladder {
-    /// Makes `out` a ladder in its own right, and returns a sentence on each part of it that is damaged.
+    /// Copies the ladder to `out`, which becomes a complete ladder. Returns a description of each damaged part.
     ///
-    /// The database is copied first, as it stands at one moment. Every file that it names was written before that, and is
-    /// never changed. The copy gets its name last, so that an unfinished backup cannot be taken for a whole one.
+    /// A snapshot of the database is copied first. Every file that it names was written before that, and is never
+    /// changed. The copied database gets its real name last, so that an unfinished backup cannot be mistaken for a
+    /// complete one.
     pub fn back_up(&self, out: &Path, built_in: &Registry) -> Result<Vec<String>> {
         ensure!(!out.exists(), "{} exists; a backup needs a new folder", out.display());
         let mut damage = Vec::from_iter(self.load_game(built_in).err().map(|error| format!("{error:#}")));
@@ -36,7 +37,7 @@ impl Ladder {
         Ok(damage)
     }
 
-    /// Gives a sentence on each of these versions whose archive is damaged or missing.
+    /// Describes each of these versions whose archive is damaged or missing.
     pub(super) fn describe_damage(&self, versions: &[StoredVersion]) -> Vec<String> {
         let damaged =
             versions.iter().filter(|version| !Package::is_whole(&self.archive_path(&version.content)));
@@ -54,7 +55,7 @@ fn copy_files(from: &Path, to: &Path) -> Result<()> {
     for file in fs::read_dir(from).with_context(|| format!("cannot read {}", from.display()))? {
         let file = file?;
         match fs::copy(file.path(), to.join(file.file_name())) {
-            // An old log has made room for a new one meanwhile.
+            // An old log was deleted during the backup, to make room for a new one.
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
             copied => drop(copied.with_context(|| format!("cannot copy {}", file.path().display()))?),
         }

@@ -15,8 +15,8 @@ use crate::outside;
 use crate::process::os;
 
 impl Ladder {
-    /// Makes a ladder in `folder`, with the built-in players `builtins` as its first entries.
-    /// `trial` holds the settings of one game on the ladder's terms, with which any copy of the rules is tried.
+    /// Makes a ladder in `folder`, with the built-in players `builtins` as its first entries. `trial` holds the
+    /// settings of one game on the ladder's terms. If the rules are copied, that game is used to test the copy.
     pub fn create(
         folder: &Path,
         mut settings: Settings,
@@ -31,7 +31,7 @@ impl Ladder {
         os::make_private(folder)?;
         if let Some(original) = &settings.game_folder {
             let copied = copy_working_rules(original, folder, &settings, trial);
-            // An empty folder can be used for the next try.
+            // On failure, leave the folder empty, so that it can be used for the next try.
             settings.terms.rules = copied.inspect_err(|_| drop(fs::remove_dir_all(folder.join(RULES))))?;
         }
         for within in [VERSIONS, LOGS] {
@@ -46,7 +46,7 @@ impl Ladder {
         Ok(ladder)
     }
 
-    /// Enters one of our own players, which needs no checks.
+    /// Adds a built-in player as an entry. It needs no checks.
     fn add_builtin(&self, id: &str) -> Result<()> {
         let entry = self.store.find_or_insert_entry(id)?;
         let version = self.store.insert_version(NewVersion { entry, content: id, bytes: 0, name: id })?;

@@ -18,7 +18,7 @@ const MAX_VERSIONS: u32 = 1000;
 const IDS_OFFERED: u32 = 20;
 const LONGEST_ID: usize = 80;
 
-/// What came of handing something in.
+/// The result of handing in a version.
 #[derive(Serialize)]
 pub struct Receipt {
     #[serde(skip)]
@@ -37,7 +37,7 @@ pub struct Delivery {
     name: String,
     /// The hash of the files, or `builtin:NAME`.
     content: String,
-    /// An error says why the files cannot be a player. A built-in player has no files.
+    /// The files, or an error that says why they cannot be a player. A built-in player has no files.
     files: Result<Option<Package>, String>,
 }
 
@@ -51,7 +51,8 @@ impl Delivery {
         Ok(Delivery { name, content: package.digest.clone(), files: Ok(Some(package)) })
     }
 
-    /// Reads an uploaded file. One that is no player still becomes a version, so that its owner is told why.
+    /// Reads an uploaded file. A file that is not a valid player still becomes a version, so that its owner can see why
+    /// it failed.
     pub fn of_upload(file: &Path) -> Result<Delivery> {
         let name = printable(&file.file_name().unwrap_or_default().to_string_lossy()).into_owned();
         match Delivery::of(&PlayerSpec::submission(&name, file)) {
@@ -101,7 +102,7 @@ impl Ladder {
         Ok(key)
     }
 
-    /// Hands in a player for the teacher, with no limit on room. A retired entry comes back into play.
+    /// Hands in a player for the teacher, with no limit on storage. A retired entry comes back into play.
     pub fn add(&self, id: &str, player: &PlayerSpec) -> Result<Receipt> {
         let delivery = Delivery::of(player)?;
         ensure!(
@@ -113,8 +114,8 @@ impl Ladder {
         Ok(receipt)
     }
 
-    /// Stores a version, which then waits for a [`super::Checker`]. Once this has returned, the version survives a crash.
-    /// `room` is the most bytes that all the entry's versions may take together.
+    /// Stores a version, which then waits for a [`super::Checker`]. Once this has returned, the version survives a
+    /// crash. `room` is the most bytes that all the entry's versions may take together.
     pub(super) fn hand_in(&self, id: &str, delivery: Delivery, room: u64) -> Result<Receipt> {
         let Delivery { name, content, files } = delivery;
         let mut archive = Vec::new();

@@ -15,7 +15,7 @@ use crate::referee::{GameResult, GameSpec, Unavailable};
 use crate::stats::{Contender, Matchmaker, Rating, Settling};
 use crate::text::warn_once;
 
-/// A new version's rating is shown after this many games, however long the round might have lasted.
+/// A round ends early once a new version has played this many games, so that its first rating is shown soon.
 const GAMES_FOR_FIRST_RATING: u32 = 10;
 
 /// An entry's current version, with the player that its files make.
@@ -39,20 +39,20 @@ pub struct PlayingField {
     matchmaker: Matchmaker,
     /// The versions in play. The matchmaker knows each by its place in this list.
     pub playing: Vec<Playing>,
-    /// The entries' current versions when the field was last made up, with those that sit out.
+    /// The entries' current versions when the field was last chosen, including those that sit out.
     versions: Vec<VersionKey>,
     pub sitting_out: Retries,
-    /// A version has had to sit out since the field was made up.
+    /// Whether a version has had to sit out since the field was last chosen.
     pub has_lost_a_player: bool,
-    /// The pause is a control of the site, so `run` takes no notice of it.
+    /// Whether games stop while the ladder is paused. Pausing is a control of the site, so `run` ignores it.
     pub heeds_pause: bool,
     is_paused: bool,
-    /// The other game of a pair, and games that have been asked for.
+    /// The games that are queued to be played: those of the current pair, and those that students have asked for.
     pub due: VecDeque<(Pairing, GameSpec)>,
     /// How many games each version that has no rating yet still needs for one.
     unrated: HashMap<VersionKey, u32>,
     rng: Rng,
-    /// How many pairs have been drawn, which picks the map.
+    /// The number of pairs drawn so far. It chooses the next map.
     pairs: usize,
 }
 
@@ -76,7 +76,7 @@ impl PlayingField {
         })
     }
 
-    /// The entries' current versions, less those that sit out and are not yet due for another try.
+    /// Lists the entries' current versions, except those that sit out and are not yet due for another try.
     pub fn candidates(&mut self) -> Result<Vec<Playing>> {
         let mut current = self.ladder.store.current_versions()?;
         self.versions = current.iter().map(|version| version.key).collect();
@@ -89,7 +89,7 @@ impl PlayingField {
         Ok(current.into_iter().map(with_player).collect())
     }
 
-    /// Leaves a version out until its next try, and tells the teacher. This try `took` so long.
+    /// Leaves a version out of play until its next try, and tells the teacher. `took` is how long the failed try took.
     pub fn sit_out(&mut self, playing: &Playing, problem: &str, took: Duration) -> Result<()> {
         let trouble = format!("This machine cannot run it now, so it sits out and is tried again: {problem}");
         warn_once(format!("{}: {trouble}", playing.label()));
@@ -97,7 +97,8 @@ impl PlayingField {
         self.ladder.store.set_trouble(playing.version.key, Some(&trouble))
     }
 
-    /// Takes note of a game that the machine could not play. The game counts for nobody.
+    /// Handles a game that the machine could not play, by making the affected player sit out. The game counts for
+    /// nobody.
     pub fn note_unavailable(&mut self, Unavailable { player, problem }: &Unavailable) -> Result<()> {
         self.has_lost_a_player = true;
         self.due.retain(|(_, spec)| !spec.players.0.contains(player));
@@ -127,7 +128,8 @@ impl PlayingField {
         Ok(self.heeds_pause && self.ladder.store.is_paused()?)
     }
 
-    /// Whether the ladder has changed since the field was made up.
+    /// Whether the current versions or the pause have changed since the field was last chosen, or a challenge is
+    /// waiting.
     pub fn has_news(&self) -> Result<bool> {
         let store = &self.ladder.store;
         Ok(store.current_version_keys()? != self.versions
@@ -180,7 +182,7 @@ impl PlayingField {
     pub fn draw_pair(&mut self) {
         let chance = self.rng.below(1 << 30) as f64 / f64::from(1 << 30);
         let Some([one, other]) = self.matchmaker.next_pair(chance) else { return };
-        // A log gives its seed away, and must not give the next game's away with it.
+        // A log reveals its game's seed, so the next game's seed must not be derivable from it.
         let seed = self.setup.settings.seed.derive(self.rng.next_u64());
         self.pairs += 1;
         self.due.extend([self.game([one, other], seed), self.game([other, one], seed)]);

@@ -16,7 +16,7 @@ pub struct Ladder {
     pub(super) store: Store,
 }
 
-/// Something that the user asked for and cannot have. The message is safe to show to that user.
+/// An error in what the user asked for. The message is safe to show to that user.
 #[derive(Debug, thiserror::Error)]
 pub enum UserError {
     #[error("{0}")]

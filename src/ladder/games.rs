@@ -1,4 +1,4 @@
-//! Storing a game's result, and keeping the logs within their room.
+//! Stores a game's result, and keeps the logs within their size limit.
 
 use std::fs;
 
@@ -19,7 +19,7 @@ const KEPT_ONE_IN: i64 = 11;
 #[derive(Clone, Copy)]
 pub struct Pairing {
     pub versions: BySeat<VersionKey>,
-    /// A student's request for the game. Such a game is unrated.
+    /// The student's request that led to the game, if there was one. Such a game is unrated.
     pub challenge: Option<ChallengeKey>,
 }
 
@@ -60,7 +60,8 @@ impl Ladder {
         Ok(is_among_first)
     }
 
-    /// Writes a game's log before its row is committed. A crash then leaves at most one stray file, which the next game replaces.
+    /// Writes a game's log before its row is committed. A crash then leaves at most one stray file, which the next game
+    /// replaces.
     fn keep_log(&self, game: GameKey, log: &str) -> Result<()> {
         if let Err(error) = fs::write(self.log_path(game), log) {
             fs::remove_file(self.log_path(game)).ok();

@@ -4,7 +4,8 @@
 //!
 //! 1. `site/student.rs` receives the file, and `entries.rs` stores it as a version that waits for its checks.
 //! 2. `admission.rs` builds the version and plays a few games with it. If it passes, it is its entry's current version.
-//! 3. `playing.rs` plays games in rounds. `field.rs` holds the current versions, and asks the matchmaker who plays next.
+//! 3. `playing.rs` plays games in rounds. `field.rs` holds the current versions, and asks the matchmaker who plays
+//!    next.
 //! 4. `games.rs` stores each result, and counts it in the tally.
 //! 5. Between rounds, `ratings.rs` fits all the ratings. `reports.rs` turns them into the standings.
 

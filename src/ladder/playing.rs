@@ -22,14 +22,16 @@ use crate::series::{KeepLogs, Machines, Progress, Runner};
 use crate::stats::Settling;
 use crate::text::{lock, lock_folder};
 
-/// A round lasts this long, or this many times as long as a fit, so that fits take a small share of the time.
+/// A round lasts at least this long, and at least `ROUND_PER_FIT` times as long as a fit of the ratings. So fits take a
+/// small share of the time.
 const SHORTEST_ROUND: Duration = Duration::from_secs(2);
 const ROUND_PER_FIT: u32 = 60;
-/// Cores stand idle at a round's end, so even one of slow games has this many for each job.
+/// The fewest games for each job in a round, even if games are slow. Short rounds waste time, because cores are idle at
+/// the end of each.
 const FEWEST_GAMES_PER_JOB: usize = 8;
-/// How often a round looks whether something has changed.
+/// How often a round checks whether the ladder has changed.
 const LOOK_EVERY: Duration = Duration::from_millis(250);
-/// Games are sent to hosts a round at a time.
+/// The number of games for each host in one round. Hosts are sent a whole round at a time.
 const GAMES_PER_HOST: usize = 200;
 
 #[derive(Clone, Copy)]
@@ -38,9 +40,9 @@ pub enum RunLength {
     UntilSettled,
 }
 
-/// Only one of these can be open on a ladder at a time.
+/// Plays a ladder's games. It locks the folder, so only one can be open on a ladder at a time.
 pub struct Games {
-    /// Under a lock, since the runner's threads both draw games and report them.
+    /// The field is behind a mutex, because the runner's threads both draw games and report them.
     field: Mutex<PlayingField>,
     runner: Runner,
     machines: Machines,
@@ -80,13 +82,14 @@ impl Games {
         })
     }
 
-    /// Makes the games stop for the site's pause, and give way to its requests.
+    /// Makes the games stop while the site is paused, and wait while the site has many requests to answer.
     pub(super) fn behind_a_site(self, backlog: Backlog) -> Games {
         lock(&self.field).heeds_pause = true;
         Games { backlog, ..self }
     }
 
-    /// Returns how many games it played. Unless play is paused, fewer than were asked for means that nobody can play.
+    /// Plays games, and returns how many it played. Unless play is paused, fewer than were asked for means that nobody
+    /// can play.
     pub fn play(&mut self, extent: RunLength, progress: &mut Progress) -> Result<u64> {
         let wanted = match extent {
             RunLength::Games(games) => games,
@@ -183,11 +186,11 @@ impl Games {
     }
 }
 
-/// Makes `candidates` the runner's players, and returns those that this machine cannot run.
-/// Each has passed its checks, so even a build that fails now is no verdict on it.
+/// Makes `candidates` the runner's players, and returns those that this machine cannot run. Every candidate has passed
+/// its checks, so even a build that fails now is not counted against it.
 fn admit_all(runner: &mut Runner, candidates: &[Playing], template: &GameSpec) -> Result<Vec<SittingOut>> {
     let mut refused = runner.change_lineup(|lineup| replace_players(lineup, candidates, template))??;
-    // A missing package shows only in a game, so a version that has sat out must make a move before it is back.
+    // A missing package shows only in a game, so a version that has sat out must make a move before it returns.
     for playing in candidates.iter().filter(|playing| playing.version.has_trouble) {
         if refused.iter().any(|it| it.playing == *playing) {
             continue;

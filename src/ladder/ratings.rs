@@ -9,9 +9,9 @@ use super::store::{RatedVersion, VersionKey};
 use crate::stats::{Anchor, Background, Rating, Settling, fit_ratings};
 
 pub const SETTLING: Settling = Settling { error: 40.0, most_games: 400 };
-/// A version's history gets a point each time that its games have grown by this factor.
+/// A version's history gets a new point each time its number of games has grown by this factor.
 const HISTORY_GROWTH: f64 = 1.25;
-/// A stored rating is left alone unless it has moved this far.
+/// If a version has no new games, its stored rating is updated only when it has moved by more than this many Elo.
 const SMALLEST_CHANGE: f64 = 0.05;
 
 impl Ladder {

@@ -23,7 +23,7 @@ impl Ladder {
         self.store.ids_not_playing()
     }
 
-    /// Gives a sentence on each version that is to be checked or to play, and that this machine cannot run.
+    /// Describes each version that is due to be checked or to play, but that this machine cannot run.
     pub fn troubles(&self) -> Result<Vec<String>> {
         let describe = |StoredVersion { id, number, report, .. }| format!("{id}, version {number}: {report}");
         Ok(self.store.troubled_versions(VERSIONS_LISTED)?.into_iter().map(describe).collect())

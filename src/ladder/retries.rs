@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::store::VersionKey;
 
 const SHORTEST_WAIT: Duration = Duration::from_secs(10);
-/// A wait is this many times as long as the failed try, so that tries take a small share of the machine.
+/// A wait is at least this many times as long as the failed try, so that retries take a small share of the machine's
+/// time.
 const WAIT_PER_TRY: u32 = 20;
 
 /// The time of each version's next try.

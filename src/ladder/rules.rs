@@ -1,4 +1,4 @@
-//! The ladder's own copy of a game's folder. With it, the ladder can be moved, and all its games have the same rules.
+//! The ladder's own copy of a game's folder. The copy lets the ladder be moved, and gives all its games the same rules.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -65,7 +65,8 @@ impl Ladder {
         copy_rules(&GameFiles::list(original)?, &self.folder).map(drop)
     }
 
-    /// Refuses rules that would have judged the ladder's games otherwise. Rules in which a crash was mended pass.
+    /// Returns an error if these rules judge the ladder's latest logs differently. Rules that only fix a crash are
+    /// accepted.
     fn check_same_game(&self, game: &Arc<GameEntry>, settings: &Settings) -> Result<()> {
         ensure!(game.info().name == settings.terms.game, "their name was {}", settings.terms.game);
         let registry = Registry::of([Arc::clone(game)]);

@@ -12,7 +12,7 @@ use crate::referee::{Authors, FileCache, GameSpec, Lineup, Span, Terms};
 use crate::stats::Anchor;
 use crate::text::OsText;
 
-/// The ladder stores this as JSON, so a field added later must have a default.
+/// A ladder's settings. They are stored as JSON, so a field added later must have a default.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Settings {
     #[serde(flatten)]
@@ -28,7 +28,7 @@ pub struct Settings {
 #[derive(Clone)]
 pub struct GameSetup {
     pub(super) settings: Settings,
-    /// Every game is like this one, but for its players, seed and map.
+    /// The settings that all games share. Each game has its own players, seed and map.
     pub(super) template: GameSpec,
 }
 
@@ -42,7 +42,7 @@ impl Ladder {
         self.store.set_settings_json(&serde_json::to_string(settings)?)
     }
 
-    /// Loads the game, to be played in this `sandbox`. It is an error if that sandbox cannot be had.
+    /// Loads the game, to be played in this `sandbox`. Returns an error if this machine cannot provide that sandbox.
     pub fn game_setup(&self, built_in: &Registry, sandbox: Option<SandboxPolicy>) -> Result<GameSetup> {
         let (game, settings) = (self.load_game(built_in)?, self.settings()?);
         let template = GameSpec { sandbox, ..settings.terms.template(&game, settings.seed) };
@@ -58,7 +58,8 @@ impl Ladder {
         Ok(lineup)
     }
 
-    /// Makes the whole sandbox part of the ladder's terms. A served ladder holds uploads, whatever it was made for.
+    /// Makes the full sandbox part of the ladder's terms. A served ladder runs uploaded code, so it needs the sandbox
+    /// even if it was created without one.
     pub fn require_sandbox(&self) -> Result<()> {
         let mut settings = self.settings()?;
         let limits = settings.terms.sandbox.map_or(Limits::DEFAULT, |policy| policy.limits);

@@ -16,7 +16,8 @@ impl Ladder {
         self.store_settings(&settings)?;
         self.store.visit_rated_games(|game| self.store.count_in_encounter(game).map(drop))?;
         self.fit_ratings(&settings.anchors)?;
-        // The standings need no rules. Commands that do need them try again, and say what is wrong.
+        // Ignore a failure, because the standings need no rules. Commands that need them try again, and report the
+        // error.
         self.adopt_rules().ok();
         Ok(())
     }

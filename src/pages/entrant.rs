@@ -1,4 +1,4 @@
-//! A player as a tournament's pages show it. They know each by its place in one list.
+//! A player as a tournament's pages show it. The pages identify each player by its index in one list.
 
 use std::cmp::Ordering;
 
@@ -12,7 +12,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'
 
 pub struct Entrant {
     pub id: String,
-    /// Its author's choice, so it never stands without the id.
+    /// The name that the player's author chose. An author can choose any name, so it is never shown without the id.
     pub name: Option<String>,
 }
 
@@ -40,7 +40,7 @@ impl Entrant {
         self.name.as_ref().map_or(self.id.clone(), |name| format!("{} ({name})", self.id))
     }
 
-    /// Its page, within the site.
+    /// The path of the player's page, relative to the site's root.
     pub fn file(&self) -> String {
         format!("entries/{}.html", file_stem(&self.id))
     }
@@ -49,7 +49,7 @@ impl Entrant {
         utf8_percent_encode(&self.file(), ESCAPED).to_string()
     }
 
-    /// `root` leads from the page that holds the link to the site's top.
+    /// Draws a link to the player's page. `root` is the relative path from the current page to the site's root.
     pub(super) fn link(&self, root: &str) -> Markup {
         html! { span.who {
             a href={ (root) (self.address()) } { (self.id) }

@@ -16,7 +16,7 @@ pub struct EntryPage<'a> {
     pub summary: String,
     pub entrants: &'a [Entrant],
     pub own: Ranked,
-    /// In the opponents' order of rank.
+    /// The entry's results against each opponent, in the opponents' order of rank.
     pub meetings: Vec<HeadToHeadCell>,
     pub games: Vec<GameRow>,
     pub unlisted_games: u64,

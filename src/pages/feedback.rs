@@ -9,7 +9,7 @@ pub struct Feedback {
     pub game: String,
     pub score: f64,
     pub max_score: f64,
-    /// Why it could not play.
+    /// Why the submission could not play.
     pub error: Option<String>,
     pub lenient_build: bool,
     pub items: Vec<ItemFeedback>,
@@ -20,7 +20,7 @@ pub struct Feedback {
 pub struct ItemFeedback {
     pub name: String,
     pub points: f64,
-    /// 0 for a bonus.
+    /// The most points that the item can give, or 0 for a bonus item.
     pub max_points: f64,
     pub reason: String,
 }

@@ -13,7 +13,8 @@ pub struct GameRow {
     pub faults: BySeat<Option<FaultKind>>,
     pub scores: BySeat<u32>,
     pub winner: Option<Seat>,
-    /// Neither player earned anything, since the one that did not fail first has never moved.
+    /// Whether the game earned neither player anything. That is so if its winner, or both players in a draw, never made
+    /// a legal move.
     pub is_void: bool,
     pub map: Option<String>,
     pub can_be_watched: bool,
@@ -56,7 +57,7 @@ pub(super) fn page_address(number: usize) -> String {
     if number == 1 { "index.html#games".to_owned() } else { format!("games-{number}.html") }
 }
 
-/// A box that hides the rows of the page's `filtered` tables that lack what is typed in it.
+/// Draws a search box. It hides the rows of the page's `filtered` tables that do not contain the typed text.
 pub(super) fn filter(label: &str) -> Markup {
     html! {
         input #filter aria-label=(label) placeholder=(label) autocomplete="off";

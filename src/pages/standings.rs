@@ -16,9 +16,9 @@ pub struct Overview<'a> {
     pub notes: Vec<String>,
     pub stages: Vec<StageCard>,
     pub is_knockout: bool,
-    /// Rows and columns are in the order of the ranking.
+    /// The cross table, if one is shown. Rows and columns are in the order of the ranking.
     pub cross_table: Option<Vec<Vec<Option<HeadToHeadCell>>>>,
-    /// Each id, with the reason if that may be shown.
+    /// The id of each entry that did not play, with the reason if that may be shown.
     pub absent: &'a [(String, Option<String>)],
     pub first_games: Vec<GameRow>,
     pub game_pages: usize,
@@ -31,9 +31,9 @@ pub struct StageCard {
 }
 
 pub struct PairingCard {
-    /// A bye has one.
+    /// The two sides of the pairing, or one side for a bye.
     pub sides: Vec<Side>,
-    /// How it was decided, if not by points.
+    /// How the pairing was decided, if not by points.
     pub decided: String,
 }
 

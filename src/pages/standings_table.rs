@@ -40,9 +40,9 @@ pub struct StandingsRow {
     pub rank: usize,
     /// A link to the player's page.
     pub player: Markup,
-    /// `None` before the player's first game.
+    /// The rating, or `None` before the player's first game.
     pub rating: Option<ShownRating>,
-    /// The rating is still being measured.
+    /// Whether the rating is still being measured.
     pub is_provisional: bool,
     pub cells: OwnCells,
 }

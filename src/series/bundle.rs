@@ -22,12 +22,12 @@ use crate::referee::{Authors, FileCache, GameSpec, Lineup, Span};
 use crate::text::OsText;
 
 const MANIFEST: &str = "manifest.json";
-/// Every host is taken to have these already.
+/// Files under these folders are not packed, because every host is assumed to have them.
 const INSTALLED: [&str; 4] = ["/usr/bin", "/usr/local/bin", "/usr/lib", "/bin"];
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
-    /// Our working folder.
+    /// The working folder on the machine that made the archive.
     here: OsText,
     players: Vec<(PlayerSpec, Result<Player, AdmissionError>)>,
     files: Vec<(OsText, Arc<str>)>,
@@ -67,7 +67,7 @@ pub fn pack(lineup: &Lineup, machines: &Machines, archive: &Path) -> Result<()> 
         programs.flat_map(|program| &program.launch.own_paths).chain(&manifest.game_folder).collect();
     for path in own.into_iter().filter(|path| !INSTALLED.iter().any(|installed| path.starts_with(installed)))
     {
-        // A link within an entry stays a link: following it could copy in what the entry may not read.
+        // A symbolic link inside an entry stays a link. Following it could copy a file that the entry may not read.
         tar.follow_symlinks(!path.is_dir());
         if path.is_dir() {
             tar.append_dir_all(below(root, path)?, path.canonicalize()?)?;

@@ -19,18 +19,20 @@ use crate::text::{self, OsText, counted, joined, shell_command};
 /// The hidden command that plays a shard on a host.
 pub const SHARD_COMMAND: &str = "play-shipped-shard";
 const MAX_HOSTS: usize = 1000;
-/// Several for each host, so that a lost one costs little and a fast one takes more.
+/// Each host gets several shards, so that losing a host costs little and a fast host can take more.
 const SHARDS_PER_HOST: usize = 4;
-/// This bounds the games held in memory, however long the series.
+/// The most games in a shard. It limits the games held in memory, however long the series is.
 const GAMES_PER_SHARD: usize = 2500;
-/// Without these, a host that drops off the network would hold its shard for ever.
+/// Options that make ssh give up on a host that drops off the network. Otherwise that host would hold its shard for
+/// ever.
 const SSH_OPTIONS: &str = "-o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=15";
-/// The login `:` is this machine, to which parallel would copy nothing. So it gets this in place of ssh.
-/// Parallel runs each job in `$SHELL`, which sshd always sets, but cron and systemd may not.
+/// A script that replaces ssh for the login `:`, which means this machine. Parallel would copy no files for that login.
+/// The script sets `$SHELL`, because parallel runs each job in it. sshd always sets it, but cron and systemd may not.
 const LOCAL_SHELL: &str = r#"while [ "$1" != here ]; do shift; done; shift; [ "$1" = -- ] && shift
 cd && SHELL=/bin/sh exec sh -c "$*""#;
 
-/// One GNU parallel `sshlogin` a line.
+/// Reads a list of hosts, with one GNU parallel `sshlogin` on each line. It also checks that parallel and rsync are
+/// installed.
 pub fn read_host_list(path: &Path) -> Result<Vec<String>> {
     let text = text::read(path)?;
     let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
@@ -54,13 +56,14 @@ pub fn read_host_list(path: &Path) -> Result<Vec<String>> {
     Ok(hosts)
 }
 
-/// A login as parallel is to be given it. Parallel adds our options only to one that has no command of its own.
+/// Turns a line of the host list into a login for parallel. A login with its own ssh command gets our options here,
+/// because parallel adds them only to logins that have no command.
 fn login(line: &str) -> String {
     if let Some(slots) = line.strip_suffix(':').filter(|slots| slots.is_empty() || slots.ends_with('/')) {
         return format!("{slots}sh ./local-shell here");
     }
     match line.rsplit_once(char::is_whitespace) {
-        // Of two values for an option, ssh takes the first, so the user's own stand.
+        // Our options go last. ssh uses the first value of an option, so the user's own options win.
         Some((command, host)) if command.split_whitespace().any(|word| Path::new(word).ends_with("ssh")) => {
             format!("{command} {SSH_OPTIONS} {host}")
         }
@@ -69,13 +72,13 @@ fn login(line: &str) -> String {
 }
 
 pub struct Hosts {
-    /// It holds the archive and the list of hosts, and the shards as they come and go.
+    /// A temporary folder for the archive, the list of hosts, the shards and their results.
     work: Scratch,
     count: usize,
 }
 
 impl Hosts {
-    /// The players are packed once, so every game gets the same version of each.
+    /// Packs the players for the hosts. They are packed once, so that every game gets the same version of each.
     pub fn pack(lineup: &Lineup, machines: &Machines) -> Result<Hosts> {
         let work = Scratch::new()?;
         bundle::pack(lineup, machines, &work.path().join("bundle.tar")).context("cannot pack the players")?;
@@ -87,7 +90,7 @@ impl Hosts {
         Ok(Hosts { work, count: machines.hosts.len() })
     }
 
-    /// See [`super::Runner::play`].
+    /// Plays the games on the hosts. See [`super::Runner::play`].
     pub fn play<K>(
         &self,
         mut games: impl Iterator<Item = (K, GameSpec)>,
@@ -150,14 +153,15 @@ impl Hosts {
         Ok(())
     }
 
-    /// The results that have come back whole. What a lost host left half sent is played again by another.
+    /// Reads a shard's results, up to the first incomplete one. If a host was lost while sending, another host plays
+    /// its games again.
     fn results_of(&self, shard: &str) -> impl Iterator<Item = (usize, Played)> + use<> {
         let file = File::open(self.work.path().join(format!("results-{shard}.jsonl")));
         let lines = file.map(|file| serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter());
         lines.into_iter().flatten().map_while(Result::ok)
     }
 
-    /// Parallel puts each shard's number in place of `{}`.
+    /// Builds the command that runs GNU parallel. Parallel replaces `{}` with each shard's number.
     fn parallel(&self, shards: usize) -> Launch {
         let script = format!(
             "tar -xf shard-{{}}/bundle.tar -C shard-{{}} \

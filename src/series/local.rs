@@ -14,14 +14,16 @@ use crate::process::os::{self, CoreClaim};
 use crate::referee::{CannotJudge, GameResult, GameSpec, Lineup, MatchOptions, Played};
 use crate::text::{lock, warn_once};
 
-/// Pipes and watches for an exit, with room for those held briefly while a player starts.
+/// The file descriptors that one game needs: its pipes, its watches for a player's exit, and those held briefly while a
+/// player starts.
 const DESCRIPTORS_PER_GAME: u64 = 20;
 const DESCRIPTORS_SPARE: u64 = 8;
 const TRIES_WHEN_BUSY: u32 = 3;
-/// A game is played again so often for a reply that came during a suspension. After that, one is taken on trust.
+/// The most times that a game is played again because a reply came while the referee was suspended. After that, such a
+/// reply is accepted.
 const MOST_SUSPENSIONS: u32 = 10;
 
-/// See [`super::Runner::play`].
+/// Plays the games on this machine. See [`super::Runner::play`].
 pub fn play<K: Send>(
     lineup: &Lineup,
     machines: &Machines,
@@ -108,7 +110,7 @@ fn play_one(
     Ok(result)
 }
 
-/// The jobs asked for, or as many as there are descriptors for.
+/// Returns the number of jobs that was asked for, or fewer if there are not enough file descriptors.
 fn possible_jobs(machines: &Machines) -> usize {
     let cores = os::cores();
     let wanted = machines.jobs.map_or(cores, NonZero::get);

@@ -8,7 +8,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 const LINE_EVERY: Duration = Duration::from_secs(10);
 
 pub struct Progress {
-    /// Hidden when it is not on a terminal, where it still estimates the time left.
+    /// The progress bar. Without a terminal it is hidden, but it still estimates the time left.
     bar: ProgressBar,
     /// When the last plain line was printed, if lines are printed at all.
     last_line: Option<Instant>,
@@ -30,7 +30,7 @@ impl Progress {
         Progress { bar, last_line: (!quiet && !on_terminal).then(Instant::now), may_grow: false }
     }
 
-    /// For when there is no telling how many games it will take.
+    /// Starts a progress display with no total, for when the number of games is not known.
     pub fn unbounded(quiet: bool) -> Progress {
         let progress = Progress::new(0, 0, quiet);
         progress.bar.unset_length();
@@ -41,13 +41,13 @@ impl Progress {
         progress
     }
 
-    /// For counting something other than games.
+    /// Names what is counted, if it is not games.
     pub fn of(self, things: &'static str) -> Progress {
         self.bar.set_prefix(things);
         self
     }
 
-    /// For games that only turn out to be needed on the way.
+    /// Adds games to the total, when more turn out to be needed during the run.
     pub fn expect(&mut self, more_games: usize) {
         self.may_grow = true;
         self.bar.inc_length(more_games as u64);

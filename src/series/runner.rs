@@ -22,7 +22,7 @@ impl Runner {
         Ok(runner)
     }
 
-    /// Lets `change` admit and forget players, as a league does, and packs them again for any hosts.
+    /// Lets `change` add and remove players, as a ladder does. The players are then packed again for any hosts.
     pub fn change_lineup<T>(&mut self, change: impl FnOnce(&mut Lineup) -> T) -> Result<T> {
         let changed = change(&mut self.lineup);
         if !self.machines.hosts.is_empty() {
@@ -31,8 +31,8 @@ impl Runner {
         Ok(changed)
     }
 
-    /// Plays the games in any order, and passes what came of each to `report` with the key that the game came
-    /// with, until that says to stop.
+    /// Plays the games in any order, and calls `report` with each game's key and result. It stops early if `report`
+    /// returns `Break`.
     pub fn play<K: Send>(
         &self,
         games: impl Iterator<Item = (K, GameSpec)> + Send,
@@ -63,8 +63,8 @@ impl Runner {
         Ok(())
     }
 
-    /// Plays all the games, and returns their results in the same order.
-    /// A game that cannot be played ends it, with [`crate::referee::Unavailable`] as the error.
+    /// Plays all the games, and returns their results in the same order. If a game cannot be played, it stops with
+    /// [`crate::referee::Unavailable`] as the error.
     pub fn play_all(&self, games: &[GameSpec], keep: KeepLogs) -> Result<Vec<GameResult>> {
         let mut results = Vec::new();
         self.play(games.iter().cloned().enumerate(), keep, |index, _, played| {

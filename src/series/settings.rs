@@ -9,11 +9,11 @@ use crate::referee::GameResult;
 /// Where games are played.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Machines {
-    /// Games at once on each machine. With none, one for each core.
+    /// The number of games to play at once on each machine. `None` means one for each core.
     pub jobs: Option<NonZero<usize>>,
-    /// Do not keep each game on one core.
+    /// If true, games are not pinned to one core each.
     pub no_pin: bool,
-    /// GNU parallel's logins. With none, games are played here.
+    /// The hosts, as GNU parallel logins. If the list is empty, games are played on this machine.
     pub hosts: Vec<String>,
 }
 
@@ -21,7 +21,7 @@ pub struct Machines {
 #[serde(rename_all = "lowercase")]
 pub enum KeepLogs {
     All,
-    /// Only of games in which a player was at fault.
+    /// Keep only the logs of games in which a player was at fault.
     Faults,
     None,
 }

@@ -27,7 +27,7 @@ impl FromStr for Anchor {
 }
 
 impl Anchor {
-    /// Its place among `ids`. A built-in player may be named without its `builtin:`.
+    /// Finds the anchor's index in `ids`. A built-in player may be named without its `builtin:`.
     pub fn place_in(&self, ids: &[&str]) -> Result<usize, String> {
         let place_of = |wanted: &str| ids.iter().position(|id| *id == wanted);
         place_of(&self.id)

@@ -2,15 +2,15 @@
 
 /// Turns a natural logarithm of odds into Elo.
 pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
-/// For a 95% interval.
+/// The number of standard deviations on each side of a 95% interval.
 pub const Z: f64 = 1.959_963_984_540_054;
 
-/// Of a player that is stronger by this natural logarithm of odds.
+/// Returns the expected score of a player that is stronger by `lead`, which is a natural logarithm of odds.
 pub fn expected_score(lead: f64) -> f64 {
     1.0 / (1.0 + (-lead).exp())
 }
 
-/// Outcomes from the worst to the best: three for single games, or five for pairs.
+/// How often each outcome happened, from the worst to the best. Single games have three outcomes, and pairs have five.
 pub struct Distribution {
     /// Each outcome's score, from 0 to 1, and its frequency.
     pub outcomes: Vec<(f64, f64)>,

@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::distribution::{Distribution, ELO_PER_LOGIT, Z, mean_and_variance};
 use super::exact::{chance_of_lead, shows_a_difference};
 
-/// No field is ever infinite or NaN: what has no finite value is `None`.
+/// An estimate of one player's strength against another. No field is ever infinite or NaN: a figure with no finite
+/// value is `None`.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Estimate {
     /// The mean score, from 0 to 1.
@@ -30,8 +31,10 @@ fn normal_tail(deviations: f64) -> f64 {
 }
 
 impl Estimate {
-    /// The usual estimate, unless its interval and the exact test disagree on whether the players differ.
-    /// Then the interval is as wide as makes its own chance of this lead the exact one.
+    /// Returns an estimate that agrees with the exact test on whether the players differ.
+    ///
+    /// This is normally the estimate from `new`. If that disagrees, its interval is resized so that the normal
+    /// distribution gives the same chance of this lead as the exact test does.
     pub fn agreeing_with_exact_test(pairs: &[u64; 5]) -> Option<Estimate> {
         let usual = Estimate::new(pairs)?;
         if usual.excludes_zero() == shows_a_difference(pairs) {
@@ -57,7 +60,8 @@ impl Estimate {
         self.elo_low.is_some_and(|low| low > 0.0) || self.elo_high.is_some_and(|high| high < 0.0)
     }
 
-    /// `counts` run from the worst outcome to the best. `None` if they are all 0.
+    /// Estimates the strength from `counts`, which run from the worst outcome to the best. Returns `None` if they are
+    /// all 0.
     pub fn new(counts: &[u64]) -> Option<Estimate> {
         let seen = counts.iter().filter(|&&count| count > 0).count();
         let Distribution { outcomes, samples, games_per_sample } =
@@ -66,7 +70,8 @@ impl Estimate {
         let error = (variance / samples).sqrt();
         let (low, high, los) = match seen {
             0 => return None,
-            // With one outcome there is no variance to go by. Others could still be this common unseen.
+            // Only one outcome was seen, so there is no variance to use. `unseen` is how common the others could be
+            // without having appeared.
             1 => {
                 let unseen = 1.0 - 0.05_f64.powf(1.0 / samples);
                 let los = 0.5
@@ -76,10 +81,10 @@ impl Estimate {
             }
             _ => (score - Z * error, score + Z * error, normal_tail((0.5 - score) / error)),
         };
-        // The normal interval is too narrow on a few games: it must not claim more than a clean sweep could.
+        // The normal interval is too narrow on a few games. It must not claim more than winning every game could show.
         let sweep = 0.05_f64.powf(1.0 / samples);
         let (low, high) = (low.min(sweep), high.max(1.0 - sweep));
-        // A clean sweep is rated as if one more game had been played and drawn.
+        // Winning or losing every game is rated as if one more game had been played and drawn.
         let half_game = 0.5 / (samples * games_per_sample + 1.0);
         let scale = 2.0 * ELO_PER_LOGIT / games_per_sample.sqrt();
         Some(Estimate {

@@ -1,12 +1,13 @@
 //! The exact test for a fixed number of pairs.
 
-/// The chance that equal players would give a lead as large as this one, to the same side.
+/// The chance that equal players would give a lead at least as large as this one, to the same side. `pairs` counts the
+/// pairs that scored 0, ½, 1, 1½ and 2 points.
 ///
-/// Between equals, each pair was as likely to have gone the other way. So this is the share of all the ways
-/// to flip the pairs that lead by as much. `pairs` counts those that scored 0, ½, 1, 1½ and 2 points.
+/// Between equal players, each pair was just as likely to go the other way. So the chance is the share of all ways to
+/// flip the pairs that give at least this lead.
 pub fn chance_of_lead(pairs: &[u64; 5]) -> f64 {
     let (wide, narrow) = (pairs[0] + pairs[4], pairs[1] + pairs[3]);
-    // In half points above the worst that these pairs could have given the side that leads.
+    // `scored` is the leader's half points from the pairs that it won: 2 for a wide pair and 1 for a narrow one.
     let [ours, theirs] = half_points_ahead(pairs);
     let scored = ours.max(theirs);
     let mut at_least = vec![0.0; narrow as usize + 2];
@@ -25,7 +26,7 @@ pub fn half_points_ahead(pairs: &[u64; 5]) -> [u64; 2] {
     [2 * pairs[4] + pairs[3], 2 * pairs[0] + pairs[1]]
 }
 
-/// Whether the pairs show that either side is stronger. Between equals, they do at most 5% of the time.
+/// Whether the pairs show that either side is stronger. For equal players, this is true at most 5% of the time.
 pub fn shows_a_difference(pairs: &[u64; 5]) -> bool {
     chance_of_lead(pairs) <= 0.025
 }
@@ -52,8 +53,9 @@ mod tests {
         assert!((chance_of_lead(&[5, 3, 1, 2, 1]) - expected).abs() < 1e-12);
     }
 
-    /// Whatever the seats and the draws do, equals give some numbers of wide and narrow pairs, each a fair toss.
-    /// This goes through every outcome of each split up to 30 pairs, and of a spread of those up to 200.
+    /// Whatever the effect of seats and draws, equal players give some wide pairs (2-0) and some narrow pairs (1½-½).
+    /// Each is a fair coin toss. This test tries every outcome of every split of up to 30 pairs, and of some splits of
+    /// up to 200.
     #[test]
     fn equals_get_a_verdict_at_most_one_time_in_twenty() {
         let small = (0..=30).flat_map(|wide| (0..=30 - wide).map(move |narrow| (wide, narrow)));

@@ -1,12 +1,12 @@
 //! The matrix of a rating fit. It is sparse, since most pairs of a large league never meet.
 
-/// Exact variances cost the cube of the number of players, and its square in memory.
+/// The most players for which variances are exact. For n players, exact variances take n³ time and n² memory.
 const MOST_FOR_EXACT_VARIANCES: usize = 1000;
 
-/// Symmetric and positive definite.
+/// The information matrix of a rating fit. It is symmetric and positive definite.
 pub struct InformationMatrix {
     pub diagonal: Vec<f64>,
-    /// Two players, and the entry between them with its sign changed.
+    /// The entries off the diagonal. Each link holds two players, and the negated entry between them.
     links: Vec<(u32, u32, f64)>,
 }
 
@@ -21,7 +21,8 @@ impl InformationMatrix {
         self.links.push((first as u32, second as u32, weight));
     }
 
-    /// For a player whose rating is fixed. Its opponents keep what their games with it have told them.
+    /// Removes the links of a player whose rating is fixed. The diagonal is unchanged, so its opponents keep the
+    /// information from their games with it.
     pub fn cut_loose(&mut self, player: usize) {
         self.links.retain(|&(first, second, _)| first as usize != player && second as usize != player);
     }
@@ -36,7 +37,7 @@ impl InformationMatrix {
         product
     }
 
-    /// The vector that this matrix takes to `target`, by conjugate gradients, with the diagonal as preconditioner.
+    /// Solves `self * x = target` for `x`, by conjugate gradients with the diagonal as preconditioner.
     pub fn solve(&self, target: &[f64], tolerance: f64) -> Vec<f64> {
         let scaled = |rest: &[f64]| -> Vec<f64> {
             rest.iter().zip(&self.diagonal).map(|(part, weight)| part / weight).collect()
@@ -66,9 +67,11 @@ impl InformationMatrix {
         solution
     }
 
-    /// Of each player's strength, or of its distance from the players' mean.
+    /// Returns the variance of each player's strength. With `is_about_mean`, it is the variance of the distance from
+    /// the players' mean.
     ///
-    /// In a large league, it is estimated as the player's own share, plus that of the whole field against the anchors.
+    /// In a large league the variance is an estimate: the player's own variance, plus that of the whole field against
+    /// the anchors.
     pub fn variances(&self, is_about_mean: bool) -> Vec<f64> {
         let players = self.diagonal.len();
         let with_mean = self.solve(&vec![1.0 / players as f64; players], 1e-9);
@@ -87,7 +90,8 @@ impl InformationMatrix {
         variances
     }
 
-    /// By Cholesky's method: the matrix is L times its transpose, so each entry is a column of L's inverse, squared.
+    /// Returns the diagonal of the inverse matrix, by Cholesky's method. The matrix is L times its transpose, so each
+    /// entry is the squared length of a column of L's inverse.
     fn diagonal_of_inverse(&self) -> Vec<f64> {
         let players = self.diagonal.len();
         let mut lower: Vec<Vec<f64>> = (0..players).map(|row| vec![0.0; row + 1]).collect();
@@ -113,7 +117,7 @@ impl InformationMatrix {
     }
 }
 
-/// Several sums are kept apart, so that the processor can work on them at once.
+/// Returns the dot product. It keeps eight separate sums, so that the processor can work on them at once.
 fn dot(one: &[f64], other: &[f64]) -> f64 {
     let ((one, one_rest), (other, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
     let mut sums = [0.0; 8];

@@ -1,33 +1,37 @@
-//! Chooses a league's next pair of games, so that they teach as much as they can about its order.
+//! Chooses a league's next pair of games, so that they tell as much as possible about the order of the players.
 //!
-//! Players take turns, each at a pace between a least and a most, so none can be crowded out. The pace follows how much
-//! a game would lower the player's chance of standing on the wrong side of a rival. Its opponent is drawn from those
-//! near it, since a game whose result is foregone teaches nothing.
+//! Players take turns. Each has a pace, which says how often its turn comes. The pace has a minimum and a maximum, so
+//! every player gets games. It depends on the player's need: how much a game would lower the chance that the player is
+//! ranked on the wrong side of a rival. The opponent is drawn from players of similar strength, because a game with a
+//! certain result tells nothing.
 
 use super::distribution::{ELO_PER_LOGIT, Z, expected_score};
 
 /// A version counts as new for this many games.
 const NEW_GAMES: u32 = 20;
-/// Turns, for each turn of a player whose need is the usual one. A new version has the most.
+/// The limits of the pace. A player with the median need has a pace of 1. A new version has `MOST_PACE`, so its turn
+/// comes eight times as often.
 const LEAST_PACE: f64 = 0.1;
 const MOST_PACE: f64 = 8.0;
-/// The pace is the need to this power, so that games go first where they are needed most.
+/// The pace is the player's need, relative to the median, raised to this power. So games go first where they are needed
+/// most.
 const URGENCY: i32 = 5;
-/// The higher this is, the nearer opponents are.
+/// The higher this exponent is, the more strongly opponents of similar strength are preferred.
 const NEARNESS: i32 = 24;
 
-/// When a player needs no more games.
+/// The limits at which a player's rating is settled, so that it needs no more games.
 #[derive(Clone, Copy)]
 pub struct Settling {
-    /// Its own error, in Elo.
+    /// A player is settled once its `own_error` is at most this many Elo.
     pub error: f64,
-    /// One that always wins or always loses gets no narrower.
+    /// A player is also settled after this many games. The interval of a player that always wins or always loses does
+    /// not get narrower.
     pub most_games: u32,
 }
 
 #[derive(Clone, Copy)]
 pub struct Contender {
-    /// It stays the same when the version changes.
+    /// Identifies the player. The key stays the same when the player's version changes.
     pub key: i64,
     pub elo: f64,
     pub own_error: f64,
@@ -37,12 +41,12 @@ pub struct Contender {
 struct Place {
     key: i64,
     strength: f64,
-    /// One over the variance. It includes the games that have been chosen and not yet played.
+    /// One divided by the variance of `strength`. It includes the games that have been chosen but not yet played.
     precision: f64,
     games: u32,
-    /// How many rivals are within its uncertainty.
+    /// A measure of how many rivals are so close in strength that their order with this player is uncertain.
     crowding: f64,
-    /// Whoever has the lowest goes next.
+    /// The time of the player's next turn. The player with the lowest value goes next.
     next_turn: f64,
 }
 
@@ -70,7 +74,7 @@ impl Matchmaker {
         Matchmaker { settling, places: Vec::new(), usual_need: 1.0, now: 0.0 }
     }
 
-    /// From now on, players are known by their places in this list.
+    /// Replaces the list of players. Other methods then identify a player by its index in `contenders`.
     pub fn update(&mut self, contenders: &[Contender]) {
         let place = |contender: &Contender| {
             let before = self.places.iter().find(|place| place.key == contender.key);
@@ -109,7 +113,8 @@ impl Matchmaker {
         }
     }
 
-    /// Two players, to meet once in each seat, or `None` when all have settled. `chance` is from 0 to 1.
+    /// Chooses two players to meet once in each seat, or returns `None` when all have settled. `chance` is a random
+    /// number from 0 to 1.
     pub fn next_pair(&mut self, chance: f64) -> Option<[usize; 2]> {
         let is_unsettled = |place: &Place| {
             !self.settling.is_settled(ELO_PER_LOGIT * Z / place.precision.sqrt(), place.games)
@@ -140,7 +145,8 @@ impl Matchmaker {
         Some([first, second])
     }
 
-    /// Moves two players by one game's result, until the next full fit. `points` are the first one's.
+    /// Adjusts two players' strengths by one game's result, until the next full fit. `points` are the first player's
+    /// points.
     pub fn record(&mut self, [first, second]: [usize; 2], points: f64) {
         let surprise = points - expected_score(self.places[first].strength - self.places[second].strength);
         self.places[first].strength += surprise / self.places[first].precision.max(1.0);

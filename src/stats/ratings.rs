@@ -6,7 +6,8 @@ use super::information::InformationMatrix;
 /// Each player is given this many drawn games against an average one, so that an unbeaten
 /// player's rating stays finite.
 const PRIOR_GAMES: f64 = 1.0;
-/// A later version is given them against the one before instead, so that starting afresh gains nothing.
+/// A later version is instead given this many drawn games against its previous version. So a player gains nothing by
+/// starting again with a new version.
 const GAMES_WITH_PREDECESSOR: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,30 +15,30 @@ pub struct Rating {
     pub elo: f64,
     /// Half the width of the 95% interval.
     pub error: f64,
-    /// What that would be if every other rating were known.
+    /// What `error` would be if every other rating were known exactly.
     pub own_error: f64,
 }
 
 /// What is known of a player apart from its games.
 #[derive(Clone, Copy, Default)]
 pub struct Background {
-    /// The place of its earlier version.
+    /// The index of the player's previous version.
     pub predecessor: Option<usize>,
-    /// A good guess makes the fit quicker, and changes nothing else.
+    /// The rating at which the fit starts. A good guess makes the fit quicker, and does not change the result.
     pub guessed_elo: f64,
 }
 
-/// The games between two players, who are known by their places in a list.
+/// The games between two players, who are given by their indices in a list.
 #[derive(Clone, Copy, Debug)]
 pub struct Meeting {
     pub first: usize,
     pub second: usize,
-    /// The first player's.
+    /// The first player's points.
     pub points: f64,
     pub games: f64,
 }
 
-/// `anchors` fixes some players' Elo. With none, the ratings average 0.
+/// Fits a rating for each player. `anchors` fixes some players' Elo. With no anchors, the ratings average 0.
 pub fn fit_ratings(players: &[Background], meetings: &[Meeting], anchors: &[(usize, f64)]) -> Vec<Rating> {
     let mut strengths: Vec<f64> = players.iter().map(|player| player.guessed_elo / ELO_PER_LOGIT).collect();
     let mut model = Model { players, meetings, average: mean(&strengths), fixed: Vec::new() };
@@ -48,7 +49,7 @@ pub fn fit_ratings(players: &[Background], meetings: &[Meeting], anchors: &[(usi
     strengths.iter_mut().for_each(|strength| *strength += shift);
     let own_variances: Vec<f64> = information.diagonal.iter().map(|weight| 1.0 / weight).collect();
     if !anchors.is_empty() {
-        // The imaginary average player moves with the field, so that one anchor only shifts the scale.
+        // Shift the imaginary average player with everyone else, so that a single anchor only shifts the scale.
         model.average += shift;
         for &(player, elo) in anchors {
             strengths[player] = elo / ELO_PER_LOGIT;
@@ -79,7 +80,7 @@ struct Model<'a> {
 }
 
 impl Model<'_> {
-    /// Moves to the likeliest strengths by Newton's method, and returns the curvature there.
+    /// Moves `strengths` to the most likely values by Newton's method, and returns the information matrix there.
     fn maximize(&self, strengths: &mut [f64]) -> InformationMatrix {
         for _ in 0..100 {
             let (slope, information) = self.derivatives(strengths);
@@ -94,7 +95,7 @@ impl Model<'_> {
         self.derivatives(strengths).1
     }
 
-    /// The slope of the log-likelihood, and its curvature with the sign changed.
+    /// Returns the gradient of the log-likelihood, and the information matrix (the negated second derivatives).
     fn derivatives(&self, strengths: &[f64]) -> (Vec<f64>, InformationMatrix) {
         let mut slope = vec![0.0; strengths.len()];
         let mut information = InformationMatrix::new(strengths.len(), self.meetings.len());

@@ -1,4 +1,5 @@
-//! The sequential test, by maximum likelihood. The usual quadratic shortcut is wild on lopsided scores.
+//! The sequential probability ratio test (SPRT), by maximum likelihood. The usual quadratic approximation is not used,
+//! because it is very inaccurate on one-sided scores.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +20,9 @@ pub struct Sprt {
     pub model: Model,
     pub elo0: f64,
     pub elo1: f64,
-    /// How often it may wrongly accept `elo1`.
+    /// The allowed probability of wrongly accepting `elo1`.
     pub alpha: f64,
-    /// How often it may wrongly accept `elo0`.
+    /// The allowed probability of wrongly accepting `elo0`.
     pub beta: f64,
 }
 

@@ -6,15 +6,17 @@ use super::totals::{CountedGame, Results};
 use crate::games::{BySeat, Seat};
 use crate::stats::Meeting;
 
-/// Everything here is from the side of the first of the two players, and by the seat that that player had.
+/// The games between two players on one map. Results are from the first player's side, and are split by that player's
+/// seat.
 ///
 /// Two players that ignore the seed play the same game again and again, and a hundred such games show no more than one.
-/// But once any game has gone another way, chance has a part. Then every game counts, and so do those that happen to be
-/// alike, as most are in a game of two moves and a roll of a die.
+/// So repeats count once. But as soon as one game differs from the first in that seat, chance must play a part. From
+/// then on every game counts, even games that happen to be identical. In a game of two moves and a roll of a die, most
+/// are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Encounter {
     pub by_seat: BySeat<Results>,
-    /// A hash of the first game.
+    /// A hash of the first game in each seat.
     pub first_games: BySeat<Option<i64>>,
     pub has_varied: bool,
 }
@@ -32,7 +34,7 @@ impl Encounter {
         self.by_seat[Seat::One] + self.by_seat[Seat::Two]
     }
 
-    /// How many times a game that was played `times` times is evidence.
+    /// How many times to count a game as evidence, if it was played `times` times.
     pub fn weight(&self, times: u64) -> u64 {
         if self.has_varied { times } else { times.min(1) }
     }
@@ -46,12 +48,13 @@ impl Encounter {
         one + two
     }
 
-    /// The games that only repeated another.
+    /// The number of games that only repeated another game.
     pub fn repeats(&self) -> u64 {
         self.results().games() - self.evidence().games()
     }
 
-    /// What a fit of ratings is to be told, for the players at these places in its list. `None` if neither ever moved.
+    /// Returns this encounter as input for a rating fit, in which the players have the indices `first` and `second`.
+    /// Returns `None` if neither player ever moved.
     pub fn meeting(&self, [first, second]: [usize; 2], never_moved: [bool; 2]) -> Option<Meeting> {
         let results = self.evidence().earned(never_moved[0]).reversed().earned(never_moved[1]).reversed();
         let meeting = Meeting { first, second, points: results.points(), games: results.games() as f64 };
@@ -59,7 +62,8 @@ impl Encounter {
     }
 }
 
-/// The first 8 bytes of the SHA-256 of `DIGEST SCORE1 SCORE2 WINNER`, with 0 for no winner. A ladder stores it.
+/// Hashes a game: the first 8 bytes of the SHA-256 of `DIGEST SCORE1 SCORE2 WINNER`, with 0 for no winner. Ladders
+/// store this hash, so it must not change.
 fn hash_of(game: CountedGame) -> i64 {
     let ([one, two], winner) = (game.scores.0, game.winner.map_or(0, u8::from));
     let hash = Sha256::digest(format!("{} {one} {two} {winner}", game.digest));

@@ -15,7 +15,7 @@ use crate::text::joined;
 pub struct CountedGame<'a> {
     pub winner: Option<Seat>,
     pub scores: BySeat<u32>,
-    /// The hash of its moves.
+    /// The hash of the game's moves.
     pub digest: &'a str,
     pub conduct: BySeat<Conduct>,
 }
@@ -90,12 +90,12 @@ pub fn never_moved(sound_turns: u64, faults: u64) -> bool {
     sound_turns == 0 && faults > 0
 }
 
-/// One player's games.
+/// The totals of one player's games.
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
     results: Results,
     pub faults: BTreeMap<FaultKind, u64>,
-    /// The turns on which it was not at fault.
+    /// The number of turns on which the player was not at fault.
     pub sound_turns: u64,
     turns: u64,
     thinking_us: u64,
@@ -133,7 +133,7 @@ impl Totals {
     }
 }
 
-/// `2 timeout, 1 crash`, or `none`.
+/// Describes counts of faults, such as `2 timeout, 1 crash`, or `none`.
 pub fn describe_faults(faults: &BTreeMap<FaultKind, u64>) -> String {
     match faults.is_empty() {
         true => "none".to_owned(),

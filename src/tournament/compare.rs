@@ -13,7 +13,7 @@ use crate::referee::GameSpec;
 use crate::series::{KeepLogs, Progress, Runner};
 use crate::stats::Sprt;
 
-/// Games count from 1.
+/// Returns the `GameSpec` for one game of a comparison. Games are numbered from 1.
 pub fn spec_of(field: &Field, game: u64) -> GameSpec {
     field.spec(game_of_comparison(field.template.seed, game))
 }
@@ -28,7 +28,8 @@ pub fn run(
     quiet: bool,
 ) -> Result<Comparison> {
     let mut comparison = Comparison::new(test);
-    // Games count in the order of the schedule, so that the verdict does not depend on the jobs.
+    // Games are counted in the order of the schedule, so that the verdict does not depend on the number of jobs. A game
+    // that finishes early waits here.
     let mut early: BTreeMap<u64, (Record, Option<String>)> = BTreeMap::new();
     let next_game = |comparison: &Comparison| {
         Some(comparison.results().games() + 1).filter(|&game| game <= games && !comparison.is_settled())

@@ -10,11 +10,11 @@ use crate::games::{FaultKind, Seat};
 use crate::stats::{Decision, Estimate, Sprt, half_points_ahead, shows_a_difference};
 use crate::tally::{Encounter, Results, Totals};
 
-/// With fewer, not even a clean sweep gives a verdict.
+/// The fewest pairs that can give a verdict. With fewer, even winning every game is not enough.
 const FEWEST_PAIRS: u64 = 6;
-/// After this many pairs on each map, all the same, a sequential test gives up.
+/// A sequential test gives up after this many pairs on each map, if all the pairs were the same or OLD never moved.
 const MOST_REPEATS: u64 = 12;
-/// A map decides the result if one seat takes this share of its points.
+/// The seat is said to decide the result on a map if one seat takes at least this share of the points there.
 const LOPSIDED: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,11 +34,11 @@ pub enum Verdict {
 #[derive(Default)]
 pub struct Comparison {
     pub test: Option<Sprt>,
-    /// NEW's, then OLD's.
+    /// NEW's totals, then OLD's.
     pub totals: [Totals; 2],
-    /// `None` is the game's usual set-up.
+    /// The results on each map. The key `None` is the game's default set-up.
     pub by_map: BTreeMap<Option<String>, OnMap>,
-    /// A game that NEW lost, through a fault if there was one.
+    /// One game that NEW lost. A loss in which NEW was at fault is preferred.
     pub loss: Option<Record>,
     /// The first game with each kind of fault, by NEW (0) and by OLD (1).
     pub first_faults: BTreeMap<(usize, FaultKind), u64>,
@@ -51,7 +51,7 @@ pub struct OnMap {
     encounter: Encounter,
     /// How many pairs scored 0, ½, 1, 1½ and 2 points.
     pairs: [u64; 5],
-    /// The same, for whoever was player 1.
+    /// The same counts as `pairs`, but for whoever was player 1.
     first_seat_pairs: [u64; 5],
 }
 
@@ -65,12 +65,12 @@ impl OnMap {
         self.encounter.by_seat[Seat::One] + self.encounter.by_seat[Seat::Two].reversed()
     }
 
-    /// A pair that is only ever repeated counts once.
+    /// Returns the counts in `pairs` that are evidence of strength. A pair that was only ever repeated counts once.
     fn evidence(&self, pairs: [u64; 5]) -> [u64; 5] {
         pairs.map(|count| self.encounter.weight(count))
     }
 
-    /// The seat that wins here, whoever has it.
+    /// The seat that clearly wins on this map, whichever player has it, if there is such a seat.
     pub fn deciding_seat(&self) -> Option<Seat> {
         let share = self.first_seat().points() / self.first_seat().games() as f64;
         let is_lopsided =
@@ -97,7 +97,7 @@ impl Comparison {
         map.encounter.results().earned(self.never_moved(0))
     }
 
-    /// Games must come in the order of the schedule.
+    /// Counts a game. Games must be added in the order of the schedule.
     pub fn add(&mut self, record: Record) {
         let seat = seat_of_first(record.game);
         for (side, seat) in [seat, seat.other()].into_iter().enumerate() {
@@ -134,7 +134,7 @@ impl Comparison {
         }
     }
 
-    /// The games that only repeated an earlier pair.
+    /// The number of games that only repeated an earlier pair.
     pub fn repeats(&self) -> u64 {
         2 * (self.results().games() / 2 - self.pairs().iter().sum::<u64>())
     }
@@ -160,7 +160,7 @@ impl Comparison {
         self.pairs().iter().sum::<u64>() >= FEWEST_PAIRS
     }
 
-    /// Its interval never contradicts the verdict.
+    /// Estimates NEW's strength against OLD. The interval is left out if it would contradict the verdict.
     pub fn estimate(&self) -> Option<Estimate> {
         let estimate = Estimate::agreeing_with_exact_test(&self.pairs())?;
         // A sequential test with wide bounds may decide on fewer games than an interval needs.

@@ -12,16 +12,16 @@ use crate::text::OsText;
 /// The first way in which two plans differ, in words for the user.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Difference {
-    /// A game between the same two players could go another way, so no stored game can be kept.
+    /// The terms of play differ. The same two players could now get another result, so no stored game can be kept.
     #[error("{0}")]
     Terms(String),
-    /// Only the players or the number of rounds differ, which an update can take.
+    /// Only the players or the number of rounds differ. `--update` accepts such a difference.
     #[error("{0}")]
     Field(String),
 }
 
 impl Difference {
-    /// Compares two plans. It reads no file.
+    /// Returns the first difference between two plans, if any. No file is read.
     pub fn between(before: &Plan, now: &Plan, games: &Registry) -> Option<Difference> {
         let of_field = || before.difference_in_field(now).or_else(|| before.difference_in_files(now));
         before
@@ -30,7 +30,7 @@ impl Difference {
             .or_else(|| of_field().map(Difference::Field))
     }
 
-    /// Compares the `stored` plan with one that this run has made for these `entrants`.
+    /// Compares the `stored` plan with the `plan` that this run has made for `named_players`.
     pub fn of_request(
         stored: &Plan,
         plan: &Plan,
@@ -42,7 +42,7 @@ impl Difference {
         });
         match Difference::between(stored, plan, games) {
             terms @ Some(Difference::Terms(_)) => terms,
-            // A changed player is named with the file that changed, which says more than the two plans can.
+            // Prefer `changed_player`, because it names the file that changed, which says more than the two plans can.
             other => stored.difference_in_field(plan).or(changed_player).map(Difference::Field).or(other),
         }
     }
@@ -52,7 +52,8 @@ impl Plan {
     /// This plan's terms, as far as they can be compared with those of `other`.
     fn terms(&self, other: &Plan, games: &Registry) -> Terms {
         let flags = || self.options.iter().map(String::as_str);
-        // The first release stored options as they were typed, so they are read again. `merge` may not know the game.
+        // The first release stored options as they were typed, so they are parsed again. `merge` may not know the game,
+        // and then the options are compared unchecked.
         let options =
             games.find(&self.game).and_then(|game| Options::from_flags(&game.info().options, flags()));
         let compares_sandbox = !self.predates_default_sandbox() && !other.predates_default_sandbox();
@@ -77,7 +78,7 @@ impl Plan {
         self.files.iter().filter(move |(path, _)| !is_player(path))
     }
 
-    /// Compares all that decides a game between two given players.
+    /// Compares everything that decides a game between two given players.
     fn difference_in_terms(&self, other: &Plan, games: &Registry) -> Option<String> {
         let schedule = |plan: &Plan| {
             vec![
@@ -123,7 +124,7 @@ impl Plan {
         Some(format!("the player {} has changed", changed.name))
     }
 
-    /// Refuses a plan that is not of the same tournament.
+    /// Returns an error if `other` is not a plan of the same tournament.
     pub fn check_same(&self, other: &Plan, games: &Registry) -> Result<(), Difference> {
         Difference::between(self, other, games).map_or(Ok(()), Err)
     }

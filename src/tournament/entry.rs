@@ -9,30 +9,31 @@ use crate::text::OsText;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Entry {
-    /// See [`PlayerSpec::id`]. The first release stored none.
+    /// The player's id; see [`PlayerSpec::id`]. Plans from the first release have no ids.
     #[serde(default)]
     pub id: String,
     pub name: String,
-    /// As typed.
+    /// The player as it was typed on the command line.
     pub player: String,
     pub files: Fingerprint,
-    /// Why it does not play, if that is its own fault. It then has no place in the schedule.
+    /// Why the entry does not play, if that is its own fault. Such an entry is left out of the schedule.
     pub error: Option<String>,
-    /// Why its games could not be played on the last run, if that was the machine's fault. It keeps its place.
+    /// Why the entry's games could not be played on the last run, if that was the machine's fault. Such an entry stays
+    /// in the schedule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pending: Option<String>,
-    /// The machine has not yet been able to build it, so it may still turn out to have an `error`.
+    /// Whether the machine has not yet been able to build the entry. If so, the entry may still get an `error` later.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub awaits_build: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub environment: Option<Environment>,
-    /// It built only because of `--lenient-build`.
+    /// Whether the entry built only because of `--lenient-build`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lenient_build: bool,
-    /// Its place among the players before the first update, from which its games' seeds still come.
+    /// The entry's index among the players before the first update. Its games' seeds are still derived from this index.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_place: Option<usize>,
-    /// The place in the plan's `update_seeds` of the seed that it was given when it joined or last changed.
+    /// An index into the plan's `update_seeds`: the seed that the entry was given when it joined or last changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub update_seed: Option<usize>,
 }
@@ -44,7 +45,8 @@ pub enum FileChange {
     Likely(String),
 }
 
-/// The players that these words name. What a shell's `*` picked up with them is skipped, and so is `out`.
+/// Parses the players named on the command line. It skips anything that is not a submission, which a shell's `*` may
+/// have matched, and it skips the folder `out`.
 pub fn entries(words: &[OsText], out: Option<&Path>) -> Vec<PlayerSpec> {
     let mut players: Vec<PlayerSpec> = words.iter().map(PlayerSpec::parse).collect();
     players.retain(|player| {
@@ -63,7 +65,7 @@ fn is_same_folder(one: &Path, other: &Path) -> bool {
 }
 
 impl Entry {
-    /// Spells `player` as this entry does, if both name the same folder.
+    /// Returns `player` with this entry's spelling of the path, if both name the same folder.
     pub(super) fn spelling_of(&self, player: &PlayerSpec) -> PlayerSpec {
         if is_same_folder(&player.typed, self.player.as_ref()) {
             PlayerSpec::parse(&self.player)
@@ -80,7 +82,7 @@ impl Entry {
         self.player == player.typed.to_string() || is_same_folder(&player.typed, self.player.as_ref())
     }
 
-    /// The name that its author gave it, if that says more than its id. It is only ever shown beside the id.
+    /// The name that the entry's author chose, if it says more than the id. It is always shown together with the id.
     pub fn chosen_name(&self) -> Option<&str> {
         let (id, name) = (&*self.id, &*self.name);
         let is_from_id = id.strip_prefix("builtin:").unwrap_or(id) == name
@@ -89,12 +91,12 @@ impl Entry {
         (!is_from_id).then_some(name)
     }
 
-    /// `alice (Terminator)`.
+    /// The id with any chosen name, such as `alice (Terminator)`.
     pub fn label(&self) -> String {
         self.chosen_name().map_or(self.id.clone(), |name| format!("{} ({name:.24})", self.id))
     }
 
-    /// Takes from `now` what each run finds out anew about the same files.
+    /// Copies from `now` the facts that can change between runs even when the player's files do not.
     pub(super) fn refresh(&mut self, now: &Entry) {
         if self.awaits_build {
             self.lenient_build = now.lenient_build;
@@ -103,9 +105,10 @@ impl Entry {
         self.environment.clone_from(&now.environment);
     }
 
-    /// The first file that has been edited or removed since, if any has. `now` is the player's fingerprint.
+    /// Returns the first recorded file that has been edited or removed, if any. `now` is the player's current
+    /// fingerprint.
     fn edited_file(&self, now: &Fingerprint) -> Option<&String> {
-        // A file that is there but is no longer counted has been found to be a build's product, or clutter.
+        // A file that still exists but is not in `now` was found to be build output or clutter, so it is no edit.
         let is_edited = |(path, hash): &(&String, &String)| match now.get(*path) {
             Some(found) => found != *hash,
             None => !Path::new(path).exists() && !is_debug_output(path.as_ref()),

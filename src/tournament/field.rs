@@ -1,4 +1,4 @@
-//! The players of a series, and the game that two of them are to play.
+//! The players of a series, and how a scheduled game between two of them becomes a `GameSpec`.
 
 use crate::games::{BySeat, Seed};
 use crate::intake::PlayerSpec;
@@ -7,9 +7,9 @@ use crate::text::{OsText, printable};
 
 #[derive(Clone)]
 pub struct Field {
-    /// Every game is like this one, but for its players, seed and map.
+    /// The settings that all games share. Each game has its own players, seed and map.
     pub template: GameSpec,
-    /// Each with a name that no other has.
+    /// The players, each with a unique name.
     pub players: Vec<(String, PlayerSpec)>,
     pub maps: Vec<OsText>,
 }
@@ -17,9 +17,9 @@ pub struct Field {
 /// One game of a schedule.
 #[derive(Clone, Copy, Debug)]
 pub struct ScheduledGame {
-    /// Places in the list of players.
+    /// The player in each seat, as an index into the list of players.
     pub seats: BySeat<usize>,
-    /// Which pair of the two players' games this is. It picks the map.
+    /// The number of the round, which chooses the map. A round is one pair of games between the two players.
     pub round: u64,
     pub seed: Seed,
 }
@@ -36,7 +36,10 @@ impl Field {
     }
 }
 
-/// Gives each player a name of its own: its short one, else what was typed, else that and a number.
+/// Gives each player a unique name. `players` holds each one's short name and the text that was typed for it.
+///
+/// The short name is used unless a different player shares it, and then the typed text is used. A number is added to a
+/// name that is already taken.
 pub fn distinct_names(players: &[(String, String)]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for (short, typed) in players {

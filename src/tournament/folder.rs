@@ -18,7 +18,8 @@ use crate::games::registry::Registry;
 use crate::referee::{Authors, Lineup, Span};
 use crate::text::{lock_folder, replace};
 
-/// Part `index` of `count`, from 1. Both games of a pair are in the same part.
+/// One part of a tournament's games: part `index` of `count`, counted from 1. Both games of a pair are in the same
+/// part.
 #[derive(Clone, Copy, Debug)]
 pub struct Shard {
     pub index: u64,
@@ -47,21 +48,22 @@ impl FromStr for Shard {
 pub struct TournamentFolder {
     pub path: PathBuf,
     pub state: TournamentState,
-    /// The games that the tournament may be of, for reading its plans and logs.
+    /// The known games' rules, which are needed to read the tournament's plans and logs.
     pub(super) games: Registry,
     journal: Journal,
     _lock: File,
 }
 
 impl TournamentFolder {
-    /// Begins, resumes or updates the tournament in `path`. `earlier` is another folder of it, whose seed it shares.
+    /// Begins, resumes or updates the tournament in `path`. `earlier` is another folder of the same tournament. If
+    /// `path` has no plan yet, the plan in `earlier` is used, so that both folders have the same seed.
     pub fn for_request(
         path: &Path,
         request: Request,
         earlier: Option<&Path>,
         lineup: &mut Lineup,
     ) -> Result<(TournamentFolder, Field)> {
-        // A new folder is made only once the request has proved sound.
+        // A new folder is created only after the request has been found valid.
         let lock = path.exists().then(|| lock_folder(path)).transpose()?;
         update::finish(path)?;
         let games = request.template.registry();
@@ -141,11 +143,11 @@ impl TournamentFolder {
     }
 
     pub(super) fn write_log(&self, record: &Record, log: &str) -> Result<()> {
-        // An older file of this name may share its content with a copy from before an update.
+        // Replace the file instead of writing into it. An older file may be a hard link to a log in an update's backup.
         replace(&self.path.join(record.log_path()), |out| Ok(out.write_all(log.as_bytes())?))
     }
 
-    /// Has the journal say which logs are there.
+    /// Rewrites the journal so that each record says whether its log file exists.
     pub(super) fn note_logs(&mut self) -> Result<()> {
         journal::rewrite(&self.path, |record| {
             Some(Record { logged: self.path.join(record.log_path()).is_file(), ..record })
@@ -154,7 +156,8 @@ impl TournamentFolder {
         Ok(())
     }
 
-    /// Notes why players' games could not be played, by their names. Any earlier such note is removed.
+    /// Stores in the plan why some players' games could not be played, and removes any earlier reasons. The keys of
+    /// `problems` are the players' names.
     pub(super) fn note_pending(&mut self, problems: &BTreeMap<String, String>) -> Result<()> {
         let note = |plan: &mut Plan| {
             for entry in &mut plan.entries {
@@ -174,14 +177,15 @@ impl TournamentFolder {
         self.journal.sync()
     }
 
-    /// Writes a game down, and only then counts it.
+    /// Appends a game to the journal, and only then counts it in the results.
     fn record(&mut self, record: &Record) -> Result<()> {
         self.journal.append(record)?;
         self.state.add(record);
         Ok(())
     }
 
-    /// Takes the games of the open stage that `other` has and this lacks, with their logs.
+    /// Copies from the folder `other` the games of the open stage that this folder lacks, with their logs. Returns how
+    /// many games were copied.
     pub(super) fn take_from(&mut self, other: &Path) -> Result<u64> {
         let Some(open) = self.state.open_stage().map(|stage| stage.number) else { return Ok(0) };
         let before = self.state.played();
@@ -201,7 +205,7 @@ impl TournamentFolder {
     }
 }
 
-/// Says what the request would do with the folder at `path`, which is left as it is.
+/// Says what the request would do with the folder at `path`, without changing the folder.
 pub fn preview(path: Option<&Path>, request: Request) -> Result<Preview> {
     let stored_in = path.filter(|path| path.join(plan::FILE).exists());
     let mut lineup = Lineup::new(&request.template, Span::Series, Authors::Class, path)?;
@@ -212,7 +216,7 @@ pub fn preview(path: Option<&Path>, request: Request) -> Result<Preview> {
     Preview::new(&resolved, stored_in)
 }
 
-/// Resolves the request against the plan in `path`, and adds the ways forward to a refusal.
+/// Resolves the request against the plan in `path`. If the two differ too much, the error tells the user what to do.
 fn resolve(path: &Path, request: Request, lineup: &mut Lineup) -> Result<Resolved> {
     let ways_on = match (request.may_update, request.system.has_fixed_pairings()) {
         (true, _) => "--update takes only other players and rounds. Undo that, or choose a new --out",

@@ -1,4 +1,4 @@
-//! `games.jsonl`: one line for each finished game, only ever added to.
+//! The journal, `games.jsonl`, which has one line for each finished game. New games are appended to it.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -16,7 +16,8 @@ use crate::text::{Lines, counted, replace, replace_durably, unused_path};
 
 pub const FILE: &str = "games.jsonl";
 const MAX_LINE: usize = 64 << 10;
-/// A power cut loses at most this much, and those games are simply played again.
+/// How often the journal is synced to disk. A power cut loses only the games since the last sync, and they are played
+/// again.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,7 +31,7 @@ pub struct Record {
     pub scores: BySeat<u32>,
     pub digest: String,
     pub conduct: BySeat<Conduct>,
-    /// Its log was kept.
+    /// Whether the game's log was kept.
     pub logged: bool,
 }
 
@@ -54,12 +55,12 @@ impl Record {
         format!("{}-{:06}", self.stage, self.game)
     }
 
-    /// Within the tournament's folder.
+    /// The path of the game's log, relative to the tournament's folder.
     pub fn log_path(&self) -> String {
         format!("logs/{}.jsonl", self.id())
     }
 
-    /// Whether it went that way, move for move.
+    /// Whether a game with this `outcome` and `digest` had the same moves and result as the recorded game.
     pub fn is_same_game(&self, outcome: &Outcome, digest: &str) -> bool {
         self.digest == digest && self.winner == outcome.winner && self.scores == outcome.scores
     }
@@ -68,7 +69,7 @@ impl Record {
         CountedGame { winner: self.winner, scores: self.scores, digest: &self.digest, conduct: self.conduct }
     }
 
-    /// 2 for a win, 1 for a draw and 0 for a loss.
+    /// The half points that the player in `seat` earned: 2 for a win, 1 for a draw and 0 for a loss.
     pub fn half_points(&self, seat: Seat) -> u64 {
         self.winner.map_or(1, |winner| if winner == seat { 2 } else { 0 })
     }
@@ -84,7 +85,7 @@ pub fn read(folder: &Path, mut take: impl FnMut(Record) -> Result<()>) -> Result
     })
 }
 
-/// Passes the text of each game's line to `take`. A last line that was cut short is no game.
+/// Passes the text of each game's line to `take`. An incomplete last line is skipped.
 fn read_lines(folder: &Path, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let path = folder.join(FILE);
     let unreadable = || format!("cannot read {}", path.display());
@@ -122,7 +123,8 @@ pub fn keep_only(folder: &Path, why: &str, still_counts: impl Fn(&Record) -> boo
     Ok(())
 }
 
-/// Replaces each record, or drops it. An open [`Journal`] must be opened again afterwards.
+/// Replaces each record with what `change` returns, or drops it on `None`. An open [`Journal`] must be opened again
+/// afterwards.
 pub fn rewrite(folder: &Path, change: impl Fn(Record) -> Option<Record>) -> Result<()> {
     replace(&folder.join(FILE), |out| {
         read(folder, |record| match change(record) {
@@ -135,16 +137,16 @@ pub fn rewrite(folder: &Path, change: impl Fn(Record) -> Option<Record>) -> Resu
 pub struct Journal {
     file: File,
     path: PathBuf,
-    /// The bytes of the whole lines so far.
+    /// The total length in bytes of the complete lines in the file.
     length: u64,
     synced: Instant,
 }
 
 impl Journal {
-    /// Opens the journal for more games. The caller holds the folder's lock.
+    /// Opens the journal to append games. The caller must hold the folder's lock.
     ///
-    /// A crash can leave half a line, and an editor can save the file in another form. New lines could not follow
-    /// either, so a file that is anything more than its games' lines is first written again.
+    /// A crash can leave half a line, and an editor can save the file in another format. Appending is unsafe in both
+    /// cases. So if the file holds anything besides its games' lines, it is first rewritten.
     pub fn open(folder: &Path) -> Result<Journal> {
         let (path, mut length) = (folder.join(FILE), 0);
         read_lines(folder, |line| {
@@ -164,7 +166,7 @@ impl Journal {
         record.write_json(&mut line);
         line.push(b'\n');
         if let Err(error) = self.file.write_all(&line) {
-            // Half a line on a full disk would spoil the next one.
+            // A full disk can leave half a line. Remove it, or it would corrupt the next line.
             self.file.set_len(self.length).ok();
             return Err(error).with_context(|| format!("cannot write {}", self.path.display()));
         }

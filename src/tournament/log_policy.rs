@@ -12,7 +12,8 @@ use crate::games::{BySeat, FaultKind, Seat};
 const FEW_GAMES: u64 = 200;
 const LOSSES_EACH: u32 = 10;
 const FAULTS_OF_A_KIND: u32 = 3;
-/// After this many rounds a sample looks only at faults, so that a long run pays little for it.
+/// After this many rounds, a sample considers only games with a fault. This keeps the cost of sampling low in a long
+/// run.
 pub const ROUNDS_SAMPLED: u64 = 10;
 const USUAL_BUDGET: ByteSize = ByteSize::mib(256);
 
@@ -28,7 +29,7 @@ pub enum Logs {
 #[derive(Clone, Copy)]
 pub struct LogPolicy {
     pub logs: Logs,
-    /// For the logs of a sample.
+    /// The most bytes of logs that a sample may keep.
     pub budget: ByteSize,
 }
 
@@ -52,11 +53,12 @@ impl LogPolicy {
     }
 }
 
-/// Picks games as they finish. Losses and faults have their own part of the budget, so pairings cannot use it up.
+/// Chooses which logs to keep, as games finish. Half of the budget is for each player's losses and faults, so that the
+/// examples of each pairing cannot use all of it.
 pub struct Sample {
     bytes_for_players: u64,
     bytes_for_pairings: u64,
-    /// Whether both players moved in the pairing's best game so far.
+    /// For each pairing that has a kept game, whether both players moved in one of its kept games.
     pairings: HashMap<[usize; 2], bool>,
     losses: HashMap<usize, u32>,
     faults: HashMap<(usize, FaultKind), u32>,
@@ -73,7 +75,8 @@ impl Sample {
         }
     }
 
-    /// Whether to keep this game, between the players in `seats`. If so, it is counted.
+    /// Decides whether to keep the log of this game between the players in `seats`. A kept log is charged to the
+    /// budget.
     pub fn takes(&mut self, record: &Record, seats: BySeat<usize>, bytes: u64) -> bool {
         let pairing = [seats.0[0].min(seats.0[1]), seats.0[0].max(seats.0[1])];
         let both_moved = record.conduct.0.iter().all(|conduct| conduct.sound_turns() > 0);

@@ -30,7 +30,8 @@ fn check_part(plan: &Plan, part: &Path, games: &Registry) -> Result<()> {
 }
 
 impl TournamentFolder {
-    /// A stage at a time, since each one's pairings depend on the results of the last.
+    /// Copies in the games of `parts` that this folder lacks. It works one stage at a time, because a stage's pairings
+    /// depend on the results of the stage before.
     pub fn absorb(&mut self, parts: &[PathBuf]) -> Result<()> {
         parts.iter().try_for_each(|part| check_part(&self.state.plan, part, &self.games))?;
         loop {
@@ -42,7 +43,8 @@ impl TournamentFolder {
         }
     }
 
-    /// The games that the open stage lacks, unless it is a later stage that has yet to begin.
+    /// Describes the games that the open stage lacks. Returns `None` if no stage is open, or if the open stage is a
+    /// later one that has not begun.
     pub fn describe_missing(&self) -> Option<String> {
         let stage = self.state.open_stage().filter(|stage| stage.played > 0 || stage.number == 1)?;
         let count = stage.games - stage.played;
@@ -54,7 +56,7 @@ impl TournamentFolder {
             counted(count, "game"),
             stage.games
         );
-        // The smallest division that the gaps fit exactly.
+        // Find the smallest number of shards for which the missing games are exactly some whole shards.
         let whole_shards = |count: u64| {
             let absent = |index: &u64| !stage.is_done(2 * index - 1);
             let fits =

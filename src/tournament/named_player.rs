@@ -1,4 +1,4 @@
-//! A player that this run names, with the stored entry that it is a version of.
+//! A player named in this run, matched with its entry in the stored plan.
 
 use anyhow::{Result, bail};
 
@@ -10,7 +10,7 @@ use crate::referee::{GameSpec, Lineup};
 
 pub struct NamedPlayer {
     pub player: PlayerSpec,
-    /// What the new plan is to hold for the player.
+    /// The player's entry for the new plan.
     pub entry: Entry,
     /// The stored entry, with its place in the stored plan.
     stored: Option<(usize, Entry)>,
@@ -19,8 +19,8 @@ pub struct NamedPlayer {
 }
 
 impl NamedPlayer {
-    /// Pairs each player with its stored entry, and compares their files.
-    /// An update finds that entry by name. Otherwise it is the entry in the same place.
+    /// Matches each player with its stored entry, and compares their files. In an update, the entry may be anywhere in
+    /// the stored plan. Otherwise it must be at the same position as the player.
     pub fn match_all(players: &[PlayerSpec], stored: Option<&Plan>, is_update: bool) -> Vec<NamedPlayer> {
         let entries = stored.map_or(&[][..], |plan| &plan.entries);
         let mut taken = Vec::new();
@@ -43,7 +43,8 @@ impl NamedPlayer {
         players.iter().enumerate().map(named).collect()
     }
 
-    /// The player keeps its stored spelling, so that `bots/a/` resumes `bots/a`.
+    /// Compares a player with its stored entry. The player keeps the stored spelling of its path, so that `bots/a/`
+    /// resumes `bots/a`.
     fn of_stored(place: usize, stored: &Entry, player: &PlayerSpec, is_update: bool) -> NamedPlayer {
         let player = stored.spelling_of(player);
         let change = match stored.file_change(&player) {
@@ -94,12 +95,12 @@ impl NamedPlayer {
         self.same_entry().is_some_and(|entry| entry.error.is_none() && !entry.awaits_build)
     }
 
-    /// When to build the player again. One whose games are stored keeps the build that played them.
+    /// Says when the player should be built again. A player with stored games keeps the build that played them.
     pub fn rebuild(&self) -> Rebuild {
         if self.was_built_before() { Rebuild::IfDamaged } else { Rebuild::IfChanged }
     }
 
-    /// Makes the player ready. If that fails, the entry says why, so that the others can still play.
+    /// Makes the player ready to play. A failure is recorded in the entry, so that the other players can still play.
     pub fn admit(&mut self, lineup: &mut Lineup, template: &GameSpec) -> Result<()> {
         let mut entry = Entry::unbuilt(&self.player);
         match lineup.admit_as(&self.player, template, self.rebuild()) {
@@ -112,7 +113,7 @@ impl NamedPlayer {
                 tracing::warn!("{} does not play: {problem}", entry.id);
                 entry.error = Some(problem);
             }
-            // Files that built before are not at fault now.
+            // If the same files built before, a failure now is not the entry's fault.
             Err(AdmissionError::Entry(problem) | AdmissionError::Machine(problem)) => {
                 tracing::warn!("{} cannot play on this machine, so its games wait: {problem}", entry.id);
                 entry.awaits_build = !self.was_built_before();
@@ -137,7 +138,8 @@ impl NamedPlayer {
         let has_changed = match recorded {
             // The player is new, or has not played yet.
             None => false,
-            // An older plan has no record, and may hold crashes that a missing package caused. Only an update plays those again.
+            // An older plan records no environment, and may hold crashes that a missing package caused. Only an update
+            // plays those games again.
             Some(None) if !is_update => return false,
             Some(None) => true,
             Some(Some(environment))

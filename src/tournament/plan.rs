@@ -40,7 +40,7 @@ pub enum System {
 }
 
 impl System {
-    /// Whether its pairings are known before any game is played.
+    /// Whether this is a round robin or a gauntlet, whose pairings are all known before any game is played.
     pub fn has_fixed_pairings(self) -> bool {
         matches!(self, System::RoundRobin | System::Gauntlet)
     }
@@ -50,31 +50,31 @@ impl System {
 pub struct Plan {
     pub version: u64,
     pub game: String,
-    /// The hash of the rules that its games were last judged by, if they are another program.
+    /// The hash of the rules that last judged the tournament's games, if the rules are another program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<String>,
-    /// The game's own, each as `--name` or `--name=value`.
+    /// The game's own options, each as `--name` or `--name=value`.
     pub options: Vec<String>,
     pub maps: Vec<String>,
     pub seed: Seed,
     pub system: System,
-    /// Pairs of games for each pairing.
+    /// The number of pairs of games that each pairing plays.
     pub rounds: u64,
-    /// For Swiss only.
+    /// The number of stages, if one was given. Only a Swiss tournament can have one.
     pub stages: Option<u32>,
-    /// Every pairing plays the same seeds.
+    /// Whether every pairing plays the same seeds.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub same_seeds: bool,
-    /// How many played before the first update, if there has been one. See [`Entry::first_place`].
+    /// The number of players before the first update, if there has been one. See [`Entry::first_place`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_players: Option<usize>,
     /// The seeds that updates have drawn for changed and new entries. See [`Entry::update_seed`].
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub update_seeds: Vec<Seed>,
-    /// A public copy of its pages has been written.
+    /// Whether a public copy of the tournament's pages has been written.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_published: bool,
-    /// They change no game, so each run may give others.
+    /// The ratings that are fixed in advance. Anchors affect no game, so each run may give different ones.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub anchors: Vec<Anchor>,
     #[serde(flatten)]
@@ -86,14 +86,14 @@ pub struct Plan {
     pub entries: Vec<Entry>,
     /// The maps and other files that the game reads, by path.
     pub files: BTreeMap<String, Arc<str>>,
-    /// The pairings that a Swiss tournament of version 1 has played, by stage. [`Plan::load`] reads them from its journal,
-    /// because that release sometimes paired players otherwise than this one does.
+    /// The pairings that a Swiss tournament of version 1 has played, by stage. [`Plan::load`] reads them from the
+    /// journal, because that release sometimes paired players differently from this one.
     #[serde(skip)]
     pub played_pairings: BTreeMap<u32, PlayedPairings>,
 }
 
 impl Plan {
-    /// `None` if the folder has no plan.
+    /// Reads the plan in `folder`, or returns `None` if the folder has no plan.
     pub fn load(folder: &Path) -> Result<Option<Plan>> {
         let path = folder.join(FILE);
         let read = || {
@@ -133,8 +133,9 @@ impl Plan {
         })
     }
 
-    /// This stored plan, with what `now`, a plan of the same tournament, has found out anew.
-    /// The stored record of the players' files stands, since the games so far were played with those files.
+    /// Returns this stored plan, updated with the anchors and the build details from `now`, a new plan of the same
+    /// tournament. The stored record of the players' files is kept, because the games so far were played with those
+    /// files.
     pub fn resumed_as(mut self, now: Plan) -> Plan {
         self.entries.iter_mut().zip(&now.entries).for_each(|(was, now)| was.refresh(now));
         Plan { anchors: now.anchors, ..self }
@@ -157,18 +158,20 @@ impl Plan {
         if serde_json::to_string(&plan)? == before { Ok(()) } else { plan.save(folder) }
     }
 
-    /// Whether players' authors may have seen its games. Older plans do not say, and their public pages showed the seed.
+    /// Whether players' authors may have seen the tournament's games. This is assumed before version 3, because those
+    /// plans do not record it and their public pages showed the seed.
     pub fn may_be_public(&self) -> bool {
         self.is_published || self.version < 3
     }
 
-    /// Whether a knockout's pairing goes to a player that has moved, before points are looked at.
-    /// Older tournaments did not do that, and their stages must be paired again as they were.
+    /// Whether a player that has moved wins a knockout pairing against one that has not, whatever their points.
+    /// Versions before 3 had no such rule, and their stages must be paired again exactly as they were.
     pub fn puts_moving_before_points(&self) -> bool {
         self.version >= 3
     }
 
-    /// Whether the tournament began with no sandbox only because that was the default. It goes on with or without one.
+    /// Whether the tournament began with no sandbox only because that was the default before version 3. Such a
+    /// tournament can be resumed with or without a sandbox.
     pub fn predates_default_sandbox(&self) -> bool {
         self.version < 3 && self.sandbox.is_none()
     }
@@ -184,7 +187,7 @@ impl Plan {
         self.entries.iter().filter(|entry| entry.error.is_none())
     }
 
-    /// Entries that share an id or a name are told apart by what was typed.
+    /// Makes every id and name unique. Entries that share one are told apart by the text that was typed for them.
     pub fn make_names_distinct(&mut self) {
         let distinct = |short: fn(&Entry) -> &String| {
             distinct_names(
@@ -203,7 +206,8 @@ impl Plan {
         }
     }
 
-    /// A plan of the first release has none, and they are worked out.
+    /// Returns a copy of the plan in which every entry has an id. Plans from the first release stored no ids, so they
+    /// are derived from the typed players.
     pub fn with_ids(&self) -> Plan {
         let mut plan = self.clone();
         if plan.entries.iter().any(|entry| entry.id.is_empty()) {

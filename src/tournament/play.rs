@@ -18,8 +18,9 @@ impl TournamentFolder {
         game_count(&self.state.plan)
     }
 
-    /// Plays what is left. A shard plays its part of the open stage alone. The games of a player that this machine
-    /// cannot run are left for a later run, and so are any later stages.
+    /// Plays the remaining games. With a `shard`, it plays only that shard's part of the open stage.
+    ///
+    /// If this machine cannot run a player, that player's games and any later stages are left for a later run.
     pub fn play(
         &mut self,
         runner: &Runner,

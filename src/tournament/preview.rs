@@ -48,7 +48,8 @@ impl EntryStatus {
 }
 
 impl Preview {
-    /// `stored_in` is the folder that holds the games so far, if there is one.
+    /// Works out what a resolved request would do. `stored_in` is the folder that holds the games so far, if there is
+    /// one.
     pub fn new(Resolved { plan, action, .. }: &Resolved, stored_in: Option<&Path>) -> Result<Preview> {
         let update = match action {
             Action::Update(update) => Some(update),
@@ -90,7 +91,7 @@ impl Preview {
         format!("{} in all: {} kept, and {} to play.", counted(self.games, "game"), self.kept, self.to_play)
     }
 
-    /// Only what differs from the stored tournament.
+    /// Describes the entries that differ from the stored tournament, and the numbers of games kept and to play.
     pub fn changes(&self) -> String {
         let mut text = String::new();
         for status in [EntryStatus::Changed, EntryStatus::New, EntryStatus::Withdrawn] {

@@ -19,7 +19,7 @@ use crate::stats::Anchor;
 use crate::text::{OsText, joined};
 
 pub struct Request {
-    /// Every game is like this one. Its seed is used only for a new tournament for which no `seed` was given.
+    /// The settings that all games share. Its seed is used only for a new tournament for which no `seed` was given.
     pub template: GameSpec,
     pub seed: Option<Seed>,
     pub same_seeds: bool,
@@ -28,11 +28,11 @@ pub struct Request {
     pub rounds: Option<u64>,
     pub stages: Option<u32>,
     pub players: Vec<PlayerSpec>,
-    /// With no anchors here, those of the stored plan stand.
+    /// The ratings to fix. If the list is empty, the stored plan's anchors are kept.
     pub anchors: Vec<Anchor>,
-    /// The players and the rounds may differ from those of the stored plan.
+    /// Whether the players and the rounds may differ from those of the stored plan.
     pub may_update: bool,
-    /// Submissions are not built, and are taken to work.
+    /// Whether this is a dry run, in which submissions are not built and are assumed to work.
     pub is_dry_run: bool,
 }
 
@@ -41,7 +41,7 @@ pub struct Resolved {
     pub plan: Plan,
     pub field: Field,
     pub action: Action,
-    /// What puts stored games in doubt, although the plan is the same.
+    /// Changes that may make stored games out of date, even though the plan is the same.
     pub changes: Changes,
 }
 
@@ -69,8 +69,8 @@ impl Request {
         }
     }
 
-    /// Builds the players and the plan. If the `stored` plan differs in a way that this run may not take, the error is
-    /// that [`Difference`].
+    /// Builds the players and the plan. If the `stored` plan differs in a way that this run does not allow, the error
+    /// is that [`Difference`].
     pub fn resolve(mut self, mut stored: Option<Plan>, lineup: &mut Lineup) -> Result<Resolved> {
         self.may_update &= stored.is_some();
         let has_new_rules = match &mut stored {
@@ -80,7 +80,7 @@ impl Request {
         let mut named_players = NamedPlayer::match_all(&self.players, stored.as_ref(), self.may_update);
         let mut plan = self.plan_before_builds(stored.as_ref(), &named_players)?;
         if let Some(stored) = &stored {
-            // Builds can take minutes, so whatever can be refused without them is refused first.
+            // Builds can take minutes, so first check everything that needs no build.
             self.allow(
                 Difference::of_request(stored, &plan, &named_players, &self.template.registry()),
                 false,
@@ -115,9 +115,10 @@ impl Request {
         Ok(Resolved { plan, field, action, changes })
     }
 
-    /// Returns a difference that an update may take, and refuses any other.
+    /// Returns the difference if an update can apply it. Any other difference is an error.
     ///
-    /// A late failure needs no `--update`. An entry that waited for its build has failed it, and must leave the schedule.
+    /// A late failure needs no `--update`. It means that an entry whose build was put off has now failed to build, and
+    /// so must leave the schedule.
     fn allow(&self, difference: Option<Difference>, has_late_failure: bool) -> Result<Option<Difference>> {
         match difference {
             Some(Difference::Field(_)) if self.may_update || has_late_failure => Ok(difference),
@@ -126,14 +127,14 @@ impl Request {
         }
     }
 
-    /// Puts the hash of today's rules in the `stored` plan, and returns whether it had another. Mended rules are no
-    /// reason to refuse a run, since [`Changes`] has their games judged again.
+    /// Puts the hash of the current rules in the `stored` plan, and returns whether the hash has changed. Changed rules
+    /// are no reason to refuse a run, because [`Changes`] has the stored games judged again.
     fn give_rules_to(&self, stored: &mut Plan) -> Result<bool> {
         let Some(rules) = self.template.game.rules.description() else { return Ok(false) };
         Ok(!stored.rules.replace(rules.digest.clone()).is_some_and(|was| rules.has_digest(&was)))
     }
 
-    /// The plan as far as it is known before any build. What is not known yet is taken to be as it is `stored`.
+    /// Makes the plan as far as it is known before any build. Parts that are not known yet are copied from `stored`.
     fn plan_before_builds(&self, stored: Option<&Plan>, named_players: &[NamedPlayer]) -> Result<Plan> {
         let stored_rounds = stored.filter(|_| self.may_update).map(|plan| plan.rounds);
         let stored_anchors = stored.filter(|_| self.anchors.is_empty()).map(|plan| &plan.anchors);
@@ -176,7 +177,7 @@ impl Request {
         Ok(plan)
     }
 
-    /// Makes the entrants ready to play. Returns the names of those whose interpreter or packages have changed.
+    /// Makes the players ready to play. Returns the names of those whose interpreter or packages have changed.
     fn admit(
         &self,
         named_players: &mut [NamedPlayer],
@@ -186,7 +187,7 @@ impl Request {
         let mut with_new_environments = Vec::new();
         for named in named_players {
             if self.system == System::Comparison {
-                // A comparison has only two players, so the reason that one cannot play is the whole answer.
+                // A comparison has only two players, so it stops with an error if either cannot play.
                 lineup.admit_as(&named.player, &self.template, named.rebuild())?;
             }
             // An update tries a failed build again, since the teacher may have mended its cause.
@@ -226,18 +227,19 @@ impl Request {
         Ok(())
     }
 
-    /// Gives a new seed for the games of changed and new entries, if they could have learnt the old games by heart.
+    /// Returns a new seed for the games of changed and new entries, if their authors could have memorised the old
+    /// games.
     fn seed_for_update(&self, stored: &Plan) -> Result<Option<Seed>> {
         if !stored.may_be_public() && !self.template.game.info().has_secrets {
             return Ok(None);
         }
-        // Whoever gives a seed expects the same games each time, and the shards of one tournament must agree.
+        // A given seed should lead to the same games each time, and the shards of one tournament must agree.
         let given = self.seed.filter(|_| stored.version >= 3);
         let derived = given.map(|seed| seed.derive(format_args!("update {}", stored.update_seeds.len())));
         derived.map_or_else(secret_seed, Ok).map(Some)
     }
 
-    /// Renames a submission to its own id, if it calls itself by another entry's id or as a built-in player.
+    /// Resets a submission's name to its id, if the name is another entry's id or a built-in player's name.
     fn take_back_borrowed_names(&self, plan: &mut Plan) -> Result<()> {
         let mut taken: Vec<String> = plan.entries.iter().map(|entry| entry.id.to_lowercase()).collect();
         taken.extend(bots::players(&self.template.game).map(|(name, _)| name.to_owned()));

@@ -9,19 +9,19 @@ use super::seeds::{Seeds, place_of_pairing};
 use super::swiss::{self, Pair};
 use crate::games::{BySeat, Seat, Seed};
 
-/// Games that can be played in any order.
+/// One stage of a tournament: a set of games that can be played in any order.
 #[derive(Clone)]
 pub struct Stage {
-    /// From 1.
+    /// The stage's number, from 1.
     pub number: u32,
     pub pairings: Vec<Pairing>,
     pub games: u64,
     pub played: u64,
-    /// For each player, whether it had made no legal move when this stage ended. It is empty until then.
+    /// For each player, whether it had made no legal move when this stage ended. The list is empty until then.
     pub never_moved: Vec<bool>,
-    /// The places in `pairings` of those that are not byes.
+    /// The indices in `pairings` of the pairings that are not byes.
     contested: Vec<usize>,
-    /// One bit for each game.
+    /// One bit for each game, which is set once the game has been played.
     done: Vec<u64>,
     seed: Seed,
     seeds: Arc<Seeds>,
@@ -31,9 +31,9 @@ pub struct Stage {
 #[derive(Clone, Debug)]
 pub struct Pairing {
     pub first: usize,
-    /// `None` is a bye.
+    /// The second player, or `None` if the first player has a bye.
     pub second: Option<usize>,
-    /// The first player's, then the second's.
+    /// The first player's half points, then the second player's.
     pub half_points: [u64; 2],
     pub scores: [u64; 2],
 }
@@ -89,7 +89,10 @@ impl Stage {
         })
     }
 
-    /// Every pairing plays its first pair before any plays its second, so a part is a fair sample.
+    /// Returns a game's pairing (as an index), its round, and whether the seats are swapped.
+    ///
+    /// Every pairing plays its first pair of games before any plays its second, so an unfinished stage is a fair
+    /// sample.
     fn place(&self, game: u64) -> (usize, u64, bool) {
         let (pair, count) = ((game - 1) / 2, self.contested.len() as u64);
         (self.contested[(pair % count) as usize], pair / count, game.is_multiple_of(2))
@@ -116,7 +119,7 @@ impl Stage {
         (game <= self.games).then_some(game)
     }
 
-    /// How many games the first so many rounds hold.
+    /// The number of games in the first `rounds` rounds.
     pub fn games_in_rounds(&self, rounds: u64) -> u64 {
         2 * rounds * self.contested.len() as u64
     }
@@ -144,7 +147,8 @@ impl Stage {
         self.played += 1;
     }
 
-    /// Who goes through from a pairing: one that has moved, then by points, then by the sum of the scores, then by lot.
+    /// Returns the player that advances from pairing `at`. A player that has moved beats one that has not. After that,
+    /// points decide, then the sum of the scores, then a lot.
     pub fn winner(&self, at: usize) -> usize {
         let Pairing { first, second, half_points, scores } = self.pairings[at];
         let lot = self.seeds.lot(self.number, at);
@@ -154,7 +158,8 @@ impl Stage {
     }
 }
 
-/// The first player of a pairing, who is NEW in a comparison, is player 1 in the odd games. Games count from 1.
+/// Returns the seat of a pairing's first player, who is NEW in a comparison. That player is player 1 in the odd games.
+/// Games are numbered from 1.
 pub fn seat_of_first(game: u64) -> Seat {
     if game % 2 == 1 { Seat::One } else { Seat::Two }
 }
@@ -183,7 +188,7 @@ pub fn game_count(plan: &Plan) -> u64 {
     pairings * plan.rounds * 2
 }
 
-/// Each player's half points over these stages. A bye counts as a pairing won outright.
+/// Each player's half points over these stages. A bye counts as winning every game of a pairing.
 fn half_points(players: usize, stages: &[Stage]) -> Vec<u64> {
     let mut totals = vec![0; players];
     for pairing in stages.iter().flat_map(|stage| &stage.pairings) {
@@ -195,7 +200,7 @@ fn half_points(players: usize, stages: &[Stage]) -> Vec<u64> {
     totals
 }
 
-/// The seeds in bracket order, in which the best meet last.
+/// Lists the players' seeding ranks in bracket order, so that the best players meet last.
 fn bracket(size: usize) -> Vec<usize> {
     if size == 1 {
         return vec![0];

@@ -7,17 +7,18 @@ pub struct Seeds {
     seed: Seed,
     system: System,
     are_same_for_all: bool,
-    /// In a tournament that has been updated.
+    /// The players' positions before the first update, or `None` if there has been no update.
     origin: Option<Origin>,
     update_seeds: Vec<Seed>,
-    /// For each player, the place in `update_seeds` of the one that it was given.
+    /// For each player, the index in `update_seeds` of the seed that an update gave it, if any.
     update_of_player: Vec<Option<usize>>,
 }
 
-/// Seeds come from places in the schedule. An update moves those, so the places from before it go on being used.
+/// The schedule as it was before the first update. Seeds are derived from positions in the schedule, and an update
+/// changes those. So the original positions are still used for seeds.
 struct Origin {
     first_players: usize,
-    /// Each player's first place and its id.
+    /// Each player's index before the first update, if it had one, and its id.
     players: Vec<(Option<usize>, String)>,
 }
 
@@ -36,7 +37,8 @@ impl Seeds {
         }
     }
 
-    /// `at` is the place in the stage of the pairing of these two `players`.
+    /// Returns the seed for one pair of games between these two `players`. `at` is the index of their pairing in the
+    /// stage.
     pub fn of_pair(&self, stage: u32, at: usize, players: [usize; 2], round: u64) -> Seed {
         let pairing = match &self.origin {
             _ if self.are_same_for_all => "any".to_owned(),
@@ -52,19 +54,20 @@ impl Seeds {
                 }
             }
         };
-        // The later of the two players to join or change must not have seen these games.
+        // Use the later update's seed, so that the player that joined or changed last cannot have seen these games.
         let update = self.update_of_player[players[0]].max(self.update_of_player[players[1]]);
         let seed = update.and_then(|update| self.update_seeds.get(update)).unwrap_or(&self.seed);
         seed.derive(format_args!("stage {stage} pairing {pairing} round {round}"))
     }
 
-    /// Which side of a tied pairing goes through: 0 or 1.
+    /// Draws lots for a tied pairing, and returns the side that advances: 0 or 1.
     pub fn lot(&self, stage: u32, at: usize) -> usize {
         (self.seed.derive(format_args!("stage {stage} lot {at}")).bits() % 2) as usize
     }
 }
 
-/// Where two of `count` players meet in a round robin or a gauntlet, if they do.
+/// Returns the index of two players' pairing in a round robin or a gauntlet of `count` players, or `None` if they do
+/// not meet.
 pub fn place_of_pairing(system: System, count: usize, [one, other]: [usize; 2]) -> Option<usize> {
     let (first, second) = (one.min(other), one.max(other));
     let meets = first < second && second < count && (system == System::RoundRobin || first == 0);

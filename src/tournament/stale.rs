@@ -18,10 +18,11 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// Takes the games that are in doubt out of the journal in `folder`, so that they are played again.
+    /// Removes from the journal in `folder` the games that these changes may affect, so that they are played again.
     pub fn drop_stale_games(&self, folder: &Path, games: &Registry) -> Result<()> {
         if self.rules {
-            // A game that the new rules judge in the same way still counts, so mending a crash in the rules costs little.
+            // A game that the new rules judge in the same way still counts. So fixing a crash in the rules loses few
+            // games.
             let why = "the rules have changed, so a game counts only if they agree with its log";
             journal::keep_only(folder, why, |record| rules_agree_with(record, folder, games))?;
         }

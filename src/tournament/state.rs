@@ -12,13 +12,13 @@ use crate::games::{BySeat, Seat};
 use crate::stats::Meeting;
 use crate::tally::{Encounter, Results, Totals};
 
-/// Two players, the lower-numbered first, and a map, by their places in the plan.
+/// Two players and a map, as indices in the plan. The player with the lower index comes first.
 type PairOnMap = ([usize; 2], Option<usize>);
 
 pub struct TournamentState {
     pub plan: Plan,
     pub names: Vec<String>,
-    /// All are complete but, perhaps, the last.
+    /// The stages so far. Only the last one can be incomplete.
     pub stages: Vec<Stage>,
     pub totals: Vec<Totals>,
     encounters: BTreeMap<PairOnMap, Encounter>,
@@ -42,7 +42,7 @@ impl TournamentState {
         self.stages.iter().map(|stage| stage.played).sum()
     }
 
-    /// Whether the game is yet to be counted. It is an error if it is not in the schedule.
+    /// Whether the game has not been counted yet. Returns an error if the game is not in the schedule.
     pub fn is_new(&self, record: &Record) -> Result<bool> {
         let stage = self.stages.get((record.stage as usize).wrapping_sub(1));
         let Some(stage) = stage.filter(|stage| (1..=stage.games).contains(&record.game)) else {
@@ -58,12 +58,12 @@ impl TournamentState {
         Ok(!stage.is_done(record.game))
     }
 
-    /// For a game that is in the schedule.
+    /// Returns the schedule's seats, round and seed for a game. The game must be in the schedule.
     pub fn scheduled(&self, record: &Record) -> ScheduledGame {
         self.stages[record.stage as usize - 1].scheduled(record.game)
     }
 
-    /// Counts a game that [`Self::is_new`].
+    /// Counts a game. [`Self::is_new`] must have returned true for it.
     pub fn add(&mut self, record: &Record) {
         let seats = self.scheduled(record).seats;
         self.stages[record.stage as usize - 1].add(record);
@@ -87,7 +87,7 @@ impl TournamentState {
         self.totals[player].never_moved()
     }
 
-    /// The encounters that show something of the players' strengths, each with what it shows.
+    /// The encounters that count for ratings, each with the `Meeting` that the rating fit takes from it.
     fn rated_encounters(&self) -> impl Iterator<Item = (&Encounter, Meeting)> {
         self.encounters.iter().filter_map(|(&(players, _), encounter)| {
             Some((encounter, encounter.meeting(players, players.map(|player| self.never_moved(player)))?))
@@ -98,7 +98,7 @@ impl TournamentState {
         self.rated_encounters().map(|(_, meeting)| meeting).collect()
     }
 
-    /// The games that only repeated another.
+    /// The number of games that only repeated another game.
     pub fn repeats(&self) -> u64 {
         self.rated_encounters().map(|(encounter, _)| encounter.repeats()).sum()
     }

@@ -1,4 +1,4 @@
-//! Swiss pairing: players with like scores meet, and not for a second time.
+//! Swiss pairing: players with similar scores meet, and rematches are avoided where possible.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -12,10 +12,11 @@ const SEARCH_STEPS: u32 = 200_000;
 /// Two players, or one with a bye.
 pub type Pair = (usize, Option<usize>);
 
-/// The pairs of a stage that have played already, by their places in that stage.
+/// The pairs of a stage that have already played, keyed by their index in that stage.
 pub type PlayedPairings = BTreeMap<usize, Pair>;
 
-/// Pairs the next stage, given each player's points and the pairs of all earlier stages. Pairs that have `played` stay.
+/// Pairs the players for the next stage, given their `points` and the pairs of all `earlier` stages. The pairs in
+/// `played` have already played in this stage, so they are kept.
 pub fn pair(points: &[u64], earlier: &[Pair], seed: Seed, played: &PlayedPairings) -> Vec<Pair> {
     let mut ranking: Vec<usize> = (0..points.len()).collect();
     seed.derive("swiss").rng().shuffle(&mut ranking);
@@ -50,7 +51,8 @@ fn pair_ranked(ranking: &[usize], met: &HashSet<Pair>) -> Vec<Pair> {
     order.chunks(2).map(|pair| (pair[0], Some(pair[1]))).chain(bye).collect()
 }
 
-/// A largest matching among those who have not met. Whoever is left over meets the next in the `ranking`.
+/// Pairs the players with as few rematches as possible, by a maximum matching among those who have not met. The players
+/// left over are paired in the order of the `ranking`.
 fn with_fewest_rematches(ranking: &[usize], met: &HashSet<Pair>) -> Vec<Pair> {
     // In an odd field the bye is one more player, `None`, who ranks last.
     let mut graph = UnGraph::<Option<usize>, ()>::default();
@@ -65,7 +67,8 @@ fn with_fewest_rematches(ranking: &[usize], met: &HashSet<Pair>) -> Vec<Pair> {
         }
     }
     let matching = maximum_matching(&graph);
-    // Giving an unused bye to anyone who may have it breaks one pair and makes another.
+    // If the matching did not use the bye, give it to a player who may have it. That breaks one pair and makes another,
+    // so it adds no rematch.
     let rests = bye.and_then(|bye| matching.mate(bye).or(graph.neighbors(bye).max()));
     let partner = |place: NodeIndex| matching.mate(place).filter(|&mate| Some(mate) != rests);
     let playing = places.iter().copied().filter(|&place| Some(place) != rests);
@@ -82,7 +85,8 @@ fn with_fewest_rematches(ranking: &[usize], met: &HashSet<Pair>) -> Vec<Pair> {
         .collect()
 }
 
-/// Reorders so that each player's neighbour is the nearest that it has not met. On failure, nothing moves.
+/// Reorders the players so that each is paired with the nearest player that it has not met. Returns false and leaves
+/// `order` unchanged if that is impossible or `steps` runs out.
 fn avoid_rematches(order: &mut [usize], met: &HashSet<Pair>, steps: &mut u32) -> bool {
     for partner in 1..order.len() {
         if *steps > 0 && !met.contains(&(order[0], Some(order[partner]))) {
@@ -125,7 +129,7 @@ mod tests {
         );
     }
 
-    /// By trying every way to pair them.
+    /// Finds the fewest rematches possible, by trying every way to pair the players.
     fn fewest_repeats(
         players: &[Option<usize>],
         repeats: &impl Fn(Option<usize>, Option<usize>) -> usize,

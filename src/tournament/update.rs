@@ -1,7 +1,7 @@
-//! `--update`: from a stored tournament to one with other players or rounds, keeping the games that still count.
+//! `--update`: changes a stored tournament's players or rounds, and keeps the games that still count.
 //!
-//! Games are numbered by the schedule, so the journal and the logs are made anew, beside the old ones, and then
-//! swapped in. Each step of the swap can be repeated, so a run that is killed is finished by the next.
+//! Games are numbered by the schedule, which changes. So a new journal and new logs are written beside the old ones,
+//! and then swapped in. Each step of the swap can be repeated, so if a run is killed, the next run finishes the swap.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,16 +15,17 @@ use super::state::TournamentState;
 use crate::games::{BySeat, Seed};
 use crate::text::unused_path;
 
-/// It is being filled, and counts for nothing yet.
+/// The folder in which an update is prepared. Its contents have no effect until it is renamed.
 const UNFINISHED: &str = ".update-unfinished";
-/// It holds the whole new tournament in [`NEW`], and takes in the old one.
+/// The folder of a fully prepared update. It holds the new tournament in [`NEW`], and the swap moves the old one into
+/// it.
 const READY: &str = ".update-ready";
 const NEW: &str = "new";
-/// What makes a tournament. The pages and tables are made from these.
+/// The files and folders that make up a tournament. The pages and tables are generated from these.
 const PARTS: [&str; 3] = ["logs", journal::FILE, plan::FILE];
 const TABLES: [&str; 2] = ["standings.json", "standings.csv"];
 
-/// The stored entry that a player is a version of.
+/// Identifies the stored entry that matches a player, and says whether the player has changed since.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Earlier {
     pub index: usize,
@@ -33,12 +34,13 @@ pub struct Earlier {
 
 pub struct Update {
     stored: Plan,
-    /// For each entry of the new plan.
+    /// For each entry of the new plan, the matching stored entry, if there is one.
     pub earlier: Vec<Option<Earlier>>,
 }
 
 impl Update {
-    /// Gives `plan` what it needs to go on with the stored seeds. Changed and new entries play on `new_seed`, if there is one.
+    /// Prepares an update, and copies into `plan` what it needs to keep using the stored seeds. Changed and new entries
+    /// play on `new_seed`, if there is one.
     pub fn new(
         stored: Plan,
         earlier: Vec<Option<Earlier>>,
@@ -75,7 +77,8 @@ impl Update {
         (0..self.stored.entries.len()).filter(is_gone).map(|index| &self.stored.entries[index])
     }
 
-    /// Passes each game in `folder` that still counts to `keep`, as it was and as `plan` numbers it.
+    /// Calls `keep` for each game in `folder` that still counts. It gets the old record, and the record as `plan`
+    /// numbers it.
     pub fn for_each_kept(
         &self,
         folder: &Path,
@@ -111,7 +114,7 @@ impl Update {
         })
     }
 
-    /// The caller holds the folder's lock.
+    /// Writes the updated tournament and swaps it in. The caller must hold the folder's lock.
     pub fn apply(&self, folder: &Path, plan: &Plan) -> Result<()> {
         let unfinished = folder.join(UNFINISHED);
         let new = unfinished.join(NEW);
@@ -133,7 +136,7 @@ impl Update {
     }
 }
 
-/// Completes the swap, if one is due. The caller holds the folder's lock.
+/// Completes the swap, if a prepared update is waiting. The caller must hold the folder's lock.
 pub fn finish(folder: &Path) -> Result<()> {
     let ready = folder.join(READY);
     if !ready.exists() {

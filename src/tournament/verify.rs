@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::journal::{self, Record};
 use super::plan::Plan;
 
-/// Each kept log's path, with what the journal says of its game.
+/// Lists the path of each log that the journal says was kept, with the journal's record of that game.
 pub fn kept_logs(folder: &Path) -> Result<Vec<(PathBuf, Record)>> {
     Plan::load_existing(folder)?;
     let mut logs = Vec::new();

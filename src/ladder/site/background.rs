@@ -46,8 +46,10 @@ pub fn play_games(mut games: Games, troubles: &JobTroubles) -> ! {
     })
 }
 
-/// Calls `work` for ever, and tells it whether it is starting afresh. An error, such as a full disk or a bug in the
-/// rules, stops the job only until its cause is mended. The teacher's page shows the error meanwhile.
+/// Calls `work` repeatedly, for ever. Its argument is true on the first call and after an error.
+///
+/// An error, such as a full disk or a bug in the rules, stops the job only until its cause is fixed. The teacher's page
+/// shows the error meanwhile.
 fn keep_trying(job: Job, troubles: &JobTroubles, mut work: impl FnMut(bool) -> Result<()>) -> ! {
     let what = match job {
         Job::Checks => "Checks",

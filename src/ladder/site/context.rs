@@ -22,7 +22,7 @@ use crate::ladder::{Ladder, UserError};
 use crate::pages::ladder::{self as pages, LadderState, QueueReport, Standing};
 use crate::text::lock;
 
-/// Everyone who asks within this time gets the same standings.
+/// How long the standings are cached.
 const STANDINGS_LAST: Duration = Duration::from_millis(500);
 const UNRATED_GAMES_PER_HOUR: usize = 60;
 
@@ -35,14 +35,14 @@ pub struct SiteOptions {
 
 pub struct SiteState {
     folder: PathBuf,
-    /// Its public address begins with `https`.
+    /// Whether the site's public address begins with `https`.
     pub is_encrypted: bool,
     /// The ladder's game, for reading its logs.
     pub games: Registry,
     pub options: SiteOptions,
     pub uploads: HourlyLimit,
     pub challenges: HourlyLimit,
-    /// Unpacking an upload or making a replay may need much memory or disk, so few are done at once.
+    /// Limits how many uploads are unpacked or replays are made at once, because each may need much memory or disk.
     pub heavy_work: tokio::sync::Semaphore,
     pub backlog: Backlog,
     pub job_troubles: Arc<JobTroubles>,
@@ -52,7 +52,7 @@ pub struct SiteState {
 
 pub struct CachedStandings {
     pub standings: Vec<Standing>,
-    /// Its links are relative, so it suits every viewer.
+    /// The table as HTML. Its links are relative, so it suits every viewer.
     pub markup: Markup,
 }
 
@@ -61,7 +61,7 @@ pub struct CachedStandings {
 pub struct Visit {
     pub site: Arc<SiteState>,
     pub viewer: Viewer,
-    /// What every address on the viewer's pages begins with. It is empty for a visitor, and never a secret.
+    /// The prefix of every address on the viewer's pages. It is empty for a visitor, and never holds a secret.
     pub base: String,
 }
 
@@ -104,7 +104,7 @@ impl SiteState {
 }
 
 impl Visit {
-    /// Does `work` on a thread that may block.
+    /// Runs `work` with a connection to the ladder, on a thread that may block.
     pub async fn with_ladder<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Ladder, &Visit) -> Result<T> + Send + 'static,
@@ -150,7 +150,8 @@ pub const MAX_BODY: usize = 4096;
 /// A request's body, unless it was too long or cut off.
 pub type Body = Result<Bytes, BytesRejection>;
 
-/// Whatever its Content-Type says, so that `curl -d` will do. The check of the Origin keeps other sites out.
+/// Parses a request's body as JSON. The Content-Type is ignored, so that a plain `curl -d` works. That is safe because
+/// the check of the Origin header keeps other sites out.
 pub fn read_json<T: DeserializeOwned>(body: Body, example: &str) -> Result<T, UserError> {
     if body.as_ref().is_err_and(|rejection| rejection.status() == StatusCode::PAYLOAD_TOO_LARGE) {
         return Err(UserError::TooLarge(format!(

@@ -11,7 +11,7 @@ use crate::ladder::entries::is_disk_full;
 pub struct SiteError(anyhow::Error);
 pub type RouteResult<T> = Result<T, SiteError>;
 
-/// It goes with a response, so that a browser can be given a page in place of the JSON.
+/// An error's message. It is attached to the response, so that a browser can be given a page instead of JSON.
 #[derive(Clone)]
 pub struct ErrorText(pub String);
 
@@ -29,7 +29,8 @@ impl IntoResponse for SiteError {
             Some(UserError::NotAllowed(text)) => (StatusCode::FORBIDDEN, &**text),
             Some(UserError::TooLarge(text)) => (StatusCode::PAYLOAD_TOO_LARGE, &**text),
             Some(UserError::TooOften(text)) => (StatusCode::TOO_MANY_REQUESTS, &**text),
-            // Its words may name a file or a player's output, so they go only to whoever runs the server.
+            // Any other error may name a file or quote a player's output, so its text goes only to the server's own
+            // log.
             None => {
                 tracing::error!("{:#}", self.0);
                 match is_disk_full(&self.0) {

@@ -1,7 +1,9 @@
-//! Who is asking. A personal link is exchanged for a cookie, since proxies write addresses to their logs.
+//! Finds out who sent a request. A personal link is exchanged for a cookie, because proxies write addresses to their
+//! logs.
 //!
-//! A browser that opens `/s/SECRET/page` is sent on to `/u/HANDLE/page`, with a cookie that holds the secret. The handle
-//! is no secret. It keeps apart the cookies of a teacher who has several links open, and keeps the root page public.
+//! A browser that opens `/s/SECRET/page` is redirected to `/u/HANDLE/page`, with a cookie that holds the secret. The
+//! handle is not secret. It separates the cookies of a teacher who has several links open, and it keeps the root page
+//! public.
 
 use std::sync::Arc;
 
@@ -21,10 +23,12 @@ use crate::text::sha256;
 const HANDLE_PREFIX: &str = "/u/";
 const HANDLE_DIGITS: usize = 16;
 const COOKIE_START: &str = "gridref_link=";
-/// A bookmark of a page works for this long after its link was opened, which covers a term.
+/// How long the cookie lasts, which is enough for a school term. A bookmarked page works this long after the link was
+/// opened.
 const COOKIE_SECONDS: u32 = 120 * 24 * 60 * 60;
 
-/// Takes any link or handle off the front of the path, so that the routes are the same for everyone.
+/// Identifies the viewer, and removes any link or handle from the front of the path. The routes are then the same for
+/// everyone.
 pub async fn identify(State(site): State<Arc<SiteState>>, request: Request, next: Next) -> Response {
     let accepted = request.headers().get(ACCEPT).and_then(|kinds| kinds.to_str().ok());
     let wants_page = accepted.is_some_and(|kinds| kinds.contains("text/html"));
@@ -84,7 +88,8 @@ fn handle_of(secret: &str) -> String {
     sha256(secret)[..HANDLE_DIGITS].to_owned()
 }
 
-/// With `SameSite=Lax` the cookie is sent when a link is followed from an email, but not with another site's POST.
+/// Builds the cookie that holds a link's secret. With `SameSite=Lax`, it is sent when a link is followed from an email,
+/// but not with another site's POST.
 fn cookie_for(visit: &Visit, secret: &str) -> String {
     let secure = if visit.site.is_encrypted { "; Secure" } else { "" };
     format!(
@@ -93,7 +98,8 @@ fn cookie_for(visit: &Visit, secret: &str) -> String {
     )
 }
 
-/// Other sites of the same school may have set cookies too, and theirs need not be ASCII.
+/// Finds the secret for `handle` among the request's cookies. Other sites of the same school may have set cookies too,
+/// and those may not be ASCII.
 fn secret_in_cookie(headers: &HeaderMap, handle: &str) -> Option<String> {
     headers.get_all(COOKIE).iter().find_map(|header| {
         let cookies = String::from_utf8_lossy(header.as_bytes());

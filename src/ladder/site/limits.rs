@@ -10,7 +10,7 @@ use crate::text::{counted, lock};
 const HOUR: Duration = Duration::from_secs(3600);
 
 pub struct HourlyLimit {
-    /// What is counted, in the singular.
+    /// The name of what is counted, in the singular, such as `upload`.
     what: &'static str,
     most: usize,
     recent: Mutex<HashMap<String, VecDeque<Instant>>>,

@@ -1,4 +1,4 @@
-//! A game's replay and its log, without what only the other seat's owner may see.
+//! Serves a game's replay and its log. A player's private output is shown only to its owner and the teacher.
 
 use anyhow::{Result, bail};
 use axum::extract::Path;

@@ -1,4 +1,4 @@
-//! Putting the site together.
+//! Sets up the site and starts it.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -16,10 +16,11 @@ use crate::process::os;
 use crate::series::Machines;
 use crate::visualizer::web::Listener;
 
-/// Every open page holds a connection, and games must not go short of descriptors for that.
+/// The limit on open files to ask for. Every open page holds a connection, and enough descriptors must be left for
+/// games.
 const OPEN_FILES: u64 = 16_384;
 
-/// Runs until the process is stopped. `announce` is given the site's address once it answers.
+/// Serves the site until the process is stopped. `announce` is called with the site's address once the site answers.
 pub fn serve(
     ladder: Ladder,
     setup: GameSetup,

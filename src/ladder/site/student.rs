@@ -24,7 +24,7 @@ use crate::ladder::{Ladder, UserError};
 use crate::process::os::Scratch;
 
 const LONGEST_UPLOAD: Duration = Duration::from_secs(300);
-/// Room for the lines around the file in a request.
+/// The bytes allowed for the multipart lines around an uploaded file.
 const WRAPPING: u64 = 16 << 10;
 const LONGEST_FILE_NAME: usize = 200;
 const HOW_TO_UPLOAD: &str =
@@ -57,7 +57,7 @@ fn too_large(limit: u64) -> UserError {
     ))
 }
 
-/// All that can be refused without the file is refused before it is read.
+/// Receives an upload and hands it in. Every check that does not need the file is made before the file is read.
 async fn submit(
     visit: Extension<Visit>,
     headers: HeaderMap,
@@ -76,7 +76,7 @@ async fn submit(
     let file = file.map_err(|_| UserError::Wrong("The upload took too long. Try again.".to_owned()))??;
     let _turn = visit.site.heavy_work.acquire().await?;
     let receipt = visit.with_ladder(move |ladder, visit| {
-        // The folder must last even if the student's browser has gone.
+        // Move the folder into this closure, so that it lasts even if the student's browser disconnects.
         let _scratch = scratch;
         ladder.hand_in(&id, Delivery::of_upload(&file)?, visit.site.options.max_storage)
     });
@@ -92,7 +92,7 @@ async fn receive(mut form: Multipart, folder: &FilePath, limit: u64) -> Result<P
         if field.name() != Some("file") {
             continue;
         }
-        // Its extension tells what it is, and any folders before it are the sender's own.
+        // Keep the file's name, because the extension tells what kind of file it is. Drop the sender's folders.
         let name = field.file_name().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default();
         if name.trim_matches('.').is_empty()
             || name.len() > LONGEST_FILE_NAME

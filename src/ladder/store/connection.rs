@@ -8,9 +8,11 @@ use rusqlite::config::DbConfig;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, Row, TransactionBehavior};
 
-/// A released migration is never edited. SQLite's `user_version` counts those that have been applied.
+/// The schema's migrations, in order. Never edit one that has been released. SQLite's `user_version` counts those that
+/// have been applied.
 const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
-/// How long to wait for another writer. Our own writes are short, so only another program can hold the database this long.
+/// How long to wait for another writer. Our own writes are short, so only another program can hold the database this
+/// long.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 pub struct Store {
@@ -27,7 +29,7 @@ impl Store {
         db.set_prepared_statement_cache_capacity(64);
         // Without this, SQLite plans a cached query again each time that its `LIMIT ?` is given a value.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-        // Without this, a transaction that reads first could be refused its write, with no wait.
+        // Without this, a transaction that reads first could fail at once when it writes, instead of waiting.
         db.set_transaction_behavior(TransactionBehavior::Immediate);
         db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
         Ok(Store { db })
@@ -59,7 +61,8 @@ impl Store {
         Ok(self.db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? as usize)
     }
 
-    /// Stops waiting for the disk at each commit. A power cut may then take the last few commits, but a crash takes none.
+    /// Stops waiting for the disk at each commit. A power cut may then lose the last few commits, but a crash loses
+    /// none.
     pub fn commit_without_waiting(&self) -> Result<()> {
         Ok(self.db.pragma_update(None, "synchronous", "NORMAL")?)
     }
@@ -69,7 +72,7 @@ impl Store {
         self.change("VACUUM INTO ?", [to.to_str().context("the backup's path must be UTF-8")?])
     }
 
-    /// Stores all of `work`, or none of it. Within another such call, it is part of that one's work.
+    /// Runs `work` in a transaction, so that all of it is stored or none. A nested call joins the outer transaction.
     pub fn atomically<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         if !self.db.is_autocommit() {
             return work();

@@ -38,7 +38,8 @@ impl Store {
         Ok(is_evidence)
     }
 
-    /// Gives `visit` each encounter with its two versions. There may be too many to hold at once.
+    /// Calls `visit` with each encounter and its two versions. There may be too many encounters to hold in memory at
+    /// once.
     pub fn visit_encounters(
         &self,
         mut visit: impl FnMut([VersionKey; 2], Encounter) -> Result<()>,

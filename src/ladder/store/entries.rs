@@ -23,7 +23,7 @@ pub struct CurrentVersion {
     /// The name that the files were handed in under.
     pub name: String,
     pub was_checked_unconfined: bool,
-    /// This machine could not run the version when it last tried.
+    /// Whether this machine could not run the version when it last tried.
     pub has_trouble: bool,
 }
 

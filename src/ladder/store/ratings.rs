@@ -19,9 +19,9 @@ pub struct RatedVersion {
     pub games: u32,
     pub faults: u32,
     pub never_moved: bool,
-    /// What the last fit gave, unless the version is newer than that.
+    /// The rating from the last fit, or `None` if the version is newer than that fit.
     pub rating: Option<Rating>,
-    /// How many of its games the last fit had seen.
+    /// The number of the version's games that the last fit included.
     pub rated_games: u32,
 }
 
@@ -86,7 +86,7 @@ impl Store {
         self.rows(&format!("{SELECT_RATED} ON versions.key = current WHERE NOT is_retired"), [], read_rated)
     }
 
-    /// Stores the rating that a version has after so many `games`.
+    /// Stores a version's rating, and the number of `games` that it is based on.
     pub fn set_rating(&self, version: VersionKey, rating: Rating, games: u32) -> Result<()> {
         self.change(
             "UPDATE versions SET elo = ?, error = ?, own_error = ?, rated_games = ? WHERE key = ?",

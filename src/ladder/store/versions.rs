@@ -22,9 +22,9 @@ pub struct StoredVersion {
     pub content: String,
     pub name: String,
     pub status: VersionStatus,
-    /// What this machine lacks for the version, or else what its checks found.
+    /// Why this machine cannot run the version, if it cannot. Otherwise, the report from the version's checks.
     pub report: String,
-    /// The version is the one that plays for an entry which is not retired.
+    /// Whether this is the current version of an entry that is not retired.
     pub is_in_play: bool,
 }
 
@@ -86,8 +86,8 @@ impl Store {
         )
     }
 
-    /// Lists the versions that wait for a check, in the order in which to check them. The entry that was checked longest
-    /// ago comes first, and versions that the machine could not check come last.
+    /// Lists the versions that wait for a check, in the order in which to check them. The entry that was checked
+    /// longest ago comes first, and versions that the machine could not check come last.
     pub fn unchecked_versions(&self) -> Result<Vec<VersionKey>> {
         self.column(
             "SELECT versions.key FROM versions JOIN entries ON entries.key = entry
@@ -116,7 +116,8 @@ impl Store {
         )
     }
 
-    /// Stores a verdict, unless the version has one. `add` and `serve` may both have checked it, and the first verdict stands.
+    /// Stores a verdict, unless the version already has one. `add` and `serve` may both have checked it, and the first
+    /// verdict is kept.
     pub fn finish_check(
         &self,
         version: VersionKey,
@@ -132,7 +133,7 @@ impl Store {
         )
     }
 
-    /// Notes why this machine cannot run a version, or with `None` that it can again.
+    /// Stores why this machine cannot run a version. `None` means that the version can run again.
     pub fn set_trouble(&self, version: VersionKey, trouble: Option<&str>) -> Result<()> {
         self.change("UPDATE versions SET trouble = ? WHERE key = ?", (trouble, version))
     }

@@ -7,10 +7,12 @@ use maud::{Markup, html};
 use super::RatingPoint;
 use crate::pages::interval::IntervalScale;
 
-/// The first intervals are very wide, and may leave the chart.
+/// The least space above and below the ratings, in Elo. The first intervals are very wide, and may extend beyond the
+/// chart.
 const MARGIN_ELO: f64 = 30.0;
 
-/// Points are evenly spaced, since a version's games come in bursts. The labels are HTML, so that they do not stretch.
+/// Draws the chart of an entry's rating. Points are evenly spaced, because a version's games come in bursts. The labels
+/// are HTML, so that they do not stretch with the drawing.
 pub fn rating_chart(points: &[RatingPoint]) -> Markup {
     let latest = points.last().into_iter().flat_map(|point| [point.elo_low, point.elo_high]);
     let elos = || points.iter().map(|point| point.elo).chain(latest.clone());
@@ -20,7 +22,7 @@ pub fn rating_chart(points: &[RatingPoint]) -> Markup {
     let x = |place: usize| 100.0 * place as f64 / (points.len() - 1).max(1) as f64;
     let line = |places: &mut dyn Iterator<Item = usize>, height: fn(&RatingPoint) -> f64| {
         places.fold(String::new(), |mut text, place| {
-            // In thousandths, since whole numbers are much quicker to write.
+            // Coordinates are thousandths of the chart's size, because whole numbers are much quicker to write.
             let y = 100.0 - scale.percent(height(&points[place]));
             write!(text, "{},{} ", (10.0 * x(place)) as i32, (10.0 * y) as i32).ok();
             text

@@ -12,9 +12,9 @@ pub struct LadderState {
     pub games: i64,
     pub paused: bool,
     pub deadline: Option<u32>,
-    /// The deadline has passed.
+    /// Whether the deadline has passed.
     pub closed: bool,
-    /// Games or checks have met an error.
+    /// Whether an error has stopped the server's games or checks.
     pub stopped: bool,
 }
 
@@ -43,7 +43,7 @@ pub struct EntryReport {
     pub private: Option<PrivateReport>,
 }
 
-/// Only for the entry's owner and the teacher.
+/// The part of an entry's report that only its owner and the teacher may see.
 #[derive(Serialize)]
 pub struct PrivateReport {
     pub versions: Vec<VersionLine>,
@@ -105,7 +105,7 @@ pub struct VersionLine {
     pub report: String,
     pub bytes: u32,
     pub games: u32,
-    /// This machine cannot run it at present, and `report` says why.
+    /// Whether this machine cannot run the version at present. If so, `report` says why.
     pub has_trouble: bool,
 }
 
@@ -113,11 +113,12 @@ pub struct VersionLine {
 pub struct QueueReport {
     pub trouble: Option<String>,
     pub waiting: Vec<VersionLine>,
-    /// Of entries whose latest version failed.
+    /// The versions that failed and are still their entries' latest.
     pub failures: Vec<VersionLine>,
-    /// Sorted.
+    /// The ids of the entries that have handed nothing in, sorted.
     pub not_submitted: Vec<String>,
-    /// Those, and the entries whose every version failed.
+    /// The ids of the entries with no version in play: those in `not_submitted`, and those with no version that has
+    /// passed.
     pub not_playing: Vec<String>,
 }
 

@@ -15,7 +15,8 @@ pub struct UploadTerms {
     pub per_hour: usize,
 }
 
-/// `terms` are given for the owner alone.
+/// Draws one entry's page. `terms` is `Some` only for the entry's owner, who also gets the forms for uploads and
+/// unrated games.
 pub fn entry_page(
     frame: &Frame,
     report: &EntryReport,

@@ -18,7 +18,8 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// `live.js` keeps each element with `data-live` and an id up to date.
+    /// Wraps `content` in the parts that every page has. These include `live.js`, which keeps each element with
+    /// `data-live` and an id up to date.
     pub(super) fn page(&self, title: &str, content: Markup) -> String {
         let state = &self.state;
         let body = html! { main.report.ladder data-base=(self.base) {
@@ -46,7 +47,7 @@ impl Frame<'_> {
         html! { a.who href={ (self.base) "/" (entry_path(id)) } { bdi { (id) } } }
     }
 
-    /// With `is_named`, for a list that mixes entries.
+    /// Draws the card for one version. With `is_named`, the card also names the entry, for lists that mix entries.
     pub(super) fn version_card(&self, version: &VersionLine, is_named: bool, is_open: bool) -> Markup {
         let (class, status) = match version.status {
             ShownStatus::Waiting if version.has_trouble => ("waiting", "pending"),
@@ -82,7 +83,7 @@ pub(super) fn entry_path(id: &str) -> String {
     format!("entries/{}", utf8_percent_encode(id, NON_ALPHANUMERIC))
 }
 
-/// The script rewrites it in the viewer's own time zone.
+/// Draws a time, given in seconds since 1970. `live.js` rewrites it in the viewer's own time zone.
 pub(super) fn time(seconds: u32) -> Markup {
     let text =
         humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(seconds.into())).to_string();

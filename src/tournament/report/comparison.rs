@@ -51,7 +51,7 @@ impl Report<'_> {
         }
     }
 
-    /// What a reader must know to weigh the result.
+    /// Warnings that help a reader to judge the result: repeated games, and maps on which the seat decides who wins.
     fn notes(&self) -> Vec<String> {
         let it = self.comparison;
         let mut notes = Vec::new();
@@ -79,7 +79,7 @@ impl Report<'_> {
         notes
     }
 
-    /// For each kind of fault by each side (0 is NEW), the command that plays its first such game again.
+    /// For each side (0 is NEW) and each kind of fault, the command that replays the first game with that fault.
     fn fault_commands(&self) -> impl Iterator<Item = (usize, FaultKind, String)> {
         let command = |game: u64| spec_of(self.field, game).command_line(Some("fault.jsonl"));
         self.comparison.first_faults.iter().map(move |(&(side, kind), &game)| (side, kind, command(game)))

@@ -1,4 +1,4 @@
-//! Writing a tournament's results into its folder, and a copy for everyone.
+//! Writes a tournament's results into its folder, and optionally writes a public copy.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::text::{replace, write};
 use crate::tournament::TournamentFolder;
 use crate::tournament::plan::Plan;
 
-/// It marks a folder as a public copy, whose pages may be replaced.
+/// The name of the file that marks a folder as a public copy, whose pages may be replaced.
 const PUBLIC_MARK: &str = ".gridref-public";
 
 pub fn publish<'a>(folder: &'a TournamentFolder, public: Option<&Path>) -> Result<Standings<'a>> {

@@ -15,8 +15,9 @@ use crate::tournament::journal::Record;
 use crate::visualizer::Timeline;
 use crate::visualizer::web::page;
 
-/// Writes it at `path`, unless it is there already. False if the game's log has gone or is damaged, which must not
-/// cost the standings their page.
+/// Writes a game's replay script at `path`, unless an up-to-date one is there. Returns whether the game can be watched.
+///
+/// A missing or damaged log is not an error, because the standings page must still be written.
 pub fn write_replay(
     path: &Path,
     folder: &TournamentFolder,
@@ -29,7 +30,7 @@ pub fn write_replay(
         names: BySeat::from_fn(|seat| Some(players[seat].label())),
         hides: BySeat([is_public; 2]),
     };
-    // The first line tells what the script was made from, since an update gives its name to another game.
+    // The first line holds a hash of the script's inputs, because an update can give its file name to another game.
     let made_from = serde_json::to_string(&(
         page::FEED_VERSION,
         &redaction.names,
@@ -48,7 +49,7 @@ pub fn write_replay(
     let Ok((mut timeline, Ok(()))) = Reader::open(&folder.path.join(record.log_path()), &folder.games)
         .and_then(|log| Timeline::read_as(log, &redaction))
     else {
-        // The first release wrote no such line, and its replays may be all that is left of their games.
+        // Keep a script from the first release, which has no such line. It may be the only copy of its game.
         return Ok(found.is_ok() && !first_line.starts_with("//"));
     };
     if let Some(ending) = timeline.ending.as_mut().filter(|_| is_void) {

@@ -19,18 +19,19 @@ use crate::tournament::{System, distinct_names};
 use crate::visualizer::web::page;
 
 const GAMES_PER_PAGE: usize = 500;
-/// Its size grows with the square of the players.
+/// The most players in a cross table. There is a limit because the table grows with the square of the players.
 const MAX_CROSS_TABLE: usize = 250;
-/// The entries' pages are filled in memory. Between them, they list this many games that cannot be watched.
+/// The most rows for games with no replay, over all the entries' pages. The pages are built in memory, so they need a
+/// limit.
 const MOST_UNKEPT_ROWS: usize = 200_000;
 
 pub struct Site<'a> {
     standings: &'a Standings<'a>,
     /// The tournament's folder.
     source: &'a TournamentFolder,
-    /// Where the pages go, if they are for everyone. Those hold no errors, stderr or paths.
+    /// The folder for the pages, if they are public. Public pages show no errors, stderr or paths.
     public: Option<&'a Path>,
-    /// By their numbers in the schedule.
+    /// The players, in the order in which the schedule numbers them.
     entrants: Vec<Entrant>,
     absent: Vec<(String, Option<String>)>,
     written: HashSet<PathBuf>,
@@ -186,7 +187,7 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// An update can withdraw an entry, and leave fewer games.
+    /// Removes pages and replays that this run did not produce. An update can withdraw an entry or leave fewer games.
     fn remove_stale_pages(&self) {
         let names: HashSet<_> = self.written.iter().filter_map(|path| path.file_name()).collect();
         for pattern in ["entries/*.html", "replays/[0-9]*-[0-9]*.js", "games-[0-9]*.html"] {
@@ -213,7 +214,7 @@ fn ranked(row: &Row) -> Ranked {
     }
 }
 
-/// Keeps only the last so many parts of each path in `text`.
+/// Shortens each path in `text` to its last `parts` components.
 fn without_paths(text: &str, parts: usize) -> String {
     let shorten = |word: &str| {
         let all: Vec<&str> = word.split('/').filter(|part| !["", ".", ".."].contains(part)).collect();

@@ -5,7 +5,7 @@ use crate::tournament::System;
 use crate::tournament::schedule::{Stage, stage_count};
 use crate::tournament::state::TournamentState;
 
-/// Empty for a system that has only one stage.
+/// Describes each stage of a Swiss or knockout tournament. Other systems have only one stage, and give an empty list.
 pub fn stages(state: &TournamentState) -> Vec<StageCard> {
     let is_knockout = state.plan.system == System::Knockout;
     if !is_knockout && state.plan.system != System::Swiss {

@@ -24,14 +24,14 @@ pub struct Standings<'a> {
 
 #[derive(Serialize)]
 pub struct Row<'a> {
-    /// Players that cannot be told apart share one.
+    /// The rank, from 1. Tied players share a rank.
     pub rank: usize,
     pub id: &'a str,
     pub name: &'a str,
     pub player: &'a str,
     #[serde(flatten)]
     pub results: Results,
-    /// In a Swiss tournament, a bye counts too.
+    /// The player's points. In a Swiss tournament, they include points for byes.
     pub points: f64,
     pub elo: f64,
     pub elo_low: f64,
@@ -58,7 +58,7 @@ impl<'a> Standings<'a> {
             &state.plan.anchored().unwrap_or_default(),
         );
         let mut byes = vec![0; players];
-        // A bye is paid when the others have played for that stage's points.
+        // A bye's points are added only when the other players have finished that stage.
         let paid = state.stages.iter().filter(|stage| system == System::Swiss && stage.is_complete());
         for bye in paid.flat_map(|stage| &stage.pairings).filter(|pairing| pairing.second.is_none()) {
             if !state.totals[bye.first].never_moved() {
@@ -88,7 +88,8 @@ impl<'a> Standings<'a> {
             }
         };
         let mut rows: Vec<Row> = state.plan.players().enumerate().map(row).collect();
-        // A player that is waiting for its first game has no rank. The pages of stages need a row for everyone.
+        // A pending player with no games yet gets no row. Swiss and knockout are exceptions, because their pages of
+        // stages need a row for every player.
         rows.retain(|row| {
             row.entry.pending.is_none() || row.results.games() > 0 || !system.has_fixed_pairings()
         });
@@ -102,7 +103,7 @@ impl<'a> Standings<'a> {
             } else {
                 0
             };
-            // Those that never moved share the last rank, however far byes and lots took them.
+            // Players that never moved share the last rank, even if byes or lots took them to a later stage.
             let has_moved = !state.never_moved(row.index);
             std::cmp::Reverse(has_moved.then_some((stages_won[row.index], points, (10.0 * row.elo) as i64)))
         };

@@ -1,4 +1,4 @@
-//! The standings as rows of words, which the terminal and the web page both lay out.
+//! The standings as text for the terminal. The web page uses some of the same sentences.
 
 use super::Standings;
 use super::stages::stages;
@@ -8,12 +8,13 @@ use crate::text::{Table, aligned, counted, indented, joined, printable};
 use crate::tournament::System;
 use crate::tournament::schedule::game_count;
 
-/// A wider cross table is left to the web page.
+/// The most players in a cross table on the terminal. A larger table is shown only on the web page.
 const MAX_CROSS_TABLE: usize = 12;
 const WIDTH: usize = 100;
 
 impl Standings<'_> {
-    /// The game, the system and the number of games. Every game's secrets come from the seed, so a public page leaves it out.
+    /// One line with the game, the system, the number of games and the seed. A public page leaves the seed out, because
+    /// every game's secrets are derived from it.
     pub(super) fn summary(&self, is_public: bool) -> String {
         let (plan, played) = (&self.state.plan, self.state.played());
         let system = match plan.system {
@@ -55,7 +56,7 @@ impl Standings<'_> {
             .filter(|first| is_contest && is_decided && !self.state.totals[first.index].never_moved())
     }
 
-    /// The first row is the header.
+    /// Builds the table of standings. The first row is the header.
     fn table(&self) -> Table {
         let header = ["#", "Name", "Elo", "95% interval", "Points", "W-D-L", "Mean ms", "Max ms", "Faults"];
         let cells = |row: &Row| {
@@ -73,7 +74,7 @@ impl Standings<'_> {
         [header.map(str::to_owned).into()].into_iter().chain(self.rows.iter().map(cells)).collect()
     }
 
-    /// What the table cannot show: points that no game gave, builds that were forgiven, and games that prove nothing.
+    /// Notes on what the table cannot show, such as points for byes, lenient builds and repeated games.
     pub(super) fn notes(&self, ids: &[String]) -> Vec<String> {
         let id_of = |row: &Row| &ids[row.index];
         let rested = self.rows.iter().filter(|row| row.for_byes > 0);
@@ -103,7 +104,7 @@ impl Standings<'_> {
             .collect()
     }
 
-    /// Each row's wins, draws and losses against each column.
+    /// Builds the cross table: the wins, draws and losses of each row's player against each column's player.
     fn cross_table(&self) -> Table {
         let header = [String::new(), String::new()]
             .into_iter()
