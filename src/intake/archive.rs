@@ -1,4 +1,4 @@
-//! Unpacking an archive that someone else made. Nothing in it can reach outside its folder.
+//! Unpacks an archive that someone else made. No entry can write or link outside the target folder.
 
 use std::fs::{self, File};
 use std::io::{BufReader, Read};
@@ -11,20 +11,21 @@ use crate::process::os;
 use crate::text::quoted;
 
 const EXTENSIONS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
-/// Source code shrinks some five times. Far beyond that, an archive was made to fill a disk.
+/// The most that an archive may grow when unpacked. Source code grows about five times. An archive that grows far more
+/// was made to fill a disk.
 const MAX_RATIO: u64 = 200;
-/// The ratio is not held against an archive that unpacks to less than this.
+/// An archive that unpacks to no more than this many bytes is not checked against `MAX_RATIO`.
 const SMALL: u64 = 32 << 20;
 const MAX_LINK: u64 = 4096;
 
-/// The name less its extension, if it is an archive's.
+/// Returns the file name without its extension, or `None` if the extension is not that of a supported archive.
 pub fn archive_stem(path: &Path) -> Option<String> {
     let name = path.file_name()?.to_string_lossy();
     let extension = EXTENSIONS.iter().find(|extension| name.to_ascii_lowercase().ends_with(*extension))?;
     Some(name[..name.len() - extension.len()].to_owned())
 }
 
-/// `to` must be a new, empty folder.
+/// Unpacks `archive` into `to`, which must be a new, empty folder.
 pub fn unpack(archive: &Path, to: &Path, limits: SizeLimits) -> Result<()> {
     let name = archive.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let attempt = || {
@@ -51,7 +52,7 @@ struct Unpacker {
     packed: u64,
     bytes: u64,
     entries: usize,
-    /// Each link and its target. They are made last, so that no file is ever written through one.
+    /// Each symbolic link and its target. Links are created last, so that no file is ever written through a link.
     links: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -60,7 +61,7 @@ impl Unpacker {
         let mut zip = zip::ZipArchive::new(BufReader::new(file)).context("it is not a whole zip file")?;
         for index in 0..zip.len() {
             let mut entry = zip.by_index(index)?;
-            // Some Windows tools write backslashes, against the format.
+            // Some Windows tools write backslashes, although the zip format forbids them.
             let name = entry.name()?.replace('\\', "/");
             let Some(path) = self.place(Path::new(&name))? else { continue };
             if name.ends_with('/') {
@@ -103,7 +104,8 @@ impl Unpacker {
         Ok(())
     }
 
-    /// Where an entry goes, or `None` for clutter.
+    /// Returns the path to unpack an entry to, or `None` for clutter such as `.git`. Counts the entry against the
+    /// limits.
     fn place(&mut self, name: &Path) -> Result<Option<PathBuf>> {
         if !name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
             bail!("its entry {} would lie outside its folder", quoted(&name.to_string_lossy()));
@@ -112,7 +114,7 @@ impl Unpacker {
             return Ok(None);
         }
         let path = self.to.join(name);
-        // Each folder that has yet to be made counts, or one long name could make thousands.
+        // Each missing parent folder counts as an entry. Otherwise one long name could create thousands of folders.
         self.entries += path.ancestors().take_while(|above| !above.exists()).count().max(1);
         self.limits.check(self.bytes, self.entries)?;
         Ok(Some(path))
@@ -122,10 +124,10 @@ impl Unpacker {
         self.limits.bytes.min(self.packed.saturating_mul(MAX_RATIO).max(SMALL))
     }
 
-    /// Sizes are counted as they come out, since a header can say anything.
+    /// Writes one file. The bytes are counted as they are unpacked, because the size in a header may be false.
     fn write(&mut self, path: &Path, is_executable: bool, content: &mut impl Read) -> Result<()> {
         fs::create_dir_all(path.parent().unwrap_or(&self.to))?;
-        // Of two entries with one name, the later stands.
+        // If two entries have the same name, the later one replaces the earlier one.
         fs::remove_file(path).ok();
         self.bytes += os::write_new(path, is_executable, &mut content.take(self.room() - self.bytes + 1))?;
         self.limits.check(self.bytes, self.entries)?;
@@ -133,12 +135,12 @@ impl Unpacker {
         Ok(())
     }
 
-    /// A link that leads outside the folder, or nowhere, is left out.
+    /// Creates the symbolic links. A link is left out if it is absolute, is broken or leads outside the folder.
     fn make_links(&self) -> Result<()> {
         for (path, _) in &self.links {
             fs::create_dir_all(path.parent().unwrap_or(&self.to))?;
         }
-        // Every link's folder is now a real one, so none is made through another.
+        // The parent of every link is now a real folder, so no link is created through another link.
         let made: Vec<_> =
             self.links.iter().filter(|(path, target)| os::symlink(target, path).is_ok()).collect();
         for (path, target) in made {

@@ -1,4 +1,4 @@
-//! Whose fault a failure is: the entry's, or this machine's. Every command takes that decision from here.
+//! Decides whether a failure is the fault of the entry or of this machine. Every command uses this module to decide.
 //!
 //! An entry's fault costs that entry its points. The machine's fault is never recorded against anyone.
 
@@ -12,7 +12,7 @@ use crate::games::terms::Limits;
 use crate::process::os::{self, MachineFault};
 use crate::process::{BUILD_LIMITS, Launch};
 
-/// With less room than this, no build can be judged, whatever it says.
+/// With fewer free bytes than this, a failed build is the machine's fault, whatever its output says.
 const LEAST_ROOM_TO_BUILD: u64 = 1 << 20;
 /// The status with which a shell, `env` and the dynamic loader say that something was not found.
 const NOT_FOUND: Exit = Exit::Status(127);
@@ -43,7 +43,7 @@ impl AdmissionError {
     }
 }
 
-/// A build ran and failed. This is the one error after which a lenient build is worth a try.
+/// The error for a build that ran and failed. A lenient build is tried only after this error.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct BuildFailed {
@@ -57,7 +57,7 @@ pub fn is_machine_fault(error: &anyhow::Error) -> bool {
         || error.chain().any(|cause| cause.downcast_ref().is_some_and(os::is_machines_io_error))
 }
 
-/// What the machine lacked, if that is why a build in `folder` failed with this `output`.
+/// Returns a message that says what the machine lacks, if that is why a build in `folder` failed with this `output`.
 pub fn machine_fault_in_build(output: &str, folder: &Path) -> Option<String> {
     let room = os::room_in(folder).min(os::room_in(&std::env::temp_dir()));
     if room < LEAST_ROOM_TO_BUILD || ran_out_of_room(output, room, BUILD_LIMITS) {
@@ -68,10 +68,10 @@ pub fn machine_fault_in_build(output: &str, folder: &Path) -> Option<String> {
     missing::program(output, folder).map(|name| format!("This machine lacks `{name}`. Install it."))
 }
 
-/// What the machine lacked, if that is why the player that `launch` started failed with this `stderr`.
+/// Returns a message that says what the machine lacks, if that is why a player failed with this `stderr`.
 ///
-/// A missing program or package counts only before the player's first move. Otherwise a player that is losing could
-/// have its game called off, by asking for one.
+/// A missing program or package counts only before the player's first move. Otherwise a losing player could get its
+/// game cancelled by asking for a program or package that is not installed.
 pub fn machine_fault_in_game(cause: &Cause, stderr: &str, launch: &Launch, limits: Limits) -> Option<String> {
     let is_short_of_room = || {
         let said = format!("{stderr} {}", cause.signal().unwrap_or_default());
@@ -94,15 +94,15 @@ pub fn machine_fault_in_game(cause: &Cause, stderr: &str, launch: &Launch, limit
     }
 }
 
-/// Whether `output` tells of a failed write, and the machine has less `room` than the program was promised.
-/// With enough room, the program has only broken its own limit.
+/// Whether `output` reports a failed write that is the machine's fault, because the free `room` is less than the
+/// program's limit on file size. With enough room, the program has only broken its own limit.
 fn ran_out_of_room(output: &str, room: u64, limits: Limits) -> bool {
     let output = output.to_lowercase();
     let tells_of_no_room =
         ["no space left on device", "file too large", "file size limit exceeded", "sigxfsz"]
             .iter()
             .any(|phrase| output.contains(phrase));
-    // A quota does not show in the disk's free room.
+    // A disk quota does not show in the free space, so a quota error is always the machine's fault.
     tells_of_no_room && room < limits.file_size || output.contains("disk quota exceeded")
 }
 

@@ -18,10 +18,10 @@ pub struct BotToml {
     pub command: Command,
     pub build: Option<Command>,
     pub name: Option<String>,
-    /// Where the build and the command run, within the folder.
+    /// The subfolder in which the build and the command run.
     #[serde(default)]
     pub directory: PathBuf,
-    /// The folder is to stay as it is.
+    /// Whether to build in a copy, so that the player's own folder is not changed.
     #[serde(default)]
     pub build_in_copy: bool,
     #[serde(default)]
@@ -54,7 +54,7 @@ impl BotToml {
         Ok(file)
     }
 
-    /// What the author of a recognized project would have written.
+    /// Returns the settings for a recognized project that has no `bot.toml` of its own.
     pub fn recognized(directory: &Path, build: Option<String>, command: String) -> BotToml {
         BotToml {
             command: Command::Line(command),
@@ -67,7 +67,7 @@ impl BotToml {
         }
     }
 
-    /// The lines for what [`Self::recognized`] sets.
+    /// Returns the TOML text for the fields that [`Self::recognized`] sets.
     pub fn to_text(&self) -> String {
         let line = |key: &str, value: String| format!("{key} = {}\n", toml::Value::from(value));
         let mut text = line("command", self.command.as_script());
@@ -80,7 +80,7 @@ impl BotToml {
         text
     }
 
-    /// `root` is the folder, or its built copy.
+    /// Returns how to start the player with these extra `arguments`. `root` is the player's folder, or its built copy.
     pub fn launch(&self, root: &Path, arguments: &[OsText]) -> Result<Launch> {
         let folder: PathBuf = root.join(&self.directory).components().collect();
         let mut launch = self.command.launch(&folder, FILE)?;
@@ -91,7 +91,7 @@ impl BotToml {
 }
 
 impl Command {
-    /// To run in `folder`. `file` is where it was written.
+    /// Returns how to run this command in `folder`. `file` names the file that holds the command, for error messages.
     pub(super) fn launch(&self, folder: &Path, file: &'static str) -> Result<Launch> {
         match self {
             Command::Line(line) => launch_of(&line.into(), Some(folder), CommandStyle::Words).context(file),
@@ -100,7 +100,7 @@ impl Command {
         }
     }
 
-    /// As its author wrote it, with no quotes added.
+    /// Returns the command as its author wrote it, with no quotes added.
     pub fn as_written(&self) -> String {
         match self {
             Command::Line(line) => line.clone(),
@@ -108,6 +108,7 @@ impl Command {
         }
     }
 
+    /// Returns the command as a line for a shell. A list of words gets quotes where it needs them.
     pub fn as_script(&self) -> String {
         match self {
             Command::Line(line) => line.clone(),

@@ -1,4 +1,4 @@
-//! A command as one string, turned into the words to run.
+//! Turns a command line into the words to run.
 
 use std::path::Path;
 
@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use crate::process::{Launch, os};
 use crate::text::OsText;
 
-/// What to do with a command that does not name a file. Each of our programs has its own habit.
+/// How to treat a command that does not name a file. Our programs differ in this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum CommandStyle {
     /// Split it into words as a shell would, but run no shell.
     Words,
-    /// The same, unless it has shell syntax. 42's referee does this.
+    /// Like `Words`, but run it in a shell if it has shell syntax. 42's referee does this.
     ShellIfNeeded,
-    /// Refuse it, as 01-edu's referee does.
+    /// Treat it as a path anyway, so that it is refused. 01-edu's referee does this.
     PathOnly,
 }
 

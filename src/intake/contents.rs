@@ -1,4 +1,4 @@
-//! What a submission holds, whatever it is called and however it is packed.
+//! Hashes the contents of a submission, regardless of its name and of how it is packed.
 
 use std::path::{Path, PathBuf};
 
@@ -10,17 +10,17 @@ use super::version::is_part_of;
 use super::{PlayerSpec, Source, bot_toml, is_source_file};
 use crate::text::sha256;
 
-/// Two hashes, in which the names of files play no part.
+/// Two hashes of a submission's contents. File names do not affect them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Contents {
-    /// Of its source files.
+    /// The hash of the source files, or of all files if none is a source file.
     pub sources: String,
-    /// Of all that can affect its play.
+    /// The hash of everything that can affect how the player plays.
     pub whole: String,
 }
 
 impl Contents {
-    /// `None` for a player that has no files, or whose files cannot be read.
+    /// Hashes a player's files. Returns `None` if the player has no files, or if they cannot be read.
     pub fn of(player: &PlayerSpec) -> Option<Contents> {
         let hashes = match &player.source {
             Source::Folder(path) | Source::Archive(path) | Source::CodeFile(path) => {

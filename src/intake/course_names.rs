@@ -1,6 +1,6 @@
 //! How course sites name the files in a download of all submissions.
 //!
-//! The forms are those that the sites' own source writes: `lib/content_zipper.rb` in Canvas, and
+//! The formats come from the sites' own source code: `lib/content_zipper.rb` in Canvas, and
 //! `mod/assign/classes/downloader.php` in Moodle.
 
 use serde::{Deserialize, Serialize};
@@ -25,21 +25,21 @@ pub fn parse(name: &str) -> Option<CourseName> {
     moodle(name).or_else(|| canvas(name))
 }
 
-/// Only Canvas says.
+/// Whether the file name marks the submission as late. Only Canvas adds this mark.
 pub fn is_late(name: &str) -> bool {
     canvas(name).is_some()
         && name.split('_').take_while(|part| part.parse::<u64>().is_err()).any(|part| part == "LATE")
 }
 
-/// `Full Name_NUMBER_assignsubmission_KIND`, and then `_FILE` unless it is a folder.
+/// Parses a Moodle name: `Full Name_NUMBER_assignsubmission_KIND`, followed by `_FILE` unless it is a folder.
 fn moodle(name: &str) -> Option<CourseName> {
     let (id, rest) = name.split_once("_assignsubmission_")?;
     let own_name = rest.split_once('_').map(|(_, own)| own.to_owned()).filter(|own| !own.is_empty());
     Some(CourseName { site: CourseSite::Moodle, id: id.to_owned(), own_name })
 }
 
-/// `name_[LATE_]USER_FILEID_FILE`, or `[LATE_]anon_ID_FILEID_FILE`. A typed answer has `text.html` or
-/// `link.html` in place of the last two.
+/// Parses a Canvas name: `name_[LATE_]USER_FILEID_FILE`, or `[LATE_]anon_ID_FILEID_FILE`. An answer that was typed into
+/// the site has `text.html` or `link.html` in place of the last two parts.
 fn canvas(name: &str) -> Option<CourseName> {
     let parts: Vec<&str> = name.split('_').collect();
     let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
@@ -47,7 +47,7 @@ fn canvas(name: &str) -> Option<CourseName> {
     let (user, own_name) =
         (1..parts.len()).filter(|&at| is_user(at)).find_map(|at| match &parts[at + 1..] {
             [typed @ ("text.html" | "link.html")] => Some((at, (*typed).to_owned())),
-            // A file's number is never as short as the parts of a date.
+            // A file id has more than two digits, so the month or the day of a date is not mistaken for one.
             [file, own @ ..] if is_number(file) && file.len() > 2 && !own.is_empty() => {
                 Some((at, own.join("_")))
             }
@@ -61,7 +61,8 @@ fn canvas(name: &str) -> Option<CourseName> {
     })
 }
 
-/// Canvas turns a second `Bot.java` into `Bot-1.java`, which would not compile.
+/// Removes the number that Canvas adds to a repeated file name. Canvas renames a second `Bot.java` to `Bot-1.java`,
+/// which would not compile.
 fn without_copy_number(name: &str) -> String {
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     match stem.rsplit_once('-') {

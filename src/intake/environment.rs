@@ -1,6 +1,7 @@
 //! The installed programs that a player or a game's rules use, and the packages of those programs.
 //!
-//! They decide results as the player's own files do, so a mark is made again when one of them changes.
+//! These programs affect results just as the player's own files do. So a mark is computed again when one of them
+//! changes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -20,8 +21,8 @@ use crate::process::os::{MachineFault, Scratch};
 use crate::process::{Launch, Sandbox, run_tool};
 use crate::text::{OsText, lock, sha256};
 
-/// How to ask each of these programs for its version and for the folders of its packages, one to a line.
-/// Asking also sees through a stand-in that never changes, such as those of pyenv and rustup.
+/// The arguments that make each program print its version and its package folders, one on each line. Asking the program
+/// also detects changes behind a wrapper that never changes itself, such as those of pyenv and rustup.
 const QUESTIONS: [(&str, &[&str]); 7] = [
     ("python", &["-c", PYTHON_QUESTION]),
     ("pypy", &["-c", PYTHON_QUESTION]),
@@ -35,7 +36,7 @@ const PYTHON_QUESTION: &str = "import sys; print('\\n'.join([sys.version] + sys.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const PACKAGE_FILES: [&str; 10] = ["py", "pth", "so", "dylib", "js", "mjs", "cjs", "node", "rb", "pm"];
 const MOST_PACKAGE_FILES: usize = 500_000;
-/// Files that hold commands, by their names.
+/// The names of files that hold commands.
 const COMMAND_FILES: [&str; 5] = ["bot.toml", "game.toml", "Makefile", "makefile", "GNUmakefile"];
 const LONGEST_COMMAND_FILE: u64 = 64 << 10;
 
@@ -74,7 +75,8 @@ impl Environment {
         Ok(environment)
     }
 
-    /// The first program that is no longer as it was. One that has gone is no change, since it can give no other result.
+    /// Returns the first program that has changed. A program that was removed does not count, because it cannot give a
+    /// different result.
     pub fn changed_program(&self, sandbox: Option<&Sandbox>) -> Result<Option<&str>> {
         for (name, was) in &self.0 {
             if hash_with_packages(name, sandbox)?.is_some_and(|now| now != *was) {
@@ -101,7 +103,8 @@ pub(super) fn programs_used(command: &str, files: impl Iterator<Item = PathBuf>)
     names
 }
 
-/// The lines of a file that name programs: all of a shell script or a build file, and otherwise any `#!` line.
+/// Returns the lines of a file that may name programs. For a shell script or a build file, these are all lines except
+/// comments. For any other file, this is the `#!` line if there is one.
 fn commands_in(file: &Path) -> String {
     let holds_commands =
         has_extension(file, &["sh", "bash"]) || COMMAND_FILES.iter().any(|name| file.ends_with(name));
@@ -129,7 +132,8 @@ fn length_and_date(path: &Path) -> Option<String> {
     Some(format!("{} {}", file.len(), date.as_nanos()))
 }
 
-/// Each program is asked once in a run, however many players use it.
+/// Hashes an installed program together with its packages. `None` if it is not installed. Each program is asked only
+/// once in a run, however many players use it.
 fn hash_with_packages(name: &str, sandbox: Option<&Sandbox>) -> Result<Option<String>> {
     static KNOWN: Mutex<BTreeMap<(String, bool), String>> = Mutex::new(BTreeMap::new());
     let Some(stamp) = stamp_of_program(name) else { return Ok(None) };
@@ -148,9 +152,10 @@ fn hash_with_packages(name: &str, sandbox: Option<&Sandbox>) -> Result<Option<St
     Ok(Some(lock(&KNOWN).entry(key).or_insert(hash.finish()).clone()))
 }
 
-/// The lines that a program prints. One that cannot answer, as where the sandbox hides it, has none.
+/// Runs a program and returns the lines that it prints. The list is empty if the program cannot answer, for example
+/// because the sandbox hides it.
 fn ask(name: &str, arguments: &[&str], sandbox: Option<&Sandbox>) -> Result<Vec<String>> {
-    // Only a program on the PATH is run. An entry chose the name, and a path could lead to code of its own.
+    // Only a program on the PATH is run. The entry chose the name, so a path could lead to the entry's own code.
     if name.contains('/') {
         return Ok(Vec::new());
     }

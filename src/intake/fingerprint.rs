@@ -1,4 +1,4 @@
-//! Hashes of files. Folders of results store them, so their encoding is stated here and pinned by a test.
+//! Hashes of files. Result folders store these hashes, so the encoding is documented here and fixed by a test.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -12,7 +12,7 @@ use crate::text::in_hex;
 
 const MOST_HASHED: u64 = 1 << 30;
 
-/// Whether a file is named as players name what they write for debugging.
+/// Whether a file's name looks like a player's debugging output, such as `debug.txt` or `bot.log`.
 pub fn is_debug_output(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let has_word = stem
@@ -76,7 +76,8 @@ pub fn digest_of(tree: &Tree, context: &str) -> Result<String> {
 
 pub fn hash_file(path: &Path) -> io::Result<String> {
     let file = File::open(path)?;
-    // A link can lead to one of the kernel's files, which states no length and may never end.
+    // The read is limited to the stated length. A link can lead to a kernel file, which states no length and may never
+    // end.
     let length = file.metadata()?.len().min(MOST_HASHED);
     let mut file = file.take(length);
     let mut hash = Sha256::new();

@@ -1,4 +1,5 @@
-//! Telling a player that someone else handed in from the user's own. Handed-in code is confined by default.
+//! Distinguishes a player that someone else handed in from the user's own. Handed-in code runs in the sandbox by
+//! default.
 
 use std::io::Read;
 use std::path::Path;
@@ -12,14 +13,15 @@ use super::tree::{HANDED_IN_NOTE, head};
 use crate::process::os;
 use crate::text;
 
-/// The first line of a `bot.toml` that `import` wrote. In folders from before the note, it is the only sign.
+/// The first line of a `bot.toml` that `import` wrote. In an imported folder that has no `HandedIn` note, this line is
+/// the only sign of the import.
 pub const WRITTEN_BY_IMPORT: &str = "# Written by `referee import`.\n";
 const LARGEST_NOTE: u64 = 4096;
 
 /// The note that `import` and `ladder export` leave in each folder that they write.
 #[derive(Default, Serialize, Deserialize)]
 pub struct HandedIn {
-    /// A hash of the files as `import` was given them. The folder may have been mended since.
+    /// A hash of the files as `import` received them. The teacher may have edited the folder since then.
     pub download: Option<String>,
     pub site: Option<CourseSite>,
 }

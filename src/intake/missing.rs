@@ -1,4 +1,4 @@
-//! Reading a failed program's output for something that this machine should have had.
+//! Searches a failed program's output for a program or package that this machine lacks.
 
 use std::path::Path;
 
@@ -16,8 +16,8 @@ const BEFORE_A_PACKAGE: [&str; 4] =
     ["No module named '", "Cannot find module '", "Cannot find package '", "cannot load such file -- "];
 const LONGEST_LIST: u64 = 1 << 20;
 
-/// The program or system library that `output` says was not found, if it is indeed not installed.
-/// `folder` is the entry's, whose own programs are nothing that a machine could have.
+/// Returns the program or system library that `output` says was not found, if it really is not installed. Names of
+/// files in the entry's `folder` do not count, because the machine is not expected to have those.
 pub fn program(output: &str, folder: &Path) -> Option<String> {
     let mut names = output.lines().filter_map(name_not_found);
     names.find(|name| is_missing_program(name, folder)).map(str::to_owned)
@@ -30,7 +30,8 @@ pub fn is_missing_program(name: &str, folder: &Path) -> bool {
     is_plain && which::which(name).is_err() && !is_own_name(name, folder)
 }
 
-/// The name in a line such as `sh: 1: cc: not found`, as the shells, make, env, rustc, gcc and the loader write it.
+/// Returns the missing name in a line such as `sh: 1: cc: not found`. Understands the messages of shells, make, env,
+/// rustc, gcc and the dynamic loader.
 fn name_not_found(line: &str) -> Option<&str> {
     let after = |before: &str| line.split_once(before)?.1.split(['`', '\'', ':']).next();
     if let Some(name) = after("error while loading shared libraries: ").or(after("cannot execute '")) {
@@ -48,8 +49,8 @@ fn name_not_found(line: &str) -> Option<&str> {
     Some(["/usr/bin/", "/usr/local/bin/"].iter().find_map(|folder| name.strip_prefix(folder)).unwrap_or(name))
 }
 
-/// The package that `output` says could not be loaded, if it is well known or the entry in `folder` lists it.
-/// Any other name is taken for a module that the author misspelt or left out.
+/// Returns the package that `output` says could not be loaded, if it is well known or the entry in `folder` lists it.
+/// Any other name is assumed to be a module that the author misspelt or left out.
 pub fn package(output: &str, folder: &Path) -> Option<String> {
     let name = BEFORE_A_PACKAGE.iter().find_map(|before| output.rsplit_once(before))?.1;
     let name = name.split(['\'', ' ', '\n']).next()?;

@@ -1,4 +1,4 @@
-//! From a player's name to a program that is built and ready to start.
+//! Turns a player's name into a program that is built and ready to start.
 
 mod archive;
 mod blame;

@@ -1,4 +1,4 @@
-//! A player's files as one archive, which plays wherever it is put.
+//! Packs a player's files into one archive, which can be played from any location.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -29,7 +29,8 @@ pub struct Package {
 }
 
 impl Package {
-    /// Nothing is built or run. Any arguments are written into its `bot.toml`.
+    /// Collects a player's files, without building or running them. Any arguments are written into the package's
+    /// `bot.toml`.
     pub fn of(player: &PlayerSpec) -> Result<Package> {
         let scratch = Scratch::new()?;
         let folder = scratch.path().join("player");
@@ -56,7 +57,7 @@ impl Package {
         Ok(Package { digest: digest_of(&tree, "")?, tree, _scratch: scratch })
     }
 
-    /// As a `.tar.gz`.
+    /// Writes the package as a `.tar.gz`.
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
         let mut tar = tar::Builder::new(GzEncoder::new(out, Compression::default()));
         tar.follow_symlinks(false);
@@ -68,12 +69,12 @@ impl Package {
         Ok(())
     }
 
-    /// For a file that cannot be packed: a hash by which it is known again.
+    /// Hashes a file that cannot be packed, so that the same file can be recognized later.
     pub fn digest_of_file(path: &Path) -> Result<String> {
         Ok(hash_file(path)?)
     }
 
-    /// Whether an archive that [`Self::write`] wrote is still whole, going by the checksum at its end.
+    /// Whether an archive that [`Self::write`] wrote is undamaged, according to the checksum at its end.
     pub fn is_whole(archive: &Path) -> bool {
         let read = |file| std::io::copy(&mut flate2::read::GzDecoder::new(file), &mut std::io::sink());
         File::open(archive).and_then(read).is_ok_and(|bytes| bytes > 0)
@@ -95,7 +96,8 @@ fn copy_sources(mut submission: Submission, player: &PlayerSpec, to: &Path) -> R
     tree.copy_to(to)
 }
 
-/// The files that a command names are copied, and it is rewritten to find them there.
+/// Copies the files that a command names into `to`, except installed ones. Then writes a `bot.toml` whose command uses
+/// the copies.
 fn copy_command(mut words: Vec<PathBuf>, to: &Path) -> Result<()> {
     fs::create_dir(to)?;
     for word in words.iter_mut().filter(|word| word.is_file()) {
@@ -129,7 +131,7 @@ fn write_in_how_it_runs(player: &PlayerSpec, folder: &Path) -> Result<()> {
     if player.json {
         table.insert("protocol".into(), "json".into());
     }
-    // A link of that name must not lead the write elsewhere.
+    // The old file is removed first. If it were a link, the write could go to another file.
     fs::remove_file(&path).ok();
     Ok(fs::write(path, table.to_string())?)
 }

@@ -20,7 +20,7 @@ use crate::process::os::{self, MachineFault};
 use crate::process::{Launch, Sandbox};
 use crate::text::{OsText, printable, shell_command};
 
-/// Makes any of our binaries act as a built-in player: `FLAG GAME NAME`.
+/// The flag that makes any of our binaries act as a built-in player: `FLAG GAME NAME`.
 pub const BUILTIN_FLAG: &str = "--as-builtin";
 const LONGEST_NAME: usize = 60;
 
@@ -40,27 +40,27 @@ pub struct Program {
     pub folder: Option<String>,
     pub protocol: Protocol,
     pub legal_moves: bool,
-    /// Its folder is a built copy, which later runs will use again, so no game may change it.
+    /// Whether the folder is a built copy. Later runs reuse that copy, so no game may change it.
     pub is_copy: bool,
-    /// It built only because of `--lenient-build`.
+    /// Whether the build succeeded only because of `--lenient-build`.
     pub lenient_build: bool,
 }
 
 impl Program {
-    /// Whether it is this very executable, acting as a built-in player.
+    /// Whether the program is gridref's own executable, acting as a built-in player.
     pub fn is_ourselves(&self) -> bool {
         self.launch.words.get(1).is_some_and(|word| word.as_os_str() == BUILTIN_FLAG)
     }
 }
 
-/// What making a player ready depends on.
+/// The settings for preparing a player.
 #[derive(Clone, Copy)]
 pub struct Preparation<'a> {
     pub game: &'a GameEntry,
     pub sandbox: Option<&'a Sandbox>,
     pub lenient_build: bool,
     pub rebuild: Rebuild,
-    /// Even a folder with its own `bot.toml` is built in a copy, so that its build cannot damage it.
+    /// Whether even a folder with its own `bot.toml` is built in a copy, so that the build cannot damage the folder.
     pub builds_in_copy: bool,
     /// The game's dialect that is not being played.
     pub other_dialect: Option<&'static DialectInfo>,
@@ -112,7 +112,8 @@ fn from_command(line: &OsText, style: CommandStyle, game: &GameEntry) -> Result<
     Ok(Player { name, program: Some(Program { launch, command, ..Program::default() }) })
 }
 
-/// A folder with a `bot.toml`, which is built in place as its author expects, unless that file says otherwise.
+/// Prepares a folder that has a `bot.toml`. The folder is built in place, as its author expects, unless that file or
+/// `how` asks for a copy. If the build fails in place, it may be tried again in a copy.
 fn from_own_folder(spec: &PlayerSpec, folder: &Path, how: Preparation) -> Result<Player> {
     let file = BotToml::read(folder)?;
     if file.build_in_copy {
@@ -185,7 +186,7 @@ fn warn_of_dialect(name: &str, tree: &Tree, how: Preparation) {
     }
 }
 
-/// `root` is the player's own folder, or else that of `copy`.
+/// Makes the player that `file` describes. `root` is the player's own folder, or the folder of `copy` if there is one.
 fn from_bot_toml(spec: &PlayerSpec, file: &BotToml, root: &Path, copy: Option<&Built>) -> Result<Player> {
     let mut launch = file.launch(root, &spec.arguments)?;
     preflight::locate(&mut launch, false)?;

@@ -1,4 +1,4 @@
-//! Why a program would not start, found before play: `exec` only ever says "not found".
+//! Checks before play that a program can start, and explains why if it cannot. `exec` itself only says "not found".
 
 use std::env;
 use std::io::ErrorKind;
@@ -19,8 +19,8 @@ const MACH_O: [&[u8]; 4] =
 const MOST_NESTED_SCRIPTS: usize = 4;
 const INTERPRETERS: [&str; 8] = ["python", "node", "ruby", "perl", "lua", "php", "bash", "sh"];
 
-/// Makes the program's path absolute, if it looks able to start. With `shell_runs_text`, a text file
-/// with no `#!` line is given to the shell, as 42's referee does.
+/// Checks that the program looks able to start, and makes its path absolute. With `shell_runs_text`, a text file with
+/// no `#!` line is given to the shell, as 42's referee does.
 pub fn locate(launch: &mut Launch, shell_runs_text: bool) -> Result<()> {
     let Launch { program, words, folder, .. } = &*launch;
     let name = &words[0].to_string();
@@ -84,7 +84,7 @@ pub fn locate(launch: &mut Launch, shell_runs_text: bool) -> Result<()> {
     Ok(())
 }
 
-/// The error for a `program` that is not there. It is the machine's if the machine could have had that program.
+/// Makes the error for a missing `program`. It is the machine's fault if the program is one that could be installed.
 fn not_installed(program: &str, own_folder: Option<&Path>, problem: String) -> anyhow::Error {
     match is_missing_program(program, own_folder.unwrap_or(Path::new(""))) {
         true => MachineFault(problem).into(),
@@ -92,7 +92,7 @@ fn not_installed(program: &str, own_folder: Option<&Path>, problem: String) -> a
     }
 }
 
-/// What to do about a file that lacks the right to execute.
+/// Returns advice for a file that lacks execute permission.
 fn way_to_run(path: &Path) -> String {
     if path.ends_with("bot.toml") {
         return "name its folder instead".to_owned();
@@ -120,7 +120,8 @@ pub fn system_of_binary(head: &[u8]) -> Option<&'static str> {
 pub fn is_foreign_binary(head: &[u8]) -> bool {
     // A library made on macOS begins with a table of this name.
     let is_macos_library = head.starts_with(b"!<arch>") && head.windows(9).any(|name| name == b"__.SYMDEF");
-    // Java's class files share a magic number with universal binaries, which follow it with a small count.
+    // Java class files have the same magic number as macOS universal binaries. In a universal binary, the number after
+    // it is a small count.
     let is_class = head.starts_with(MACH_O[2]) && head.get(7).is_some_and(|&version| version > 40);
     match if is_macos_library { Some("macOS") } else { system_of_binary(head).filter(|_| !is_class) } {
         Some(system) => !system.eq_ignore_ascii_case(env::consts::OS) || is_for_other_processor(head),
@@ -147,7 +148,7 @@ fn check_format(name: &str, head: &[u8]) -> Result<()> {
     }
 }
 
-/// Checks that a 64-bit Linux program is all there, and that so is the loader that it names. See elf(5).
+/// Checks that a 64-bit Linux program is complete, and that the loader it names exists. See elf(5).
 fn check_elf(name: &str, head: &[u8], length: u64) -> Result<()> {
     const PT_INTERP: u64 = 3;
     let number = |at: u64, size: usize| {
@@ -179,7 +180,8 @@ fn check_elf(name: &str, head: &[u8], length: u64) -> Result<()> {
     Ok(())
 }
 
-/// Tells apart the two processors that students have: x86-64 and 64-bit Arm.
+/// Whether an ELF file is for another processor, with no emulator installed. Only the two processors that students have
+/// are checked: x86-64 and 64-bit Arm.
 fn is_for_other_processor(elf: &[u8]) -> bool {
     let emulated = |name| Path::new("/proc/sys/fs/binfmt_misc").join(name).exists();
     match (env::consts::ARCH, elf.get(18..20)) {

@@ -9,14 +9,14 @@ use crate::text::{self, line_at, quoted};
 
 const MAX_STUDENTS: usize = 10_000;
 const MAX_COLUMNS: usize = 500;
-/// The second is that of Moodle's grading worksheet, which has no `id`.
+/// The accepted headings of the id column. Moodle's grading worksheet has `identifier` and no `id`.
 const ID_HEADINGS: [&str; 2] = ["id", "identifier"];
-/// Which of these a spreadsheet uses depends on its language.
+/// The accepted cell separators. A spreadsheet chooses one according to its language setting.
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 #[derive(Default)]
 pub struct Roster {
-    /// The headings of the other columns.
+    /// The headings of all columns except the id column.
     pub columns: Vec<String>,
     pub students: Vec<Student>,
 }
@@ -58,7 +58,8 @@ impl Roster {
     }
 }
 
-/// `None` if no row has a cell that says `id_heading`, with this delimiter. Rows above that one are titles.
+/// Parses the roster with this delimiter. Returns `None` if no cell equals `id_heading`. Rows above the heading row are
+/// treated as titles, and skipped.
 fn parse(text: &str, id_heading: &str, delimiter: u8) -> Result<Option<Roster>> {
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);

@@ -1,8 +1,9 @@
-//! Finding each submission's student on the roster. A doubt is reported, and never guessed.
+//! Matches each submission to a student on the roster. An uncertain match is reported, and never guessed.
 //!
-//! Course sites end an id with a number, as in `doejane_101`. Canvas's number is the student's own, which its gradebook
-//! has as `ID`. Moodle's belongs to one assignment's participant or group, and is no user id. Only its grading worksheet
-//! has it, as `Participant 7`. So a number is matched only to a column of the same kind.
+//! Course sites end an id with a number, as in `doejane_101`. In Canvas this is the student's user id, which the
+//! gradebook shows as `ID`. In Moodle it identifies a participant or group in one assignment, and is not a user id.
+//! Only Moodle's grading worksheet shows that number, as `Participant 7`. So a number is matched only to a column of
+//! the same kind.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,16 +11,16 @@ use super::course_names::CourseSite;
 use super::roster::{Roster, Student};
 use crate::text::joined;
 
-/// A longer cell is no name.
+/// A cell with more words than this is not treated as a name.
 const MOST_WORDS_IN_A_NAME: usize = 8;
 
-/// Students are known by their places in the roster.
+/// The result of matching one submission. Each `usize` is a student's index in the roster.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RosterMatch {
     ById(usize),
     /// Only this student has the full name that is in the id.
     ByName(usize),
-    /// It may be any of `students`.
+    /// The match is uncertain. The submission may belong to any of `students`.
     Doubt {
         reason: String,
         students: Vec<usize>,
@@ -76,7 +77,8 @@ impl Roster {
         matches
     }
 
-    /// Of those still unmatched, pairs each submission and student that alone have the same `key` for their ids.
+    /// Matches the remaining submissions and students by the `key` of their ids. A pair is made only if exactly one
+    /// submission and one student have that key.
     fn match_ids(
         &self,
         submissions: &[(String, Option<CourseSite>)],
@@ -100,18 +102,18 @@ impl Roster {
     }
 }
 
-/// A spreadsheet drops leading zeros, and people change case.
+/// Removes leading zeros and converts to lower case, because spreadsheets drop zeros and people change case.
 fn plain_id(id: &str) -> String {
     id.trim_start_matches('0').to_lowercase()
 }
 
-/// The roster's students by what an id's two parts may say of them.
+/// The roster's students, indexed by the number or the name that a submission's id may contain.
 struct Index<'a> {
     roster: &'a Roster,
     by_user_id: HashMap<String, Vec<usize>>,
     by_participant: HashMap<String, Vec<usize>>,
     by_name: HashMap<String, Vec<usize>>,
-    /// The roster is Canvas's gradebook, so its ids are known to be Canvas's numbers.
+    /// Whether the roster is a Canvas gradebook. If so, its ids are known to be Canvas user ids.
     is_from_canvas: bool,
 }
 
@@ -183,7 +185,7 @@ fn words_of(name: &str) -> Vec<String> {
         .collect()
 }
 
-/// A student's full name as one word in lower case, beginning with each of its parts: `janedoe` and `doejane`.
+/// Returns each rotation of a student's full name as one word in lower case, such as `janedoe` and `doejane`.
 fn spellings_of_name(student: &Student, columns: &[String]) -> HashSet<String> {
     let holds_name = |heading: &str| {
         let heading = heading.to_lowercase();

@@ -16,7 +16,7 @@ use super::tree::{HANDED_IN_NOTE, SizeLimits, Tree, has_extension, is_clutter, w
 use crate::process::{Launch, os};
 use crate::text::{Output, sha256};
 
-/// A folder that holds one of these has results that gridref wrote, or a copy of them.
+/// Files that mark a folder as holding results that gridref wrote, or a copy of such results.
 const SIGNS_OF_RESULTS: [&str; 5] =
     ["tournament.json", "ladder.sqlite", "marks/seed", "marks/table.sha256", ".gridref-public"];
 
@@ -35,10 +35,10 @@ pub fn prepare_rules(folder: &Path, command: &Command, build: Option<&Command>) 
 
 /// The files of a game's folder. The rules can read any of them, so each counts, whatever its name.
 ///
-/// Left out are only what builds have written, logs, and folders of results. Links are followed.
+/// Only build products, logs, folders of results and clutter such as `.git` are left out. Links are followed.
 pub struct GameFiles {
     folder: PathBuf,
-    /// By their paths within the folder.
+    /// The paths of the files, relative to `folder`.
     files: Vec<PathBuf>,
 }
 
@@ -62,7 +62,7 @@ impl GameFiles {
         Ok(GameFiles { folder: folder.to_owned(), files })
     }
 
-    /// The files of the rules. Players that are kept in the folder, such as a starter, are no part of them.
+    /// Returns the files of the rules. Players that are kept in the folder, such as a starter, are left out.
     fn of_rules(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.iter().filter(|file| !is_of_a_player(&self.folder, file))
     }
@@ -115,7 +115,7 @@ fn is_of_a_player(folder: &Path, file: &Path) -> bool {
     })
 }
 
-/// The hash of `manifest` and the source files alone. Logs and results from before [`GameFiles::digest`] hold this one.
+/// Hashes only `manifest` and the source files. Logs and results that have no [`GameFiles::digest`] store this hash.
 pub fn digest_of_rules_sources(folder: &Path, manifest: &str) -> String {
     let counts =
         |file: &PathBuf| is_source_file(file) && !is_debug_output(file) && !is_of_a_player(folder, file);

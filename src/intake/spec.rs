@@ -16,15 +16,15 @@ use crate::log::PlayerKind;
 use crate::process::os;
 use crate::text::{OsText, printable};
 
-/// A player as it was named. The name is read here, once, and never looked into again.
+/// A player as the user named it, together with what that name was parsed as. The name is parsed only once, here.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PlayerSpec {
-    /// Exactly as typed, for showing and for printing commands.
+    /// The name exactly as it was typed, for messages and printed commands.
     pub typed: OsText,
     pub source: Source,
-    /// It was named with `json:` before it.
+    /// Whether the name had the prefix `json:`.
     pub json: bool,
-    /// For the program of a folder, an archive, a source file or a revision.
+    /// The arguments for the program of a folder, an archive, a source file or a revision.
     pub arguments: Vec<OsText>,
 }
 
@@ -48,7 +48,7 @@ pub enum Source {
 }
 
 impl PlayerSpec {
-    /// A player as `referee` takes it. Whether it exists and can start is found out later.
+    /// Parses a player name in the way that `referee` does. Whether the player exists and can start is checked later.
     pub fn parse(typed: impl Into<OsText>) -> PlayerSpec {
         PlayerSpec::parse_as(typed.into(), CommandStyle::Words)
     }
@@ -83,7 +83,8 @@ impl PlayerSpec {
         }
     }
 
-    /// A file that is to be looked into, whatever it is, and never run as a command. Messages call it `name`.
+    /// Makes a player from a file that is always opened as a submission, and never run as a command. Messages call it
+    /// `name`.
     pub fn submission(name: &str, file: &Path) -> PlayerSpec {
         PlayerSpec {
             typed: name.into(),
@@ -97,7 +98,8 @@ impl PlayerSpec {
         PlayerSpec { typed: "human".into(), source: Source::Person, json: false, arguments: Vec::new() }
     }
 
-    /// What results are keyed by. It comes from whoever names the player, and never from the player's own files.
+    /// Returns the id under which results are stored. The id comes from how the player was named, and never from the
+    /// contents of the player's files.
     pub fn id(&self) -> String {
         let id = match (&self.source, self.paths().last()) {
             (Source::GitRevision(revision), _) => format!("git:{revision}"),
@@ -107,7 +109,7 @@ impl PlayerSpec {
         printable(&id).into_owned()
     }
 
-    /// The files and folders that it names.
+    /// Returns the files and folders that the player's name refers to.
     pub fn paths(&self) -> Vec<OsText> {
         match &self.source {
             Source::Folder(path) | Source::Archive(path) | Source::CodeFile(path) => vec![path.clone()],
@@ -120,7 +122,8 @@ impl PlayerSpec {
         }
     }
 
-    /// Whether the name stands for no file at all, which is a slip of whoever typed it. A broken link is a file.
+    /// Whether the name refers to no file at all, which is a mistake by whoever typed it. A broken link counts as a
+    /// file.
     pub fn names_no_file(&self) -> bool {
         self.paths().is_empty() && !self.typed.is_symlink()
     }
@@ -134,7 +137,7 @@ impl PlayerSpec {
         }
     }
 
-    /// Whether it is plainly no player, like the README that a shell's `*` picks up with them.
+    /// Whether the path is clearly not a player, such as a README that a shell's `*` matched along with the players.
     pub fn is_no_submission(&self) -> bool {
         let is_program = self.typed.is_file() && runs_as_it_is(&self.typed) && head(&self.typed, 2) == b"#!";
         self.typed.exists() && is_no_submission(&self.typed) && !is_program
@@ -164,7 +167,8 @@ impl PlayerSpec {
 }
 
 impl Source {
-    /// A form that has to be unpacked or built. A script that can run as it is, is none.
+    /// Recognizes a folder, an archive, a source file or a git revision, which may need unpacking or building. Returns
+    /// `None` for anything else, including a script that can run directly.
     fn of_submission(text: &OsText) -> Option<Source> {
         if text.is_dir() {
             return Some(Source::Folder(text.clone()));
@@ -180,7 +184,7 @@ impl Source {
     }
 
     fn parse(text: &OsText, style: CommandStyle) -> Source {
-        // The two stand-ins take only what their originals do, and built-in players.
+        // The replacements for the 42 and 01-edu referees accept only what the originals accept, and built-in players.
         let is_ours = style == CommandStyle::Words;
         let command = Source::Command { line: text.clone(), style };
         if is_ours && text.bytes() == b"human" {
@@ -203,7 +207,8 @@ impl Source {
     }
 }
 
-/// On a Windows drive every file has the run bit, so that alone does not make a source a program.
+/// Whether a file can be run directly. The execute bit alone is not enough, because on a Windows drive every file has
+/// it.
 fn runs_as_it_is(path: &Path) -> bool {
     let start = head(path, 256);
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
@@ -211,7 +216,8 @@ fn runs_as_it_is(path: &Path) -> bool {
         && (start.contains(&0) || first_line.starts_with(b"#!") && !first_line.ends_with(b"\r"))
 }
 
-/// A submission and the arguments after it. An installed command keeps its meaning beside a folder of its name.
+/// Splits a line into a submission and its arguments. If the first word is an installed command, the line stays a
+/// command, even when a folder has the same name.
 fn with_arguments(line: &OsText) -> Option<(Source, Vec<OsText>)> {
     let mut words = os::split_words(line).filter(|words| words.len() > 1 && !line.is_file())?;
     let first = words.remove(0);
@@ -219,7 +225,7 @@ fn with_arguments(line: &OsText) -> Option<(Source, Vec<OsText>)> {
     Some((Source::of_submission(&first).filter(|_| !is_installed)?, words))
 }
 
-/// The name of a file less its extension, or of a folder.
+/// Returns a file's name without its extension, or a folder's name.
 pub(super) fn id_of_path(path: &Path) -> String {
     let name = match path.is_dir() {
         true => path
@@ -232,7 +238,8 @@ pub(super) fn id_of_path(path: &Path) -> String {
     archive_stem(path).filter(|_| !path.is_dir()).unwrap_or(name)
 }
 
-/// One path or two. A path may hold a comma itself, so the first comma that ends a file's name is taken.
+/// Splits the text into one path or two. A path may itself contain a comma, so the split is at the first comma that
+/// follows the name of an existing file, if there is such a comma.
 fn split_at_comma(paths: &OsText) -> Vec<OsText> {
     let bytes = paths.bytes();
     let commas: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at] == b',').collect();

@@ -1,4 +1,4 @@
-//! A submission's files, as a folder that can be looked into. The submission itself is only ever read.
+//! Opens a submission as a folder of files. The submission itself is only read, and never changed.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,19 +13,19 @@ use super::tree::{SizeLimits, Tree, has_extension, is_clutter, is_document};
 use super::{bot_toml, course_names};
 use crate::process::os::Scratch;
 
-/// Archives within archives.
+/// How deeply archives may be nested in other archives.
 const MAX_NESTING: usize = 3;
 const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "xz", "bz2", "gz", "zst"];
 
 pub struct Submission {
     pub tree: Tree,
-    /// What has been unpacked, or copied to stand alone.
+    /// The temporary folders that hold unpacked archives, or the copy of a single file.
     _scratch: Vec<Scratch>,
 }
 
 impl Submission {
-    /// `path` is a folder, an archive or one file. Folders that only wrap another are passed through,
-    /// and so is an archive that is all there is.
+    /// Opens a folder, an archive or a single file. A folder that only wraps another folder is skipped. If the
+    /// submission holds one archive and no player, that archive is opened in turn.
     pub fn open(path: &Path) -> Result<Submission> {
         let mut scratch = Vec::new();
         let mut path = path.to_owned();
@@ -57,7 +57,7 @@ impl Submission {
         bail!("it has archives within archives, deeper than the limit of {MAX_NESTING}")
     }
 
-    /// The working folder as it is at a revision.
+    /// Opens the working folder as it is at a git revision.
     pub fn from_git(revision: &str) -> Result<Submission> {
         let scratch = Scratch::new()?;
         let archive = scratch.path().join("revision.tar");
@@ -105,7 +105,8 @@ pub fn as_folder(path: &Path, limits: SizeLimits, scratch: &mut Vec<Scratch>) ->
     Ok(root)
 }
 
-/// A browser saves a second `Bot.java` as `Bot (1).java`, which would not compile.
+/// Returns the file name without the number that a browser adds. A browser saves a second `Bot.java` as `Bot (1).java`,
+/// which would not compile.
 fn without_download_number(path: &Path) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     match stem.strip_suffix(')').and_then(|stem| stem.rsplit_once(" (")).zip(path.extension()) {
@@ -125,7 +126,7 @@ pub fn is_other_archive(path: &Path) -> bool {
     archive_stem(path).is_none() && has_extension(path, &OTHER_ARCHIVES)
 }
 
-/// What a folder holds, in order of name, less its clutter.
+/// Lists a folder's entries in order of name, without clutter such as `.git`.
 pub fn children(folder: &Path) -> Vec<fs::DirEntry> {
     let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
     entries.retain(|entry| !is_clutter(Path::new(&entry.file_name())));
@@ -143,7 +144,7 @@ fn unwrapped(mut folder: PathBuf) -> PathBuf {
     folder
 }
 
-/// Whether this is plainly no one's player: a README, a class list, or what a file manager leaves.
+/// Whether a path is clearly not a player, such as a README, a class list, or a file that a file manager left.
 pub fn is_no_submission(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     let is_notice = ["README", "LICENSE", "LICENCE"].iter().any(|notice| name.eq_ignore_ascii_case(notice));

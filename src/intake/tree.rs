@@ -11,11 +11,11 @@ use walkdir::WalkDir;
 
 use crate::process::os;
 
-/// The note of a folder's last build.
+/// The name of the file that records a folder's last build.
 pub const BUILD_STAMP: &str = ".gridref-build";
-/// The note that marks a folder as someone else's work.
+/// The name of the file that marks a folder as someone else's work.
 pub const HANDED_IN_NOTE: &str = ".gridref-handed-in";
-/// What tools leave in a folder, which is no part of any player.
+/// Files and folders that tools leave behind. They are never part of a player.
 const CLUTTER: [&str; 12] = [
     ".git",
     "__MACOSX",
@@ -31,7 +31,7 @@ const CLUTTER: [&str; 12] = [
     HANDED_IN_NOTE,
 ];
 const CARGO_INTERMEDIATES: [&str; 4] = ["deps", "build", "incremental", ".fingerprint"];
-/// No more of a file is read to recognize it.
+/// The most bytes of a file that are read to recognize it.
 const MOST_READ: u64 = 1 << 20;
 
 /// How much may be unpacked or copied.
@@ -52,7 +52,7 @@ impl SizeLimits {
     }
 }
 
-/// `path` is relative to the submission.
+/// Whether `path` is something that a tool left behind, such as `.git`. `path` is relative to the submission.
 pub fn is_clutter(path: &Path) -> bool {
     let names: Vec<&OsStr> = path.iter().collect();
     let is_clutter = |name: &&OsStr| {
@@ -64,7 +64,7 @@ pub fn is_clutter(path: &Path) -> bool {
     names.iter().any(is_clutter) || names.windows(3).any(is_intermediate)
 }
 
-/// Everything in a folder but its clutter, in order of name, with the paths within it.
+/// Walks a folder recursively in order of name, and skips clutter. Each entry comes with its path relative to `root`.
 pub fn walk(root: &Path) -> impl Iterator<Item = Result<(PathBuf, walkdir::DirEntry), walkdir::Error>> {
     let within =
         move |entry: &walkdir::DirEntry| entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned();
@@ -74,9 +74,10 @@ pub fn walk(root: &Path) -> impl Iterator<Item = Result<(PathBuf, walkdir::DirEn
         .map(move |entry| entry.map(|entry| (within(&entry), entry)))
 }
 
+/// A listing of the files, folders and links under one folder, without clutter such as `.git`.
 pub struct Tree {
     pub root: PathBuf,
-    /// These three hold paths within `root`.
+    /// The paths in `files`, `folders` and `links` are relative to `root`.
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
     pub links: Vec<PathBuf>,
@@ -107,7 +108,7 @@ impl Tree {
         self.files.iter().any(|file| file == path.as_ref())
     }
 
-    /// The files by their full paths.
+    /// Returns the full path of each file.
     pub fn paths_of_files(&self) -> impl Iterator<Item = PathBuf> {
         self.files.iter().map(|file| self.root.join(file))
     }
@@ -117,12 +118,13 @@ impl Tree {
         self.files.iter().filter(|path| has_extension(path, extensions))
     }
 
-    /// A file's start, as text. One that cannot be read has none.
+    /// Returns the start of a file as text. The text is empty if the file cannot be read.
     pub fn text(&self, path: &Path) -> String {
         crate::text::decode(&head(&self.root.join(path), MOST_READ)).into_owned()
     }
 
-    /// `to` is created. A file that can be run gets its run bit, which a zip made on Windows loses.
+    /// Copies the tree into `to`, and creates that folder if needed. Scripts and Linux programs get the execute bit,
+    /// because a zip made on Windows loses it.
     pub fn copy_to(&self, to: &Path) -> Result<()> {
         fs::create_dir_all(to)?;
         for folder in &self.folders {
@@ -144,7 +146,8 @@ impl Tree {
     }
 }
 
-/// Makes the link at `path` within `from` again within `to`. One that leads out leads to the same place.
+/// Copies the link at `path` from the folder `from` to the folder `to`. A link that leads out of `from` still leads to
+/// the same place.
 pub fn copy_link(from: &Path, path: &Path, to: &Path) -> io::Result<()> {
     let mut target = fs::read_link(from.join(path))?;
     if let Ok(real) = from.join(path).canonicalize()
@@ -175,8 +178,8 @@ pub fn head(path: &Path, count: u64) -> Vec<u8> {
     bytes
 }
 
-/// Where a path of this machine lies in a copy of the file system at `root`.
-/// `..` is worked out by name, as it will be among the plain folders of the copy.
+/// Maps a path of this machine to its place in a copy of the file system at `root`. `..` is resolved without following
+/// links, because the folders of the copy are plain folders.
 pub fn below(root: &Path, path: &Path) -> io::Result<PathBuf> {
     let mut plain = PathBuf::new();
     for part in std::path::absolute(path)?.components() {

@@ -1,4 +1,4 @@
-//! A player's version: which files make the player, and their hashes. Every command takes both from here.
+//! A player's version: the files that make up the player, and their hashes. Every command gets both from this module.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,14 +14,14 @@ pub type Fingerprint = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Version {
-    /// By their paths as the player was named.
+    /// The hash of each file. Each path begins as it was typed in the player's name.
     pub files: Fingerprint,
     /// One hash of the files and of how they are run. It does not depend on how the player's folder was spelt.
     pub digest: String,
 }
 
 impl Version {
-    /// The player as it is now. Files that cannot be read are left out.
+    /// Computes the player's current version. Files that cannot be read are left out.
     pub fn of(player: &PlayerSpec) -> Version {
         let paths = player.paths();
         let first_path = paths.first().map(ToString::to_string).unwrap_or_default();
@@ -44,15 +44,16 @@ impl Version {
     }
 }
 
-/// Tells whether a file in the folder `root` is part of `player`, given its path within that folder.
+/// Returns a test for whether a file is part of `player`. The test takes a path relative to the folder `root`.
 ///
-/// What a build has written is not. Nor is debugging output in the user's own folder, which each game may rewrite.
+/// Build products are not part of a player. Debugging output in the user's own folder is not part of it either, because
+/// each game may rewrite that output.
 pub fn is_part_of(player: &PlayerSpec, root: &Path) -> impl Fn(&Path) -> bool + use<> {
     let (built, is_handed_in) = (products(root), player.is_handed_in());
     move |file| !built.contains(file) && (is_handed_in || !is_debug_output(file))
 }
 
-/// The player's files at `root`, which is a folder or one file. Each comes with its path within `root`, and then in full.
+/// Lists the player's files at `root`, which is a folder or one file. Each item is a relative path and a full path.
 fn files_at(root: &Path, player: &PlayerSpec) -> Vec<(PathBuf, PathBuf)> {
     if !root.is_dir() {
         return vec![(PathBuf::new(), root.to_owned())];

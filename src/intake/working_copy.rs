@@ -1,8 +1,8 @@
 //! One fixed version of a player for a whole series, and a working folder for each of its games.
 //!
-//! The fixed version is a small copy of the file system. The player's own files are copied to their
-//! paths in it, and what lies around them is linked, so that relative paths lead where they did. A game
-//! gets a copy of that, which is put right afterwards and used again.
+//! The fixed version is a small copy of the file system. The player's own files are copied to their paths in it. The
+//! files around them are linked, so that relative paths still work. Each game gets a working copy of the fixed version.
+//! A working copy is restored and reused for a later game.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -21,20 +21,23 @@ use crate::process::os::{self, Scratch};
 use crate::process::{Launch, is_installed};
 use crate::text::{OsText, lock};
 
-/// These are large, and no player writes in them, so its games share one copy.
+/// Folders that all games of a player share. They are large, and no player writes in them.
 const SHARED_FOLDERS: [&str; 5] = ["target", "node_modules", "venv", ".venv", "vendor"];
-/// Python writes this as it starts, and would start more slowly in every game without it.
+/// Python's bytecode cache, which is kept between games. Without it, Python would start more slowly in every game.
 const PYTHON_CACHE: &str = "__pycache__";
-/// Around a player's folder, a folder with more than this in it is not linked.
+/// The entries of a folder above the player's folder are linked only if there are no more than this many.
 const MOST_NEIGHBOURS: usize = 300;
-/// A bare command may keep its state in our working folder, so the first small files there are copied too.
+/// How many small files of our working folder are copied for a command that has no folder of its own. Such a command
+/// may keep its state in those files.
 const MOST_LOOSE_FILES: usize = 64;
 const LARGEST_LOOSE_FILE: u64 = 64 << 10;
-/// Beyond this, a working copy is removed after its game, and made anew for the next.
+/// The most bytes that all idle working copies may hold. Beyond this, a working copy is removed after its game, and the
+/// next game makes a new one.
 const MOST_IDLE_BYTES: u64 = 1 << 30;
 
 static IDLE_BYTES: AtomicU64 = AtomicU64::new(0);
 
+/// A snapshot of a player's files, so that every game of a series plays the same version.
 pub struct FixedPlayer {
     root: Scratch,
     launch: Launch,
@@ -54,7 +57,7 @@ enum Entry {
     Link(PathBuf),
 }
 
-/// The files for one game. Dropping it hands them back.
+/// The player's files for one game. Dropping this value returns them to the `FixedPlayer` for reuse.
 pub struct WorkingCopy {
     pub launch: Launch,
     root: Option<Scratch>,
@@ -112,14 +115,16 @@ impl FixedPlayer {
         self.files.len()
     }
 
-    /// Whether all its files are still there. They lie in the temporary folder, which something may have cleaned.
+    /// Whether all the snapshot's files still exist with the right length. They are in the temporary folder, which
+    /// another program may have cleaned.
     pub fn is_whole(&self) -> bool {
         let is_there =
             |(path, length): &(PathBuf, u64)| path.metadata().is_ok_and(|file| file.len() == *length);
         self.launch.folder.as_ref().is_none_or(|folder| folder.is_dir()) && self.files.iter().all(is_there)
     }
 
-    /// A sandboxed player cannot write in its folder, so all its games can share the fixed version.
+    /// Returns how to start the player in the fixed version itself. A sandboxed player cannot write in its folder, so
+    /// all its games can share that version.
     pub fn read_only(&self) -> Launch {
         self.launch.clone()
     }
@@ -129,7 +134,7 @@ impl FixedPlayer {
         if idle.is_some() {
             IDLE_BYTES.fetch_sub(self.bytes, Ordering::Relaxed);
         }
-        // A player can leave its folder in a state that cannot be put right, and then gets a new one.
+        // A player can leave its folder in a state that cannot be restored. It then gets a new folder.
         let root = match idle.filter(|root| self.restore(root.path()).is_ok()) {
             Some(root) => root,
             None => {
@@ -150,7 +155,7 @@ impl FixedPlayer {
 
     /// Makes `root` the same as the fixed version. Where nothing has changed, that costs one call for each file.
     ///
-    /// Each folder is left dated 1970, so any other date shows that a name in it has come or gone.
+    /// Each folder's date is set to 1970. Any other date then shows that an entry was added or removed.
     fn restore(&self, root: &Path) -> io::Result<()> {
         let mut changed_folders = BTreeSet::new();
         for (within, entry) in &self.entries {
@@ -291,7 +296,8 @@ fn loose_files() -> Vec<PathBuf> {
     small.filter(|path| File::open(path).is_ok()).take(MOST_LOOSE_FILES).collect()
 }
 
-/// Makes the folders above `path` below `root`, each with a link to everything else that the real one holds.
+/// Creates the parent folders of `path` under `root`. Each gets links to the entries of the real folder, unless there
+/// are more than `most_neighbours` of them.
 fn link_around(root: &Path, path: &Path, most_neighbours: usize) -> io::Result<()> {
     let folders: Vec<&Path> = path.ancestors().skip(1).collect();
     for (depth, real) in folders.iter().rev().enumerate() {
@@ -303,7 +309,7 @@ fn link_around(root: &Path, path: &Path, most_neighbours: usize) -> io::Result<(
             remove(&copy);
             fs::create_dir(&copy)?;
         }
-        // Our own temporary folders are no neighbours, and there may be thousands of them.
+        // Our own temporary folders are skipped, because there may be thousands of them.
         let neighbours = fs::read_dir(real)
             .into_iter()
             .flatten()
@@ -343,11 +349,12 @@ fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Keeps the file's date, by which tools tell what is up to date, and by which we tell a change.
+/// Copies a file and keeps its date. Build tools use the date to see what is up to date, and `restore` uses it to
+/// detect a change.
 fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
     let file = File::open(from)?;
     let metadata = file.metadata()?;
-    // A log that is still being written may never come to an end.
+    // Only the current length is copied, because a log that is still being written may never end.
     os::write_new(to, os::can_execute(from), &mut file.take(metadata.len()))?;
     File::open(to)?.set_modified(metadata.modified()?)
 }
@@ -364,7 +371,7 @@ mod tests {
 
     #[test]
     fn a_copy_ends_at_the_length_that_the_file_had_when_it_was_opened() {
-        // It states a length of 0 and then has more to read, just as a growing file does.
+        // This file reports a length of 0 but has more to read, just like a growing file.
         let (growing, folder) = (Path::new("/proc/self/status"), tempfile::tempdir().unwrap());
         copy_file(growing, &folder.path().join("copy")).unwrap();
         assert_eq!(fs::read(folder.path().join("copy")).unwrap(), b"");

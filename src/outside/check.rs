@@ -6,13 +6,14 @@ use serde_json::Value;
 use crate::games::{GameInProgress, PlayError, Rules, Seed, Status};
 use crate::text::{counted, quoted};
 
-/// In this many games, positions have more of their legal moves tried than the one that is played.
+/// In this many games, the first positions also have other legal moves tried, besides the move that is played.
 const GAMES_SEARCHED: u64 = 2;
 const POSITIONS_SEARCHED: usize = 6;
 const MOVES_TRIED: usize = 12;
 const NONSENSE: [&str; 4] = ["", "no such move?", "-99999999999999999999", "\u{b2} \"\u{e9}\\"];
 
-/// Returns how many moves were played. The error is the first flaw found.
+/// Plays `games` random games to test the rules, and returns how many moves were played. The error is the first flaw
+/// found.
 pub fn check_rules(rules: &dyn Rules, options: &Value, first_seed: Seed, games: u64) -> Result<u64> {
     let mut moves = 0;
     for number in 0..games {
@@ -25,7 +26,8 @@ pub fn check_rules(rules: &dyn Rules, options: &Value, first_seed: Seed, games: 
     Ok(moves)
 }
 
-/// All three get the same moves, and the last is offered bad ones in between.
+/// Plays the same moves in three games, and checks that the positions stay equal. The third game is also offered bad
+/// moves, which it must refuse.
 fn play_side_by_side(mut games: [GameInProgress; 3], seed: Seed, is_searched: bool) -> Result<u64> {
     let mut rng = seed.derive("check").rng();
     let mut played: Vec<String> = Vec::new();

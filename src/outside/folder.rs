@@ -1,4 +1,4 @@
-//! A game's folder, as an entry of the registry.
+//! Loads a game's folder as an entry of the registry.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -18,7 +18,7 @@ struct FolderRules {
     manifest: Manifest,
     info: Arc<Info>,
     description: Description,
-    /// It is built when the first game needs it, so that `--help` and `list` build nothing.
+    /// The rules program. It is built when the first game needs it, so that `--help` and `list` build nothing.
     program: OnceLock<Result<Arc<RulesProgram>, String>>,
 }
 

@@ -1,4 +1,4 @@
-//! Rules that are another program: a game's folder, the running of its program, and a test of it.
+//! Games whose rules are a separate program. This module loads a game's folder, runs its program and tests it.
 
 mod check;
 mod folder;

@@ -23,7 +23,8 @@ pub struct RulesProgram {
     launch: Launch,
     timeout: Duration,
     max_moves: usize,
-    /// Processes between games, each with the thread that last used it, whose core it shares.
+    /// Processes that are not in a game now. Each is stored with the thread that last used it, because it shares that
+    /// thread's core.
     idle: Mutex<Vec<(ThreadId, Service)>>,
 }
 
@@ -53,11 +54,11 @@ enum Refusal {
 
 pub struct Session {
     program: Arc<RulesProgram>,
-    /// Once it has failed, every question gets the same error.
+    /// The running program. After a failure this holds the error, which every later request returns.
     service: Result<Service, RulesError>,
     options: Value,
     seed: Seed,
-    /// The program's game: its first position and each later one, and the replies between them.
+    /// The positions of the game so far, from the first one. `replies` holds the moves between them.
     positions: Vec<Arc<Position>>,
     replies: Vec<String>,
     request: Vec<u8>,
@@ -100,7 +101,7 @@ impl Session {
 
     fn start(&mut self) -> Result<Arc<Position>, RulesError> {
         self.replies.clear();
-        // 53 bits, which every language's JSON reads whole.
+        // The seed has 53 bits, so that the JSON parser of every language reads it exactly.
         let seed = self.seed.derive("rules").bits();
         match self.ask(&Request::Start {
             protocol: PROTOCOL,
@@ -143,7 +144,7 @@ impl Session {
         Ok(Verdict::Refused(refused))
     }
 
-    /// The protocol has no undo, so the game is begun again and played up to there.
+    /// Returns to the position after `moves` moves. The protocol has no undo, so the game is restarted and replayed.
     fn go_back_to(&mut self, moves: usize) -> Result<(), RulesError> {
         let (replies, positions) = (std::mem::take(&mut self.replies), std::mem::take(&mut self.positions));
         self.start()?;
@@ -178,7 +179,7 @@ impl Session {
         answer.map_err(|problem| self.fail(problem))
     }
 
-    /// Stops the program, and puts together all that its author needs to see.
+    /// Stops the program, and builds an error with everything that its author needs to see.
     fn fail(&mut self, problem: impl Display) -> RulesError {
         let stopped = Err(RulesError(String::new()));
         let (answer, stderr) =
@@ -207,7 +208,7 @@ impl Judge for Session {
             return Err(error.clone());
         }
         match self.replies.get(moves) {
-            // A person's move is tried on a copy first.
+            // This move has been played already, because a person's move is first tried on a copy of the game.
             Some(played) if played == reply => {
                 return Ok(Verdict::Played(Arc::clone(&self.positions[moves + 1])));
             }
@@ -226,7 +227,7 @@ impl Drop for Session {
     }
 }
 
-/// Reads it again, more slowly, to name the field at fault.
+/// Parses a bad answer again with a slower parser, so that the message can name the wrong field.
 fn why_unreadable(line: &[u8]) -> String {
     let answer: Value = serde_json::from_slice(line).unwrap_or_default();
     let error = serde_path_to_error::deserialize::<_, Position>(answer).err();

@@ -1,14 +1,14 @@
-//! A program that needs looking after while we wait for another.
+//! Waits for one program while still serving another, the bystander, for example by reading its stderr.
 
 use std::time::Duration;
 
 use super::os::{self, Child, Events};
 
 pub trait Bystander {
-    /// `None` if it needs nothing more.
+    /// Returns the child and the events to watch for, or `None` if the bystander needs nothing more.
     fn watched(&self) -> Option<(&Child, Events)>;
 
-    /// Called after each wait that it was watched in, even if nothing has happened.
+    /// Handles the bystander's events. This is called after each wait, even if nothing has happened.
     fn tend(&mut self, events: Events);
 }
 
@@ -22,7 +22,7 @@ pub fn wait(
     wait_and_tend(Some((child, wanted)), time, bystander)
 }
 
-/// Lets up to `time` pass.
+/// Waits for up to `time`, and serves the bystander meanwhile.
 pub fn pause(time: Duration, bystander: Option<&mut (dyn Bystander + 'static)>) {
     wait_and_tend(None, time, bystander);
 }

@@ -23,17 +23,17 @@ pub struct Conversation {
     process: Process,
     capture: StderrCapture,
     replies: Replies,
-    /// A reply that came before the player had taken its whole prompt. It counts once that is done.
+    /// A reply that arrived before the whole prompt was sent. It is accepted once the rest of the prompt is sent.
     early_reply: Option<Reply>,
-    /// Bytes for the player. Those from `sent` on have not been taken by its pipe yet.
+    /// Bytes for the player. The bytes from index `sent` on have not been written to its pipe yet.
     outbox: Vec<u8>,
     sent: usize,
     sent_in_all: usize,
     answered: u32,
     protocol: Protocol,
-    /// Prompts go out in parts, with a pause before each.
+    /// Whether prompts are sent in parts, with pauses between the parts.
     pub splits_prompts: bool,
-    /// A sandboxed player also runs only on its own turn.
+    /// The player's sandbox, if any. A sandboxed player is also paused outside its own turn.
     sandbox: Option<Arc<Sandbox>>,
 }
 
@@ -63,7 +63,7 @@ impl Conversation {
         Ok(conversation)
     }
 
-    /// Only a sandboxed player is ever paused.
+    /// Pauses or resumes a sandboxed player. Does nothing for any other player.
     pub fn set_paused(&self, paused: bool) {
         if self.sandbox.is_some() {
             self.group().set_paused(paused);
@@ -104,12 +104,12 @@ impl Conversation {
                 self.sent += count;
                 self.sent_in_all += count;
             }
-            // It has closed its input, but its reply may be waiting for us all the same.
+            // The player has closed its input, but it may still have written a reply.
             None => self.sent = self.outbox.len(),
         }
     }
 
-    /// Cuts the prompt as a full pipe would. The last byte stays unsent, so that the last line is cut too.
+    /// Sends the prompt in parts, as a full pipe would. The last byte stays unsent, so that the last line is split too.
     pub fn send_in_parts(&mut self) {
         self.set_paused(false);
         let last = self.outbox.len().saturating_sub(1);
@@ -121,7 +121,8 @@ impl Conversation {
 
     /// Lets a player that shares our core run, and reads what it has said by then.
     ///
-    /// If that is its reply, [`Self::listen`] need not sleep and be woken, which costs more than judging the move.
+    /// If the reply has arrived, [`Self::listen`] does not have to sleep. Sleeping and waking cost more than judging
+    /// the move.
     pub fn make_way(&mut self) {
         if self.has_sent_extra() || self.sent < self.outbox.len() {
             return;
@@ -133,7 +134,7 @@ impl Conversation {
         self.drain_stderr();
     }
 
-    /// Waits for the player to take its prompt and answer. `None` if it has done neither by `until`.
+    /// Waits for the player to take its prompt and answer. Returns `None` if that is not complete by `until`.
     pub fn listen(
         &mut self,
         until: Instant,
@@ -185,7 +186,7 @@ impl Conversation {
         if has_gone { Some(self.last_answer()) } else { self.take_answer() }
     }
 
-    /// Returns whether anything came.
+    /// Reads from the player's stdout without waiting, and returns whether any bytes came.
     fn read_stdout(&mut self) -> bool {
         self.process.child.stdout.read::<MAX_REPLY>(|bytes| self.replies.push(bytes)) > 0
     }
@@ -209,7 +210,8 @@ impl Conversation {
         Some(Ok(reply))
     }
 
-    /// A reply may have come since we last waited, as when we have only just been resumed.
+    /// Checks once more for a reply, without waiting. A reply may have come since the last wait, for example if the
+    /// referee has just been resumed.
     pub fn read_once_more(&mut self) -> Option<Answer> {
         self.write_up_to(self.outbox.len());
         if self.early_reply.is_none() {
@@ -219,7 +221,8 @@ impl Conversation {
         self.take_answer()
     }
 
-    /// The player has exited or closed its stdout: it either left a reply behind or crashed.
+    /// Returns the answer of a player that has exited or closed its stdout. This is the reply that it left, or else a
+    /// failure.
     fn last_answer(&mut self) -> Answer {
         self.sent = self.outbox.len();
         loop {
@@ -236,7 +239,7 @@ impl Conversation {
         Err(Box::new(self.cause_of_crash()))
     }
 
-    /// Whether it has sent more than it was asked for.
+    /// Whether the player has sent output that has not been taken as a reply.
     pub fn has_sent_extra(&self) -> bool {
         self.replies.has_more()
     }
@@ -253,7 +256,7 @@ impl Conversation {
         self.capture.take_regardless()
     }
 
-    /// Those that came with the stderr last taken.
+    /// Takes the drawings that came with the stderr that was last taken.
     pub fn drawings(&mut self) -> Vec<Drawing> {
         self.capture.take_drawings()
     }
@@ -262,7 +265,7 @@ impl Conversation {
         self.process.child.note_peak_memory();
     }
 
-    /// For a player that leaves while its opponent still has a clock to beat.
+    /// Lowers the player's CPU priority. This is for a player that leaves while its opponent's clock is still running.
     pub fn yield_cpu(&self) {
         self.process.child.yield_cpu();
     }
@@ -274,7 +277,7 @@ impl Conversation {
     }
 }
 
-/// Its stderr is kept flowing while the opponent thinks.
+/// A player's stderr is read while the opponent thinks, so that the pipe does not fill up.
 impl Bystander for Conversation {
     fn watched(&self) -> Option<(&Child, Events)> {
         Some((&self.process.child, Events { stderr: true, ..Events::NONE }))

@@ -1,4 +1,4 @@
-//! Takes a player's drawings out of its stderr, as that arrives.
+//! Extracts a player's drawings from its stderr as the bytes arrive.
 
 use crate::games::drawing::{Canvas, Drawing};
 
@@ -11,7 +11,7 @@ const LEAST_SIZE: usize = 80;
 pub struct DrawingParser {
     canvas: Canvas,
     drawings: Vec<Drawing>,
-    /// A line that may be part of a drawing, until its end has come.
+    /// An unfinished line that may be part of a drawing.
     line: Vec<u8>,
     is_mid_line: bool,
     /// A heat layer that lacks rows, and its text so far.
@@ -35,7 +35,7 @@ impl DrawingParser {
         }
     }
 
-    /// Passes all that is no drawing to `rest`, in order.
+    /// Collects the drawings in `bytes`, and passes all other text to `rest`, in order.
     pub fn filter(&mut self, bytes: &[u8], rest: &mut impl FnMut(&[u8])) {
         if self.line.is_empty() && self.heat.is_none() && !bytes.contains(&b'@') {
             self.is_mid_line = !bytes.ends_with(b"\n");
@@ -91,7 +91,7 @@ impl DrawingParser {
         }
     }
 
-    /// What has not become a drawing is ordinary stderr after all.
+    /// Passes any unfinished drawing to `rest` as ordinary stderr.
     pub fn give_back(&mut self, rest: &mut impl FnMut(&[u8])) {
         if let Some((_, text)) = self.heat.take() {
             rest(&text);

@@ -1,4 +1,4 @@
-//! Showing players' stderr on our own, as it comes.
+//! Shows players' stderr on the referee's own stderr as it arrives.
 
 use std::io::Write;
 use std::sync::{Condvar, Mutex, Once};
@@ -8,8 +8,8 @@ use crate::text::lock;
 
 const ECHO_BACKLOG: usize = 1 << 20;
 
-/// Output on its way to our own stderr. A thread writes it, so that a slow terminal holds up
-/// neither a player nor its clock.
+/// Output that waits to be written to our stderr. A separate thread writes it, so that a slow terminal does not delay a
+/// player or use up its time.
 struct Backlog {
     bytes: Vec<u8>,
     dropped: usize,
@@ -48,7 +48,7 @@ fn write_backlog() {
     }
 }
 
-/// Gives players' echoed stderr a moment to be written. Call it only while no clock runs.
+/// Waits up to a second for the echoed stderr to be written. Call this only while no player's clock is running.
 pub fn flush_echo() {
     let busy = |backlog: &mut Backlog| backlog.writing || !backlog.bytes.is_empty();
     drop(CHANGED.wait_timeout_while(lock(&BACKLOG), Duration::from_secs(1), busy));

@@ -1,14 +1,14 @@
-//! What a crashed player's stderr shows. Each language has its own way to report an error.
+//! Finds the cause of a crash in a player's stderr. Each language reports errors in its own way.
 
 use crate::games::cause::{Exit, Limit, Symptom};
 use crate::games::terms::Limits;
 
-/// How the line with the error itself begins, in languages that print more after it.
+/// Prefixes of the line that holds the error itself, for languages that print more lines after it.
 const ERROR_LINES: [&str; 5] = ["SUMMARY: ", "panic: ", "fatal error: ", "Exception in thread ", "Error: "];
-/// Lines that follow an error and say nothing of it.
+/// Prefixes of lines that follow an error and say nothing about it.
 const FOOTERS: [&str; 4] = ["note: ", "Node.js v", "Picked up JAVA_TOOL_OPTIONS", "}"];
 
-/// The one line that says most about the error.
+/// Returns the line of `stderr` that says most about the error.
 pub fn error_summary(stderr: &str) -> Option<String> {
     let is_worth_quoting =
         |line: &&str| !line.trim().is_empty() && !FOOTERS.iter().any(|footer| line.starts_with(footer));
@@ -25,6 +25,7 @@ pub fn error_summary(stderr: &str) -> Option<String> {
     error.or(unindented).or(lines.last()).map(|line| line.trim().to_owned())
 }
 
+/// Recognizes a common cause of a crash in `stderr`, such as a missing module.
 pub fn symptom(stderr: &str, in_sandbox: bool, speaks_json: bool) -> Option<Symptom> {
     let says = |phrases: &[&str]| mentions(stderr, phrases);
     if says(&["no module named", "cannot find module", "cannot find package", "cannot load such file"]) {

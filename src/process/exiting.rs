@@ -1,4 +1,4 @@
-//! A player whose part is over. It has a while to exit, and is then killed.
+//! A player that has finished playing. It gets some time to exit, and is then killed.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use crate::games::cause::Exit;
 use crate::games::terms::Usage;
 
 pub struct ExitingPlayer {
-    /// `None` once it has gone.
+    /// `None` once the process has exited or been killed.
     process: Option<Process>,
     deadline: Instant,
     capture: StderrCapture,
@@ -18,11 +18,11 @@ pub struct ExitingPlayer {
     exit: Option<Exit>,
 }
 
-/// What is left of a program after its game.
+/// The last stderr, the resource usage and the exit status of a program after its game.
 pub struct Ended {
     pub stderr: String,
     pub usage: Usage,
-    /// `None` if it had to be killed.
+    /// `None` if the program had to be killed.
     pub exit: Option<Exit>,
 }
 
@@ -38,7 +38,7 @@ impl ExitingPlayer {
         leaving
     }
 
-    /// Waits until all have gone.
+    /// Waits until each player has exited, or has been killed at its deadline.
     pub fn wait_for_exit(players: &mut [Option<ExitingPlayer>; 2]) {
         let is_running = |player: &&ExitingPlayer| player.process.is_some();
         while let Some(deadline) =
@@ -54,7 +54,7 @@ impl ExitingPlayer {
         }
     }
 
-    /// It must have been seen off.
+    /// Returns the player's final state. Call `wait_for_exit` first.
     pub fn into_ended(mut self) -> Ended {
         self.capture.end_drawing();
         Ended { stderr: self.capture.take_turn(), usage: self.usage, exit: self.exit }
@@ -62,7 +62,7 @@ impl ExitingPlayer {
 }
 
 impl Bystander for ExitingPlayer {
-    /// Its output is still read, so that a player with last things to say can finish and exit.
+    /// The player's output is still read, so that a player with more to write can finish and exit.
     fn watched(&self) -> Option<(&Child, Events)> {
         Some((&self.process.as_ref()?.child, Events { room: false, stdout: true, stderr: true, exit: true }))
     }

@@ -1,4 +1,4 @@
-//! How a program starts, as plain data.
+//! Describes how to start a program, as plain data.
 
 use std::path::Path;
 use std::process::Command;
@@ -13,20 +13,20 @@ pub struct Launch {
     pub program: OsText,
     /// `argv`, from `argv[0]`. Never empty.
     pub words: Vec<OsText>,
-    /// Where it runs. With none, that is our own working folder.
+    /// The program's working folder. `None` means our own working folder.
     pub folder: Option<OsText>,
-    /// The files and folders that it consists of, which a sandbox lets it read.
+    /// The program's own files and folders, which a sandbox lets it read.
     pub own_paths: Vec<OsText>,
-    /// It is a build step, which a sandbox lets write to its own paths.
+    /// Whether this is a build step. A sandbox lets a build write to `own_paths`.
     pub is_build: bool,
-    /// Variables that it gets besides ours.
+    /// Extra environment variables for the program.
     pub environment: Vec<(String, OsText)>,
 }
 
 impl Launch {
     pub const SHELL: &str = "/bin/sh";
 
-    /// `words` must not be empty.
+    /// Makes a launch that runs `words` in `folder`. `words` must not be empty.
     pub fn new(words: Vec<OsText>, folder: Option<&Path>) -> Launch {
         let folder = folder.map(OsText::from);
         let own_paths = match &folder {
@@ -36,7 +36,8 @@ impl Launch {
         Launch { program: words[0].clone(), words, folder, own_paths, ..Launch::default() }
     }
 
-    /// Every word that may be a path, for moving it elsewhere. `argv[0]` stays as it was typed.
+    /// Returns every value that may be a path, so that the caller can point it at a copy. `argv[0]` stays as it was
+    /// typed.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut OsText> {
         let arguments = self.words.iter_mut().skip(1);
         [&mut self.program].into_iter().chain(&mut self.folder).chain(&mut self.own_paths).chain(arguments)

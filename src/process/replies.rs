@@ -9,14 +9,14 @@ pub const MAX_REPLY: usize = 4096;
 #[derive(Debug, PartialEq)]
 pub struct Reply {
     pub line: String,
-    /// A flaw in how it was sent, which is tolerated.
+    /// A tolerated flaw in how the reply was sent.
     pub remark: Option<Remark>,
 }
 
 pub struct Replies {
     framing: Framing,
     pending: Vec<u8>,
-    /// Reads that have gone into the first pending line.
+    /// How many reads have added bytes to the first pending line.
     reads: u32,
 }
 
@@ -30,7 +30,7 @@ impl Replies {
         self.reads += 1;
     }
 
-    /// The next reply if a whole one has arrived. Garbage is refused without waiting for its end.
+    /// Takes the next reply, if a whole one has arrived. An invalid line is refused without waiting for its end.
     pub fn take(&mut self) -> Result<Option<Reply>, Box<Cause>> {
         let end = self.pending.iter().position(|&byte| byte == b'\n');
         let line = &self.pending[..end.unwrap_or(self.pending.len())];
@@ -57,7 +57,7 @@ impl Replies {
         Reply { line, remark: (wants_one_write && reads > 1).then_some(Remark::SplitReply) }
     }
 
-    /// At the end of output, a last line needs no line feed, if the game allows that.
+    /// Takes a reply after the output has ended. The last line needs no line feed, if the game allows that.
     pub fn take_last(&mut self) -> Result<Option<Reply>, Box<Cause>> {
         if self.framing == Framing::Lines && !self.pending.is_empty() && !self.pending.contains(&b'\n') {
             self.pending.push(b'\n');

@@ -9,7 +9,8 @@ use super::{Launch, bystander};
 use crate::text::format_duration;
 
 const LONGEST_ANSWER: usize = 1 << 20;
-/// Time is counted in steps of at most this, so that a suspension does not use it up.
+/// The longest single wait. Each wait counts as no more than this, so that time spent suspended does not use up the
+/// limit.
 const STEP: Duration = Duration::from_millis(50);
 
 pub struct Service {
@@ -24,7 +25,8 @@ impl Service {
         Ok(Service { child, output: Vec::new(), stderr: Excerpt::new(0, 4 << 10) })
     }
 
-    /// `line` ends in a line feed. The error says what the program did in place of answering.
+    /// Sends `line`, which must end in a line feed, and returns the answer. The error says what the program did instead
+    /// of answering.
     pub fn ask(&mut self, mut line: &[u8], limit: Duration) -> Result<&[u8], String> {
         self.output.clear();
         let (mut waited, mut searched) = (Duration::ZERO, 0);
@@ -57,7 +59,7 @@ impl Service {
     /// Writes what the pipe will take of `unsent`, and reads what comes within `time`.
     fn transfer(&mut self, unsent: &mut &[u8], time: Duration) -> Events {
         if !unsent.is_empty() {
-            // If it has closed its input, what it does next will tell more than that.
+            // A closed input is not reported here. What the program does next gives a more useful error.
             *unsent = &unsent[self.child.stdin.write(unsent).unwrap_or(unsent.len())..];
         }
         let wanted = Events { room: !unsent.is_empty(), stdout: true, stderr: true, exit: true };
@@ -71,7 +73,7 @@ impl Service {
         events
     }
 
-    /// Ends it, and returns what it wrote for the last question, and the end of its stderr.
+    /// Stops the program. Returns its output for the last request, and the end of its stderr.
     pub fn stop(mut self) -> (String, String) {
         self.transfer(&mut &[][..], Duration::ZERO);
         (String::from_utf8_lossy(&self.output).into_owned(), self.stderr.take())

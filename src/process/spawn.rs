@@ -8,25 +8,28 @@ use super::{Launch, Sandbox};
 use crate::games::cause::Limit;
 use crate::games::terms::Limits;
 
-/// In this time, one core can fill some 20 MB.
+/// How often a process is checked against its limits. In this time, one core can fill about 20 MB of memory.
 const CHECK_LIMITS_EVERY: Duration = Duration::from_millis(10);
 
 pub struct Process {
     pub child: Child,
     limits: Option<Limits>,
     limits_checked: Instant,
-    /// After `child`, so that it is removed only once nothing can write to it.
+    /// The scratch folder. It is declared after `child`, so that it is removed only when nothing can write to it any
+    /// more.
     _scratch: Option<Scratch>,
 }
 
 impl Process {
-    /// When its memory and its processes are next to be added up, if it has limits. No resource limit can do this for
-    /// memory: those count each process apart, and count what is only reserved, of which a sanitizer reserves terabytes.
+    /// Returns when the next check of memory and processes is due, or `None` if the process has no limits.
+    ///
+    /// The kernel's resource limits cannot replace this check for memory. They count each process separately. They also
+    /// count memory that is only reserved, and a sanitizer reserves terabytes.
     pub fn next_check_of_limits(&self) -> Option<Instant> {
         self.limits.map(|_| self.limits_checked + CHECK_LIMITS_EVERY)
     }
 
-    /// The limit that it has broken, if a check is due and finds that.
+    /// Checks the limits if a check is due, and returns the limit that the process has broken, if any.
     pub fn check_limits(&mut self) -> Option<Limit> {
         let limits = self.limits?;
         if self.limits_checked.elapsed() < CHECK_LIMITS_EVERY {

@@ -1,4 +1,4 @@
-//! A player's stderr: kept within a cap, and shown live on request.
+//! Captures a player's stderr up to a size limit, and shows it live on request.
 
 use super::drawing_parser::DrawingParser;
 use super::echo::echo;
@@ -63,7 +63,7 @@ pub struct StderrCapture {
     turn: Excerpt,
     /// The latest turn's text that was not empty, whether or not the log had room for it.
     latest: String,
-    /// What the log can still take, or `None` once it has been told that it is full.
+    /// How many more bytes the log can take, or `None` after the notice that the log is full.
     room: Option<usize>,
     /// For labelling: a line that has not ended yet.
     unfinished: Vec<u8>,
@@ -106,7 +106,7 @@ impl StderrCapture {
         self.sketch.as_mut().map(DrawingParser::take_turn).unwrap_or_default()
     }
 
-    /// No more is coming, so an unfinished drawing is ordinary text.
+    /// Treats an unfinished drawing as ordinary text. Call this when no more stderr will come.
     pub fn end_drawing(&mut self) {
         if let Some(mut sketch) = self.sketch.take() {
             sketch.give_back(&mut |rest| self.push_text(rest));
@@ -138,7 +138,8 @@ impl StderrCapture {
         }
     }
 
-    /// The text since the last call, while the game's cap allows.
+    /// Takes the text since the last call. When the game's size limit is reached, returns a notice once, and empty text
+    /// after that.
     pub fn take_turn(&mut self) -> String {
         if self.bytes_this_turn() == 0 {
             return String::new();
@@ -154,7 +155,7 @@ impl StderrCapture {
         }
     }
 
-    /// The text since the last call, even beyond the game's cap.
+    /// Takes the text since the last call, even if the game's size limit has been reached.
     pub fn take_regardless(&mut self) -> String {
         self.label(self.unfinished.len());
         let text = self.turn.take();
@@ -164,7 +165,8 @@ impl StderrCapture {
         text
     }
 
-    /// This turn's text, which stays to be taken, or else that of the latest turn that had any.
+    /// Returns this turn's text without taking it. If this turn has none, returns the text of the latest turn that had
+    /// any.
     pub fn latest(&self) -> String {
         match self.turn.kept.is_empty() {
             true => self.latest.clone(),
@@ -176,7 +178,7 @@ impl StderrCapture {
         self.turn.kept.len() + self.turn.omitted
     }
 
-    /// From now on, nothing is kept or shown.
+    /// Stops capturing. Later stderr is neither kept nor shown.
     pub fn stop(&mut self) {
         self.stopped = true;
     }

@@ -12,12 +12,12 @@ use super::{Launch, Sandbox, bystander};
 use crate::games::cause::Limit;
 use crate::text::{format_duration, indented};
 
-/// How often its time, its memory and its folders are looked at.
+/// How often the tool's running time, memory and folder sizes are checked.
 const CHECK_EVERY: Duration = Duration::from_millis(250);
 
 /// Runs `launch` to its end, passing each line of its stdout to `on_line`.
 ///
-/// The inner error says how it failed, followed by its stderr.
+/// The inner error says how the tool failed, followed by its stderr.
 pub fn run_tool(
     launch: &Launch,
     sandbox: Option<&Sandbox>,

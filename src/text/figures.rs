@@ -1,4 +1,4 @@
-//! Numbers as they are shown.
+//! Rounds numbers for display.
 
 pub fn rounded(figure: f64, decimals: u32) -> f64 {
     let scale = f64::from(10_u32.pow(decimals));

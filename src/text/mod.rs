@@ -1,6 +1,6 @@
-//! Helpers that know no game: reading and writing files, and putting text into messages.
+//! Helpers that do not depend on any game: reading and writing files, and putting text into messages.
 //!
-//! The helpers that the rules need too are in the rules crate, and are passed on from here.
+//! Helpers that the rules also need are in the rules crate, and are re-exported here.
 
 mod figures;
 mod hash;

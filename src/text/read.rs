@@ -1,4 +1,4 @@
-//! The one reader of text that people wrote. It is UTF-8, unless a byte order mark says UTF-16.
+//! Reads all text that people wrote. Text is read as UTF-8, unless a byte order mark says UTF-16.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -16,7 +16,7 @@ const MAX_FILE: u64 = 8 << 20;
 /// Old Windows programs end a file with this character.
 const CTRL_Z: char = '\x1a';
 
-/// A whole text file, with line feeds for line endings and plain spaces for no-break ones.
+/// Reads a whole text file. Line endings become line feeds, and no-break spaces become plain spaces.
 pub fn read(path: impl AsRef<Path>) -> Result<String> {
     let path = path.as_ref();
     read_whole(path).with_context(|| format!("cannot read {}", path.display()))
@@ -50,7 +50,7 @@ fn read_whole(path: &Path) -> Result<String> {
     Ok(lines.collect())
 }
 
-/// Text a line at a time, for a stream that may be long or still being written.
+/// Reads text one line at a time, from a stream that may be long or still being written.
 pub struct Lines {
     source: Box<dyn BufRead + Send>,
     max_line: usize,
@@ -58,7 +58,7 @@ pub struct Lines {
 }
 
 pub struct Line {
-    /// From 1.
+    /// The line number, counted from 1.
     pub number: usize,
     pub text: String,
     /// False for a last line with no line feed.
@@ -71,7 +71,8 @@ impl Lines {
         Lines::from_utf8(DecodeReaderBytesBuilder::new().strip_bom(true).build(source), max_line)
     }
 
-    /// For a keyboard. Looking for a byte order mark would wait for three bytes, which a short line lacks.
+    /// Reads UTF-8 without detecting the encoding, for keyboard input. Looking for a byte order mark would wait for
+    /// three bytes, and a short line has fewer.
     pub fn from_utf8(source: impl Read + Send + 'static, max_line: usize) -> Lines {
         Lines { source: Box::new(BufReader::new(source)), max_line, number: 0 }
     }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 
-/// The words, each quoted if it needs that.
+/// Joins the words into a command, and quotes each word that needs it.
 pub fn shell_command<S: AsRef<OsStr>>(words: impl IntoIterator<Item = S>) -> String {
     words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }

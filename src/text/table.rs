@@ -4,10 +4,10 @@ use comfy_table::CellAlignment;
 
 use super::printable;
 
-/// The first row is the header.
+/// Rows of cells. The first row is the header.
 pub type Table = Vec<Vec<String>>;
 
-/// Columns are set to the right, but for those in `to_the_left`.
+/// Formats a table as text. Columns are aligned right, except those whose indexes are in `to_the_left`.
 pub fn aligned(rows: &Table, to_the_left: &[usize]) -> String {
     let mut table = comfy_table::Table::new();
     table.load_style(comfy_table::presets::NOTHING);

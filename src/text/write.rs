@@ -1,4 +1,4 @@
-//! Writing files without destroying any.
+//! Writes files without destroying existing data by accident.
 
 use std::fs::{File, TryLockError};
 use std::io::{BufWriter, Read, Write};
@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::sha256;
 
-/// Replaces a file whole or not at all, so that a full disk leaves the old one.
+/// Replaces a file completely or not at all, so that the old file survives a full disk.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let attempt = || -> Result<()> {
         // `create_new` gives the usual permissions. A plain temporary file is private to its owner.
@@ -24,7 +24,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// As [`replace`], and the file is on the disk when this returns, even if the power then fails.
+/// Like [`replace`], but also syncs the file to the disk, so that it survives a power failure.
 pub fn replace_durably(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     replace(path, write)?;
     for written in [path, path.parent().unwrap_or(path)] {
@@ -33,7 +33,7 @@ pub fn replace_durably(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result
     Ok(())
 }
 
-/// As [`replace`], for text that is at hand. It makes the file's folder if need be.
+/// Like [`replace`], but takes the text itself. Also creates the file's folder if needed.
 pub fn write(path: &Path, text: &str) -> Result<()> {
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
@@ -41,11 +41,11 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
     replace(path, |out| Ok(out.write_all(text.as_bytes())?))
 }
 
-/// A kind of file that the user names for us to write. A slip such as `--log bot.py` must cost nothing.
+/// A kind of output file whose path the user chooses. A mistake such as `--log bot.py` must not destroy a file.
 pub struct Output {
     noun: &'static str,
     extensions: &'static [&'static str],
-    /// What every file of this kind begins with, in either case.
+    /// The text that every file of this kind begins with. Case is ignored.
     signature: &'static str,
 }
 
@@ -56,7 +56,8 @@ impl Output {
         Output { noun: "page", extensions: &["html", "htm"], signature: "<!doctype html" };
     pub const GIF: Output = Output { noun: "GIF", extensions: &["gif"], signature: "GIF8" };
 
-    /// Replaces only a file that is empty, or of this kind by its name or its content. `-` is stdout.
+    /// Creates the output file. An existing file is replaced only if it is empty, or if its name or content shows that
+    /// it is of this kind. The path `-` means stdout.
     pub fn create(&self, path: &Path) -> Result<Box<dyn Write>> {
         if path == Path::new("-") {
             return Ok(Box::new(std::io::stdout()));
@@ -67,7 +68,7 @@ impl Output {
         Ok(Box::new(file))
     }
 
-    /// Refuses what [`Self::create`] would, before any long work.
+    /// Fails if [`Self::create`] would refuse to replace the file. Call this before any long work.
     pub fn check(&self, path: &Path) -> Result<()> {
         let noun = self.noun;
         let shown = path.display();
@@ -93,7 +94,7 @@ impl Output {
     }
 }
 
-/// Keeps other referees out of a folder of results, until the file is dropped.
+/// Locks a folder of results against other referees, until the returned file is dropped.
 pub fn lock_folder(folder: &Path) -> Result<File> {
     let path = folder.join(".lock");
     let file = File::create(&path).with_context(|| format!("cannot write in {}", folder.display()))?;
@@ -109,7 +110,8 @@ pub fn lock_folder(folder: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// `id` as the name of a file, less its extension. One that cannot be a name is cut down, and kept distinct by a hash.
+/// Turns `id` into a file name without an extension. An id that is not a usable name is simplified and shortened, and
+/// gets a hash so that it stays unique.
 pub fn file_stem(id: &str) -> String {
     const LONGEST: usize = 200;
     if !id.contains('/') && !id.starts_with('.') && (1..=LONGEST).contains(&id.len()) {
@@ -120,7 +122,7 @@ pub fn file_stem(id: &str) -> String {
     format!("{plain}-{}", &sha256(id)[..8])
 }
 
-/// The first free name with a number between `before` and `after`.
+/// Returns the first unused path in `folder` whose name is `before`, a number from 1, and `after`.
 pub fn unused_path(folder: &Path, before: &str, after: &str) -> PathBuf {
     let mut paths = (1..).map(|number| folder.join(format!("{before}{number}{after}")));
     paths.find(|path| !path.exists()).unwrap_or_default()

@@ -1,4 +1,5 @@
-//! Where built copies are kept between runs, each under the hash of all that decided it.
+//! The build cache, which keeps built copies between runs. A copy's key is the hash of everything that affects its
+//! build.
 //!
 //! For each key, the cache has the folder `KEY` and the marker `KEY.done`. Each running referee also has a list,
 //! `*.using`, of the keys that it has used. It holds a lock on that list until it ends.
@@ -21,10 +22,10 @@ use crate::text::lock;
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 
-/// One build's place. While this is held, no other referee works on it.
+/// The place of one build in the cache. A `Slot` holds a lock, so no other referee works on the same build.
 pub struct Slot {
     pub folder: PathBuf,
-    /// It holds the hash of the folder once the build has succeeded, and its date is the last use.
+    /// The `KEY.done` file. After a successful build it holds the folder's hash. Its date is the time of the last use.
     marker: File,
 }
 
@@ -38,7 +39,8 @@ impl Slot {
             let folder = cache.join(key);
             let mut options = File::options();
             let marker = options.read(true).write(true).create(true).open(folder.with_extension("done"))?;
-            // A file system with no locks only loses the protection from a second referee.
+            // A failure to lock is ignored. On a file system with no locks, we only lose the protection from a second
+            // referee.
             marker.lock().ok();
             marker.set_modified(SystemTime::now())?;
             Ok(Slot { folder, marker })
@@ -63,7 +65,7 @@ impl Slot {
         digest_of(&Tree::list(&self.folder, SizeLimits::CLASS)?, "")
     }
 
-    /// Whether something has deleted the cache since this was opened.
+    /// Whether something has deleted the cache since this slot was opened.
     pub fn was_deleted(&self) -> bool {
         !self.folder.with_extension("done").exists()
     }
@@ -76,7 +78,8 @@ impl Slot {
     }
 }
 
-/// `gridref/builds` in the user's cache folder. An account with none gets a folder for this run only.
+/// Returns `gridref/builds` in the user's cache folder. An account with no usable cache folder gets a temporary folder
+/// for this run only.
 fn cache_folder() -> Result<&'static Path> {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     if let Some(folder) = FOLDER.get() {
@@ -95,7 +98,7 @@ fn cache_folder() -> Result<&'static Path> {
     Ok(FOLDER.get_or_init(|| folder))
 }
 
-/// Adds `key` to this referee's list, so that no other removes that build while this one runs.
+/// Adds `key` to this referee's list, so that no other referee removes that build while this one runs.
 fn note_use(cache: &Path, key: &str) -> io::Result<()> {
     static LIST: Mutex<Option<NamedTempFile>> = Mutex::new(None);
     let mut kept = lock(&LIST);
@@ -104,7 +107,7 @@ fn note_use(cache: &Path, key: &str) -> io::Result<()> {
         None => tempfile::Builder::new().prefix("referee-").suffix(".using").tempfile_in(cache)?,
     };
     list.as_file().lock().ok();
-    // On a full disk, builds that are at hand must still play.
+    // A failed write is ignored, so that players that are already built can still play on a full disk.
     writeln!(kept.insert(list), "{key}").ok();
     Ok(())
 }

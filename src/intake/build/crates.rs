@@ -1,8 +1,8 @@
-//! Crates for a Cargo build in the sandbox, which has no network.
+//! Fetches the crates for a Cargo build in the sandbox, which has no network.
 //!
-//! Cargo fetches them beforehand, outside the sandbox. It is shown only a manifest of our own, with the
-//! names, versions and features of the crates, so none of the submission's code or settings take effect,
-//! and only the user's own registry is asked.
+//! Cargo fetches the crates before the build, outside the sandbox. It sees only a manifest that we write, with the
+//! names, versions and features of the crates, and the submission's lock file. So none of the submission's code or
+//! settings take effect, and only the user's own registry is asked.
 
 use std::fs;
 use std::path::Path;
@@ -19,7 +19,8 @@ use crate::process::{Launch, run_tool};
 use crate::text::{OsText, parse_toml, shell_command};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
-/// What Cargo says of a wrong name, version or lock file. Any other failure to fetch is the machine's or its network's.
+/// Phrases that Cargo prints for a wrong crate name, version or lock file. Any other failure to fetch is the fault of
+/// the machine or its network.
 const ENTRYS_MISTAKES: [&str; 5] =
     ["no matching package", "failed to select a version", "failed to parse", "checksum for", "lock file"];
 const KEPT_KEYS: [&str; 4] = ["version", "features", "default-features", "package"];
@@ -29,7 +30,7 @@ const KEPT_KEYS: [&str; 4] = ["version", "features", "default-features", "packag
 pub fn fetch(folder: &Path, tree: &Tree, tools: &Path) -> Result<Vec<(String, OsText)>> {
     let mut crates = Table::new();
     for path in tree.files.iter().filter(|path| path.ends_with("Cargo.toml")) {
-        // Whoever has vendored their crates needs none fetched.
+        // A submission with a `vendor` folder already has its crates, so nothing is fetched.
         if path.iter().any(|name| name == "vendor") {
             return Ok(Vec::new());
         }
@@ -73,7 +74,8 @@ fn read_plain(path: &Path) -> Option<String> {
     std::io::read_to_string(os::open_unlinked(path, false)?).ok()
 }
 
-/// A manifest's dependencies on the usual registry. Those on a path, a repository or another registry are left out.
+/// Returns a manifest's dependencies from the default registry. Dependencies on a path, a git repository or another
+/// registry are left out.
 fn registry_crates(manifest: &Value) -> Vec<(String, Value)> {
     let targets = manifest.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
     let sections = [manifest].into_iter().chain(manifest.get("workspace")).chain(targets);

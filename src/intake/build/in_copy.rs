@@ -18,20 +18,22 @@ use crate::process::os::MachineFault;
 
 pub struct Built {
     pub folder: PathBuf,
-    /// It built only because of `--lenient-build`.
+    /// Whether the build succeeded only because of `--lenient-build`.
     pub was_forgiven: bool,
 }
 
-/// A copy of the submission, built unless the script is empty. A source that has been built before is not built again.
+/// Copies the submission into the build cache, and builds it there unless the script is empty. A matching build that is
+/// already in the cache is reused, unless `build.rebuild` is `Always`.
 pub fn build_in_copy(tree: &Tree, build: Build, may_forgive: bool) -> Result<Built> {
-    // A strict build is tried first, so a lenient one that is at hand shows that it failed.
+    // A strict build is always tried first. So a lenient build in the cache shows that the strict build failed.
     if may_forgive && build.rebuild != Rebuild::Always && slot(tree, build, true)?.is_built() {
         return attempt(tree, build, true);
     }
     attempt(tree, build, false).or_else(|error| forgive(tree, build, may_forgive, error))
 }
 
-/// Tries a failed build again, leniently. Without `may_forgive`, that only shows whether the option would help.
+/// Tries a failed build again, leniently. Without `may_forgive` the result is still an error, but the error says if
+/// `--lenient-build` would help.
 pub fn forgive(tree: &Tree, build: Build, may_forgive: bool, strict_error: anyhow::Error) -> Result<Built> {
     if !strict_error.is::<BuildFailed>() || !lenient::could_help(tree) {
         return Err(strict_error);
@@ -43,13 +45,14 @@ pub fn forgive(tree: &Tree, build: Build, may_forgive: bool, strict_error: anyho
             Err(BuildFailed { message: format!("{strict}\nIt builds with --lenient-build."), ..strict }
                 .into())
         }
-        // What leniency could not mend is the true cause.
+        // The error that remains in a lenient build is the real cause.
         Err(error) if may_forgive => Err(error),
         Err(_) => Err(strict_error),
     }
 }
 
-/// The place for this build. Its key holds all that decides the result, so another compiler builds anew.
+/// Opens the cache slot for this build. The key covers everything that affects the result, so a changed compiler causes
+/// a new build.
 fn slot(tree: &Tree, build: Build, is_lenient: bool) -> Result<Slot> {
     let files = tree.paths_of_files().filter(|_| !build.script.is_empty());
     let programs: Vec<_> =
@@ -96,7 +99,8 @@ fn copy_and_build(tree: &Tree, build: Build, is_lenient: bool, folder: &Path) ->
     build.run(tree, folder, is_lenient)
 }
 
-/// No compiler reads UTF-16, and Java's refuses even a byte order mark, or a comment in a Windows code page.
+/// Rewrites a source file as UTF-8, if it has a byte order mark or is Java. No compiler reads UTF-16. Java's compiler
+/// also refuses a byte order mark, and a comment in a Windows code page.
 fn save_as_utf8(source: &Path) -> Result<()> {
     if Encoding::for_bom(&head(source, 3)).is_some() || has_extension(source, &["java"]) {
         fs::write(source, &*crate::text::decode(&fs::read(source)?))?;

@@ -1,4 +1,5 @@
-//! The build of a folder with its own `bot.toml`, which runs only when something in the folder has changed.
+//! Builds a folder that has its own `bot.toml`, in that folder. A stamp file records the last build, so that an
+//! unchanged folder is not built again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -22,8 +23,8 @@ type Listing = BTreeMap<String, (u64, SystemTime)>;
 /// The folder as the last successful build left it.
 #[derive(Default, Serialize, Deserialize)]
 struct Stamp {
-    /// The stamp file's own number on its disk. One that came with a copy of the folder has another,
-    /// and so means nothing.
+    /// The inode number of the stamp file. A stamp that was copied with its folder has a different inode, and is
+    /// ignored.
     inode: u64,
     listing: Listing,
     /// The files that builds have written.
@@ -58,7 +59,8 @@ pub fn build_in_place(folder: &Path, build: Build) -> Result<()> {
     Ok(())
 }
 
-/// Removes the products that have been emptied, as a full disk leaves them. `make` would take them to be up to date.
+/// Removes the build products that have become empty, which can happen on a full disk. `make` would treat them as up to
+/// date.
 fn remove_emptied_products(folder: &Path, stamp: Option<&Stamp>, now: &Listing) {
     let Some(stamp) = stamp else { return };
     let length = |listing: &Listing, path: &String| listing.get(path).map(|(length, _)| *length);

@@ -1,4 +1,4 @@
-//! `--lenient-build`: forgiving what only this machine objects to, in code that built for its author.
+//! `--lenient-build`, which works around errors in code that builds on its author's machine but not on this one.
 
 use std::env;
 use std::fs;
@@ -12,7 +12,7 @@ use crate::intake::tree::{Tree, has_extension};
 use crate::process::os;
 use crate::text::{OsText, joined, shell_command};
 
-/// What macOS's headers bring in by themselves, and Linux's do not.
+/// Declarations that macOS's headers include automatically and Linux's do not. Every C or C++ source gets them.
 const PRELUDE: &str = "#ifndef __ASSEMBLER__
 #include <limits.h>
 #include <stdarg.h>
@@ -24,19 +24,22 @@ const PRELUDE: &str = "#ifndef __ASSEMBLER__
 #endif
 #endif
 ";
-/// Headers that only macOS has, and the one that stands for each here.
+/// Headers that only macOS has, each with the header that replaces it here.
 const MAC_HEADERS: [(&str, &str); 3] =
     [("sys/syslimits.h", "limits.h"), ("malloc/malloc.h", "malloc.h"), ("sys/_types.h", "sys/types.h")];
-/// Each compiler that is installed, the option for an older compiler's defaults, and the names that stand for it.
+/// The compilers to wrap. Each row has the installed compiler, the options that restore an older compiler's defaults,
+/// and the names under which the wrapper is written.
 const COMPILERS: [(&str, &str, [&str; 3]); 2] =
     [("cc", "-std=gnu17 -fcommon", ["cc", "gcc", "clang"]), ("c++", "", ["c++", "g++", "clang++"])];
-/// Within a group the linker looks at each library again, so their order does not matter, as on macOS.
+/// Linker options that put all libraries in one group. The linker searches a group repeatedly, so the order of the
+/// libraries does not matter, as on macOS.
 const GROUP: [&str; 2] = if cfg!(target_os = "linux") {
     ["-Wl,--no-as-needed -Wl,--start-group", "-Wl,--end-group"]
 } else {
     ["", ""]
 };
 
+/// Whether the submission has sources in a language that a lenient build can help.
 pub fn could_help(tree: &Tree) -> bool {
     tree.with_extension(&["c", "cpp", "cc", "cxx", "rs", "go"]).next().is_some()
 }
@@ -71,13 +74,13 @@ pub fn wrap_compilers(tools: &Path) -> Result<Vec<(String, OsText)>> {
         env::join_paths([bin].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap_or_default())))?;
     Ok(vec![
         ("PATH".to_owned(), path.into()),
-        // A step that fails, such as a visualizer's, does not stop make. The player must still come out.
+        // A failed step, such as the build of a visualizer, does not stop make. The player itself must still be built.
         ("MAKEFLAGS".to_owned(), "i".into()),
         ("RUSTFLAGS".to_owned(), "--cap-lints=allow".into()),
     ])
 }
 
-/// Changes `copy`, which is a copy of `tree`.
+/// Fixes common portability problems in `copy`, which is a copy of `tree`.
 pub fn mend_copy(tree: &Tree, copy: &Path) -> Result<()> {
     // File names on macOS ignore case, so `Libft` is found there as `libft`.
     let sources = tree.files.iter().filter(|file| has_extension(file, &["c", "h"]));
@@ -97,7 +100,8 @@ pub fn mend_copy(tree: &Tree, copy: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A visualizer's crates often need system libraries, and Cargo builds them for every program of the package.
+/// Removes from the copied manifest the crates that the player's sources never mention. A visualizer's crates often
+/// need system libraries, and Cargo builds them for every program of the package.
 fn drop_visualizers_crates(tree: &Tree, manifest_path: &Path, copy: &Path) -> Result<()> {
     let Ok(mut manifest) = toml::from_str::<Table>(&tree.text(manifest_path)) else { return Ok(()) };
     let is_players = |path: &&std::path::PathBuf| !path.to_string_lossy().to_lowercase().contains("visu");

@@ -1,4 +1,4 @@
-//! Building a player: in its own folder if its `bot.toml` is its author's, and otherwise in a copy.
+//! Builds a player. A folder with its author's own `bot.toml` is usually built in place, and anything else in a copy.
 
 mod cache;
 mod crates;

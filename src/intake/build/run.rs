@@ -28,14 +28,14 @@ const WAY_OUT: &str = "If you trust this code, --sandbox=off builds it with all 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rebuild {
     IfChanged,
-    /// Its sources are known not to have changed, so only damage to its products counts.
+    /// Only if the build products are damaged. This is for sources that are known not to have changed.
     IfDamaged,
     Always,
 }
 
 #[derive(Clone, Copy)]
 pub struct Build<'a> {
-    /// The player, as messages name it.
+    /// The player's name in messages.
     pub name: &'a str,
     pub script: &'a str,
     /// Where the script runs, within the folder that is built.
@@ -45,7 +45,7 @@ pub struct Build<'a> {
 }
 
 impl Build<'_> {
-    /// Builds the submission `tree`, which stands in `folder`: that is its own root, or a copy.
+    /// Runs the build script for the submission `tree`. `folder` is the submission's own root, or a copy of it.
     pub(super) fn run(&self, tree: &Tree, folder: &Path, is_lenient: bool) -> Result<()> {
         let mut launch =
             Launch::shell(format!("exec 1>&2; {}", self.script), Some(&folder.join(self.directory)));
@@ -78,7 +78,7 @@ impl Build<'_> {
         ))
     }
 
-    /// A reason that the build's own output does not make plain.
+    /// Explains a failure whose cause is not clear from the build's own output. `None` if no known cause fits.
     fn known_cause(&self, tree: &Tree, output: &str) -> Option<String> {
         if let Some(submodule) = empty_submodule(tree) {
             return Some(format!(

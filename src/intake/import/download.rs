@@ -22,11 +22,11 @@ const OWN_FILES: [&str; 7] =
 
 #[derive(Default)]
 pub struct Download {
-    /// By the name of each student's folder.
+    /// Each student's files, by the name of that student's folder.
     pub students: BTreeMap<String, StudentFiles>,
     /// The names of the files that are plainly no submission.
     pub skipped: Vec<String>,
-    /// It holds what has been unpacked.
+    /// The temporary folders that hold the unpacked archives.
     scratch: Vec<Scratch>,
 }
 
@@ -38,14 +38,14 @@ pub struct StudentFiles {
 }
 
 impl Download {
-    /// Each source is a folder or an archive that holds many submissions, or is one itself.
+    /// Finds the students' files in `sources`. Each source is one submission, or a folder or archive of many.
     pub fn open(sources: &[PathBuf]) -> Result<Download> {
         let mut download = Download::default();
         for source in sources {
             let paths = match submissions_in(source, sources.len() == 1, &mut download.scratch) {
                 Err(error) if sources.len() == 1 || is_machine_fault(&error) => return Err(error),
                 Ok(Some(found)) => found,
-                // What is wrong with one submission among many is reported in its own line.
+                // An error in one submission among many is reported later, in that submission's own row.
                 Ok(None) | Err(_) => vec![source.clone()],
             };
             paths.into_iter().for_each(|path| download.add(path));
@@ -71,7 +71,7 @@ impl Download {
     }
 }
 
-/// An id that is safe as a folder's name, and that a shell's `*` finds and does not take for an option.
+/// Turns an id into a safe folder name. A shell's `*` matches the name, and no command mistakes it for an option.
 fn folder_name(id: &str) -> String {
     let name: String = printable(id.trim_start_matches(['.', '-', ' ']))
         .replace(['/', '\\'], "_")
@@ -107,7 +107,8 @@ fn submissions_in(
         let handed_in: Vec<&PathBuf> = paths.iter().filter(|path| !is_no_submission(path)).collect();
         match handed_in[..] {
             [only] if only.is_dir() => folder = only.clone(),
-            // One student's folder may hold two programs too, but then it comes as one of many sources.
+            // One student's folder may also hold two programs. Such a folder comes as one of many sources, so with many
+            // sources it takes three players to count as a class.
             _ if count_players(&folder, &handed_in)? >= if is_only_source { 2 } else { 3 } => {
                 return Ok(Some(paths));
             }

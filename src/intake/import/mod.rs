@@ -1,4 +1,4 @@
-//! `referee import`: from a course site's download to a folder for each student. Nothing is run.
+//! `referee import`, which turns a course site's download into one folder for each student. No submission is run.
 
 mod download;
 mod staging;

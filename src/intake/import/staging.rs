@@ -1,4 +1,4 @@
-//! Putting the imported folders in their places, all or none.
+//! Moves the imported folders into place. Either all of them are moved, or none.
 //!
 //! Every folder is first written as a draft, within the output folder. Only then are the drafts moved into place, which
 //! needs no more room on the disk.
@@ -18,9 +18,9 @@ use crate::intake::tree::{HANDED_IN_NOTE, SizeLimits, Tree};
 use crate::process::os;
 use crate::text::unused_path;
 
-/// Where a folder goes when a newer submission takes its place. A shell's `*` passes over it.
+/// The folder that keeps a submission after a newer one replaces it. A shell's `*` does not match this name.
 const REPLACED: &str = ".replaced";
-/// How the name of a folder of drafts begins.
+/// The prefix of the name of a folder of drafts.
 const DRAFTS: &str = ".import-";
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -29,15 +29,15 @@ pub enum ImportStatus {
     New,
     Unchanged,
     Replaced,
-    /// It has been imported before and replaced since, so the newer one stays.
+    /// The submission was imported before and has since been replaced, so the newer one stays.
     Older,
-    /// It is plainly no submission, and has no folder.
+    /// The file is clearly not a submission, and gets no folder.
     Skipped,
 }
 
 pub struct Staging {
     out: PathBuf,
-    /// We made `out`, and remove it again if nothing goes into it.
+    /// Whether this import created `out`. If so, `out` is removed again when it stays empty.
     made_out: bool,
     drafts: PathBuf,
     /// Each path that is to be renamed, and its new name, in order.
@@ -46,7 +46,7 @@ pub struct Staging {
 }
 
 impl Staging {
-    /// Takes the folder `out` for this import, and removes the drafts that a killed one left there.
+    /// Locks the folder `out` for this import, and removes any drafts that a killed import left there.
     pub fn open(out: &Path) -> Result<Staging> {
         let made_out = !out.exists();
         let lock = fs::create_dir_all(out).and_then(|()| File::open(out));
@@ -74,7 +74,7 @@ impl Staging {
         self.out.join(id)
     }
 
-    /// Gives the draft for `id` its note, and decides what becomes of it.
+    /// Writes the note into the draft for `id`, and plans the moves that `finish` will make for it.
     pub fn add(&mut self, id: &str, note: &HandedIn) -> Result<ImportStatus> {
         let (draft, place, replaced) = (self.draft_of(id), self.place_of(id), self.out.join(REPLACED));
         note.write(&draft)?;
@@ -127,7 +127,7 @@ impl Drop for Staging {
     }
 }
 
-/// Whether the folder at `place` came from the same download as `draft`, whatever the teacher has mended in it since.
+/// Whether the folder at `place` came from the same download as `draft`. Later edits by the teacher do not count.
 fn is_same_submission(draft: &Path, note: &HandedIn, place: &Path) -> bool {
     match HandedIn::read(place).and_then(|earlier| earlier.download) {
         Some(earlier) => Some(earlier) == note.download,
@@ -135,8 +135,8 @@ fn is_same_submission(draft: &Path, note: &HandedIn, place: &Path) -> bool {
     }
 }
 
-/// Compares a draft with a folder that has no note of its download. What a build has written since does not count,
-/// nor does a `bot.toml` that the teacher has added or edited.
+/// Compares a draft with a folder that has no note of its download. Build products are ignored. So is a `bot.toml` that
+/// the teacher has added or edited.
 fn has_same_files(draft: &Path, place: &Path) -> bool {
     let has_own_bot_toml = BotToml::read(draft).is_ok_and(|file| !file.build_in_copy);
     let products = products(place);

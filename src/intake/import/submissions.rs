@@ -24,13 +24,13 @@ use crate::text::printable;
 pub struct Imported {
     pub id: String,
     pub status: ImportStatus,
-    /// The name that it came under.
+    /// The file or folder name that the submission had in the download.
     pub source: String,
-    /// The course site marked it as late.
+    /// Whether the course site marked the submission as late.
     pub late: bool,
     /// The program that was chosen.
     pub player: Option<String>,
-    /// Why none was.
+    /// Why no program was chosen.
     pub error: Option<String>,
 }
 
@@ -64,13 +64,14 @@ fn import_all(sources: &[PathBuf], out: &Path) -> Result<Vec<Imported>> {
     Ok(imported)
 }
 
-/// A submission that cannot play still gets its folder, so that it has a row in the grades.
+/// Writes one student's draft folder. A submission that cannot play still gets a folder, so that it has a row in the
+/// grades.
 fn stage(id: &str, files: &StudentFiles, staging: &mut Staging) -> Result<Imported> {
     let (draft, gathered) = (staging.draft_of(id), Scratch::new()?);
     let (kept, flaw) = match gather(files, gathered.path()).and_then(|()| Submission::open(gathered.path())) {
         Ok(submission) => (submission.tree.copy_to(&draft), None),
         Err(error) if is_machine_fault(&error) || is_unreadable(&error) => return Err(error),
-        // It is kept as it came, and fails in the same way wherever it is named.
+        // A broken submission is kept unchanged, so every command that uses it reports the same error.
         Err(error) => (Tree::list(gathered.path(), SizeLimits::CLASS)?.copy_to(&draft), Some(error)),
     };
     kept?;
@@ -82,7 +83,7 @@ fn stage(id: &str, files: &StudentFiles, staging: &mut Staging) -> Result<Import
     }
     let status = staging.add(id, &note)?;
     if status == ImportStatus::Unchanged && described.is_err() {
-        // The teacher may have mended it.
+        // The teacher may have fixed the folder since the last import.
         let mended = Tree::list(&staging.place_of(id), SizeLimits::CLASS).and_then(|tree| describe(&tree));
         described = mended.or(described);
     }
@@ -92,7 +93,8 @@ fn stage(id: &str, files: &StudentFiles, staging: &mut Staging) -> Result<Import
     Ok(Imported { id: id.to_owned(), status, source, late, player: described.ok(), error })
 }
 
-/// Whether we may not read a file of the download. Part of a submission must not take the place of a whole one.
+/// Whether the error is a lack of permission to read the download. This stops the import, because a partial submission
+/// must not replace a complete one.
 fn is_unreadable(error: &anyhow::Error) -> bool {
     let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     io_errors.any(|error| error.kind() == ErrorKind::PermissionDenied)
@@ -121,7 +123,7 @@ fn describe(tree: &Tree) -> Result<String> {
     Ok(format!("{} ({})", found.path.display(), found.language))
 }
 
-/// Writes down which program plays, where the teacher can see it and change it.
+/// Writes a `bot.toml` that names the chosen program, so that the teacher can see the choice and change it.
 fn write_bot_toml(tree: &Tree) -> Result<()> {
     let text =
         format!("{WRITTEN_BY_IMPORT}{}build_in_copy = true\n", BotToml::from(&choose(tree)?).to_text());

@@ -15,9 +15,9 @@ const FOREIGN_FOLDERS: [&str; 10] = [
     "minilibx",
     "mlx",
 ];
-/// How the words for a program that draws the game begin.
+/// Prefixes of words that mark a visualizer, which is a program that draws the game.
 const VISUALIZERS: [&str; 5] = ["visu", "viz", "graphic", "viewer", "display"];
-/// Words for things that often lie beside a player.
+/// Words that mark things which often come with a player but are not the player.
 const SIDE_WORDS: [&str; 26] = [
     "test", "tests", "conftest", "example", "examples", "bench", "benches", "tool", "tools", "script",
     "scripts", "old", "backup", "bak", "debug", "setup", "checker", "gui", "lib", "libft", "bonus",
@@ -27,31 +27,32 @@ const SIDE_WORDS: [&str; 26] = [
 #[derive(Clone, Debug, Default)]
 pub struct Candidate {
     pub language: &'static str,
-    /// Within the submission: the program, or its main source.
+    /// The path of the program, or of its main source file, within the submission.
     pub path: PathBuf,
     /// Where its build and its command run, within the submission.
     pub directory: PathBuf,
-    /// What must be installed.
+    /// The tools that must be installed.
     pub tools: &'static [&'static str],
     pub build: Option<String>,
     pub command: String,
     pub evidence: Evidence,
 }
 
-/// Of two candidates, the one with the greater evidence is the likelier. Earlier fields count for more.
+/// The signs that a candidate is the player. The candidate with the greater value is more likely. Fields are compared
+/// in order, so earlier fields count for more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Evidence {
     /// No word of its path marks it as a test, a tool or a visualizer.
     pub is_plainly_named: bool,
     pub kind: Kind,
-    /// Like `LOGIN.filler`, it has a game's name for its extension.
+    /// The file's extension is a game's name, as in `LOGIN.filler`.
     pub has_game_extension: bool,
-    /// No other source imports it.
+    /// No other source file imports this one.
     pub stands_alone: bool,
     pub reads_input: bool,
-    /// Minus the number of folders above it.
+    /// The folder depth as a negative number, so that a candidate nearer to the root ranks higher.
     pub shallowness: isize,
-    /// It has the name that its language gives to the main program.
+    /// The candidate has the name that its language gives to the main program.
     pub is_main: bool,
 }
 
@@ -60,18 +61,18 @@ pub enum Kind {
     /// A program with no source.
     #[default]
     Ready,
-    /// One that could as well be a helper that runs the others.
+    /// A shell script, which may be only a helper that runs the other programs.
     ShellScript,
     Source,
-    /// A build file names it.
+    /// A program that a build file names.
     Project,
 }
 
-/// A course may have each program named after its game, as in `LOGIN.filler`.
+/// File extensions that are names of games. A course may require such names, as in `LOGIN.filler`.
 const GAME_EXTENSIONS: [&str; 4] = ["battleship", "filler", "reversi", "bytebattles"];
 
 impl Candidate {
-    /// One that is built and run in `directory`, where it has the path `within`.
+    /// Makes a candidate that is built and run in `directory`. `within` is its path relative to `directory`.
     pub fn new(directory: &Path, within: &Path, kind: Kind) -> Candidate {
         let path = directory.join(within);
         let extension = path.extension().unwrap_or_default();
@@ -104,7 +105,7 @@ fn names_visualizer(word: &str) -> bool {
     VISUALIZERS.iter().any(|start| word.starts_with(start))
 }
 
-/// Whether a file lies in a folder that holds no player.
+/// Whether a file is in a folder that never holds the player, such as `vendor` or a visualizer's folder.
 pub fn is_foreign(path: &Path) -> bool {
     let folders = words(path.parent().unwrap_or(path));
     folders.iter().any(|word| FOREIGN_FOLDERS.contains(&&**word) || names_visualizer(word))
@@ -114,7 +115,7 @@ fn is_plainly_named(path: &Path) -> bool {
     !words(path).iter().any(|word| SIDE_WORDS.contains(&&**word) || names_visualizer(word))
 }
 
-/// Whether a source belongs to the player, given that it is no program of its own.
+/// Whether a source file belongs to the player, assuming that the file is not a program by itself.
 pub fn is_part_of_player(path: &Path) -> bool {
     !is_foreign(path) && !words(path).iter().any(|word| word.starts_with("test") || word.starts_with("visu"))
 }

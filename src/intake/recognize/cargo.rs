@@ -38,7 +38,7 @@ pub fn programs(tree: &Tree, manifest_path: &Path) -> Vec<Candidate> {
 
     let candidate = |(source, name): (PathBuf, String)| {
         let mut found = Candidate::new(folder, Path::new(&name), Kind::Project);
-        // The folder is named, since a workspace or the user's settings would put it elsewhere.
+        // The target folder is given explicitly, because a workspace or the user's settings could put it elsewhere.
         found.build = Some(shell_command([
             "cargo",
             "build",

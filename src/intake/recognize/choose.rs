@@ -1,4 +1,4 @@
-//! Choosing among a submission's programs. Where two are equally likely, nothing is guessed.
+//! Chooses the player among a submission's programs. If two are equally likely, that is an error and not a guess.
 
 use anyhow::{Result, bail};
 
@@ -17,11 +17,12 @@ pub fn candidates(tree: &Tree) -> Vec<Candidate> {
     // A file that is handed in alone is the player, whatever it is called.
     all.retain(|candidate| candidate.can_be_player() || tree.files.len() == 1);
     all.sort_by_key(|candidate| std::cmp::Reverse(candidate.evidence));
-    // Two build files may make the one program.
+    // Two build files may make the same program.
     all.dedup_by(|later, earlier| later.path == earlier.path);
     all
 }
 
+/// Returns the most likely player. It is an error if there is no candidate, or if several are equally likely.
 pub fn choose(tree: &Tree) -> Result<Candidate> {
     let mut all = candidates(tree);
     let Some(best) = all.first().map(|best| best.evidence) else {
@@ -63,7 +64,7 @@ impl From<&Candidate> for BotToml {
     }
 }
 
-/// Whether any of the submission's own sources holds this word.
+/// Whether any of the submission's own source files contains any of these words.
 pub fn mentions(tree: &Tree, words: &[&str]) -> bool {
     tree.files
         .iter()

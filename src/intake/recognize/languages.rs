@@ -13,7 +13,7 @@ use crate::text::shell_command;
 
 pub struct Language {
     name: &'static str,
-    /// What must be installed.
+    /// The tools that must be installed.
     tools: &'static [&'static str],
     form: Form,
 }
@@ -21,15 +21,16 @@ pub struct Language {
 enum Form {
     /// A file with one of these names describes a project. The function lists the programs that it makes.
     Project(&'static [&'static str], fn(&Tree, &Path) -> Vec<Candidate>),
-    /// A source that holds `main` is a program, which is compiled with all the sources that do not.
-    /// `build` and `command` may hold `{main}`, `{others}`, `{includes}` and `{class}`.
+    /// Each source file that contains `main` is a program. It is compiled with the source files that do not contain
+    /// `main`. `build` and `command` may use `{program}`, `{main}`, `{others}`, `{includes}` and `{class}`.
     Compiled {
         extensions: &'static [&'static str],
         main: &'static str,
         build: &'static str,
         command: &'static str,
     },
-    /// Any source may be the program. One that holds any of `reads` reads its input.
+    /// Any source file may be the program. A file that contains one of the strings in `reads` is assumed to read its
+    /// input.
     Script { extensions: &'static [&'static str], reads: &'static [&'static str] },
     /// A file that can be run as it is.
     Ready,
@@ -100,7 +101,7 @@ fn folder_and_name(path: &Path) -> (&Path, &Path) {
     (path.parent().unwrap_or(path), Path::new(path.file_name().unwrap_or_default()))
 }
 
-/// A path as one word of a command. The `./` keeps it from being taken for an option.
+/// Formats a path as one word of a command. The `./` keeps it from being mistaken for an option.
 fn word(path: &Path) -> String {
     shell_command([Path::new(".").join(path)])
 }
@@ -131,7 +132,7 @@ fn compiled(tree: &Tree, extensions: &[&str], main: &str, build: &str, command: 
         let class = package.map_or(stem.to_string(), |package| format!("{package}.{stem}"));
         let is_taken = tree.folders.iter().any(|folder| *folder == Path::new(&*stem));
         let program = if is_taken { format!("{stem}.bin") } else { stem.to_string() };
-        // Each place is filled once, so that braces in a file's name stay what they are.
+        // Each placeholder is filled only once, so that braces in a file name are not treated as placeholders.
         let fill = |template: &str| -> String {
             let part = |(index, part): (usize, &str)| match part {
                 _ if index % 2 == 0 => part.to_owned(),
@@ -183,7 +184,7 @@ fn scripts(tree: &Tree, extensions: &[&str], reads: &[&str], interpreter: &str) 
         found.evidence.reads_input = reads.iter().any(|call| text.contains(call));
         found.evidence.is_main = ["main", "__main__", "index"].contains(&&*stem)
             || !found.evidence.reads_input && ["bot", "player"].contains(&&*stem);
-        // A main program that is one call into a module reads its input there.
+        // A main program may only call into a module, so assume that it reads its input there.
         found.evidence.reads_input |= found.evidence.is_main;
         found
     };
@@ -205,7 +206,7 @@ fn ready_programs(tree: &Tree) -> Vec<Candidate> {
     tree.files.iter().filter(is_program).map(candidate).collect()
 }
 
-/// Each folder of a module that has a `func main` is a program.
+/// Lists the programs of a Go module. Each folder that has a `func main` is one program.
 fn go_programs(tree: &Tree, go_mod: &Path) -> Vec<Candidate> {
     let (module, _) = folder_and_name(go_mod);
     let mains = tree.with_extension(&["go"]).filter(|path| tree.text(path).contains("\nfunc main()"));
@@ -221,8 +222,8 @@ fn go_programs(tree: &Tree, go_mod: &Path) -> Vec<Candidate> {
     packages.into_iter().map(candidate).collect()
 }
 
-/// The script that `npm start` would give to node, or else the package's `bin` or `main`.
-/// Node is run directly, since npm prints a banner on stdout.
+/// Finds the program of an npm package: the script that `npm start` would give to node, or else the package's `bin` or
+/// `main`. Node is run directly, because npm prints a banner on stdout.
 fn npm_programs(tree: &Tree, package_json: &Path) -> Vec<Candidate> {
     let (folder, _) = folder_and_name(package_json);
     let package: Value = serde_json::from_str(&tree.text(package_json)).unwrap_or_default();

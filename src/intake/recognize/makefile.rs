@@ -1,4 +1,4 @@
-//! The programs that a Makefile links. It is only read: even `make -n` would run parts of it.
+//! Finds the programs that a Makefile links. The Makefile is only parsed, because even `make -n` would run parts of it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path};
@@ -9,7 +9,7 @@ use crate::text::shell_command;
 
 const NOT_PROGRAMS: [&str; 12] =
     ["o", "a", "so", "dylib", "d", "h", "c", "cpp", "hpp", "class", "jar", "txt"];
-/// These bound what variables that name each other can expand to.
+/// This limit and `MAX_LENGTH` bound the expansion of variables that refer to each other.
 const MAX_DEPTH: u32 = 6;
 const MAX_LENGTH: usize = 16 << 10;
 
@@ -33,12 +33,12 @@ pub fn programs(tree: &Tree, path: &Path) -> Vec<Candidate> {
     for (program, goal) in makefile.goals_by_program() {
         let mut found = Candidate::new(folder, Path::new(&program), Kind::Project);
         let program = shell_command([format!("./{program}")]);
-        // A program that was handed in would leave make with nothing to do.
+        // Remove any binary that was handed in, because make would treat it as up to date.
         let mut steps = vec![format!("rm -f {program}")];
         steps.extend(library_folders(tree, folder).map(|library| format!("make -C {library}")));
         // The first goal may build libraries that the program needs, or a visualizer that fails here.
         let goals = first_goal.iter().filter(|first| **first != goal).chain([&goal]);
-        // Silent, or hundreds of echoed commands would crowd the errors out of the message.
+        // Make runs silently. Otherwise hundreds of echoed commands would push the errors out of the message.
         steps.push(format!("make -sk -- {}", shell_command(goals)));
         steps.push(format!("test -x {program}"));
         found.build = Some(steps.join("; "));
@@ -50,7 +50,8 @@ pub fn programs(tree: &Tree, path: &Path) -> Vec<Candidate> {
     candidates
 }
 
-/// The folders whose library was handed in ready built, so that the main Makefile may never build it.
+/// Returns the subfolders that have a Makefile and a library that was handed in already built. They are built
+/// separately, because the main Makefile may never build them.
 fn library_folders<'a>(tree: &'a Tree, project: &'a Path) -> impl Iterator<Item = String> {
     let folders =
         tree.with_extension(&["a"]).filter(|path| !is_foreign(path)).filter_map(|path| path.parent());
@@ -96,7 +97,7 @@ impl Makefile {
         makefile
     }
 
-    /// Puts in the values of plain variables. Anything else, such as a function or `$@`, keeps its `$`.
+    /// Replaces plain variables with their values. Anything else, such as a function or `$@`, keeps its `$`.
     fn expand(&self, text: &str, depth: u32) -> String {
         let mut parts = text.split('$');
         let mut expanded = parts.next().unwrap_or_default().to_owned();

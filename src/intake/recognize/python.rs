@@ -1,14 +1,14 @@
-//! Python packages, whose modules find each other only when they are run from the folder above.
+//! Detects Python packages. The modules of a package find each other only when they are run from its parent folder.
 
 use std::fs;
 use std::path::Path;
 
 use crate::intake::tree::{has_extension, head};
 
-/// Imports stand at the top of a file.
+/// How many bytes of a module are read. This is enough, because imports are at the top of a file.
 const MOST_READ: u64 = 16 << 10;
 
-/// Whether the modules in a folder import each other by way of it.
+/// Whether the modules in a folder import each other as a package, with relative imports or with the folder's name.
 pub fn is_python_package(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let mut starts = vec!["from .".to_owned()];

@@ -12,13 +12,13 @@ use crate::process::replies::MAX_REPLY;
 
 /// A dying process closes its pipes a moment before its status can be read.
 const STATUS_WAIT: Duration = Duration::from_millis(200);
-/// How long a player whose input we have ended gets to let out a reply that it had not flushed.
+/// How long to wait for an unflushed reply after we close the player's input.
 const FLUSH_WAIT: Duration = Duration::from_millis(500);
-/// This much stderr on one turn is a flood.
+/// More than this many bytes of stderr in one turn count as a flood.
 const FLOOD: usize = 64 << 10;
 
 impl Conversation {
-    /// For a player that has exited or closed its stdout, and left no reply.
+    /// Finds out why a player exited or closed its stdout without leaving a reply.
     pub(super) fn cause_of_crash(&mut self) -> Cause {
         let exit = self.wait_for(Events { exit: true, ..Events::NONE }, STATUS_WAIT, |child| child.exit());
         self.drain_stderr();
@@ -40,7 +40,7 @@ impl Conversation {
         Cause::Crash { exit, answered: self.answered, error_summary, symptom, received, mistake: None }
     }
 
-    /// Finds out what a player that has lost on time was doing. It cannot play on afterwards.
+    /// Finds out what a player was doing when it ran out of time. The player cannot continue afterwards.
     pub fn cause_of_timeout(&mut self, limit: Duration) -> Cause {
         let received = self.replies.partial();
         let stall = match self.group().activity() {
@@ -61,10 +61,11 @@ impl Conversation {
         Cause::Timeout { limit, stall, answered: self.answered, received, mistake: None }
     }
 
-    /// A program flushes its output as it exits, so ending its input shows whether it had a reply ready.
-    /// `None` if it does not react.
+    /// Closes the player's input, to see whether it had an unflushed reply. A program flushes its output when it exits.
+    /// Returns `None` if the player does not react.
     fn end_input_and_watch(&mut self) -> Option<TimeoutState> {
-        // What it says of its input ending is our doing, and would mislead its author.
+        // Stop capturing stderr. We cause any error about the end of input, so that error would mislead the player's
+        // author.
         self.drain_stderr();
         self.capture.stop();
         self.process.child.stdin.end();

@@ -14,8 +14,8 @@ use super::{Activity, Input, Output, Times, shutdown};
 use crate::games::cause::{Exit, Limit};
 use crate::games::terms::{Limits, Usage};
 
-/// Dropping it kills the group. The child is reaped only then, so its id cannot be reused
-/// while we might still signal it.
+/// A child process in its own process group. Dropping this value kills the group. The child is reaped only after the
+/// group is killed, so its id cannot be reused while we might still signal it.
 pub struct Child {
     group: Group,
     leader: Pid,
@@ -23,7 +23,7 @@ pub struct Child {
     pub stdin: Input,
     pub stdout: Output,
     pub stderr: Output,
-    /// It becomes readable when the child exits. Not every system has such a thing.
+    /// A descriptor that becomes readable when the child exits. `None` on systems that have no such descriptor.
     pub(super) exit_descriptor: Option<OwnedFd>,
     _kill_on_our_death: KillOnOurDeath,
 }
@@ -50,7 +50,7 @@ impl Child {
         })
     }
 
-    /// How it exited, if it has. This does not reap it.
+    /// Returns how the child exited, or `None` if it has not. This does not reap the child.
     pub fn exit(&self) -> Option<Exit> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status = waitid(WaitId::Pid(self.group.0?), options).ok()??;
@@ -70,22 +70,22 @@ impl Child {
         system::broken_limit(self.group.0?, limits)
     }
 
-    /// Notes its peak memory, which cannot be read exactly once it has exited.
+    /// Records the child's peak memory, which cannot be read exactly after the child has exited.
     pub fn note_peak_memory(&mut self) {
         self.peak_memory_kib = system::peak_memory_kib(self.leader);
     }
 
-    /// Lets every other process have the CPU first.
+    /// Gives the group the lowest CPU priority, so that other processes run first.
     pub fn yield_cpu(&self) {
         if let Some(leader) = self.group.0 {
             setpriority_pgrp(Some(leader), 19).ok();
         }
     }
 
-    /// Kills whatever is left of the group. Only the first call learns what it used.
+    /// Kills whatever is left of the group. Only the first call returns the resources that the child used.
     pub fn finish(&mut self) -> Usage {
         let Reaped { mut usage, touched_kib } = self.group.end();
-        // Linux counts our own memory, which the child shared until it began its program, in the child's peak.
+        // The child shared our memory until it called exec, and Linux counts that memory in the child's peak.
         if system::is_within_our_peak_memory(usage.peak_memory_kib) {
             usage.peak_memory_kib = self.peak_memory_kib.unwrap_or(touched_kib.min(usage.peak_memory_kib));
         }
@@ -93,7 +93,7 @@ impl Child {
     }
 }
 
-/// Names a child's process group, for as long as the child has not been finished or dropped.
+/// Identifies a child's process group. The id is valid until the child is finished or dropped.
 #[derive(Clone, Copy)]
 pub struct GroupId(Pid);
 
@@ -107,7 +107,7 @@ impl GroupId {
         kill_process_group(self.0, if paused { Signal::STOP } else { Signal::CONT }).ok();
     }
 
-    /// Its members that are no longer descendants of its leader.
+    /// Returns the members of the group that are no longer descendants of its leader.
     pub fn orphans(self) -> Vec<u32> {
         system::orphans(self.0)
     }

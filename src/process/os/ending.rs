@@ -1,4 +1,4 @@
-//! The end of a child: killing it and reaping it.
+//! Kills and reaps a child.
 
 use std::io;
 use std::mem::MaybeUninit;
@@ -14,11 +14,12 @@ const MAXRSS_PER_KIB: u64 = if cfg!(target_os = "macos") { 1024 } else { 1 };
 #[derive(Default)]
 pub struct Reaped {
     pub usage: Usage,
-    /// The size of all the pages that it ever touched.
+    /// The total size of the memory pages that the child ever touched.
     pub touched_kib: u64,
 }
 
-/// Kills a group, and its leader even if that has moved to another. Either may be dead already.
+/// Kills a process group. Also kills its leader, even if the leader has moved to another group. Either may be dead
+/// already.
 pub fn kill_tree(leader: Pid) {
     kill_process_group(leader, Signal::KILL).ok();
     kill_process(leader, Signal::KILL).ok();

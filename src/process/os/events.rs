@@ -1,4 +1,4 @@
-//! Waiting until a child has something for us.
+//! Waits for events on a child's pipes, or for its exit.
 
 use std::time::Duration;
 
@@ -6,19 +6,19 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Child;
 
-/// Where the system cannot announce an exit, it is looked for this often.
+/// How often to check for an exit, on systems that cannot announce one.
 const EXIT_CHECK_EVERY: Duration = Duration::from_millis(10);
-/// A child whose stdout has ended is most likely about to exit.
+/// How often to check for an exit after the child's stdout has ended. Such a child is probably about to exit.
 const LIKELY_EXIT_CHECK_EVERY: Duration = Duration::from_millis(1);
 
-/// What is waited for, or what has happened.
+/// A set of events: either those to wait for, or those that have happened.
 #[derive(Clone, Copy, Default)]
 pub struct Events {
-    /// Its stdin can take more.
+    /// The child's stdin can take more bytes.
     pub room: bool,
     pub stdout: bool,
     pub stderr: bool,
-    /// It may have exited. [`Child::exit`] tells.
+    /// The child may have exited. Call [`Child::exit`] to find out.
     pub exit: bool,
 }
 
@@ -29,7 +29,7 @@ impl Events {
 /// Waits for any of the events of either child, for no longer than `time`. It may return early with none.
 pub fn wait(watched: [Option<(&Child, Events)>; 2], mut time: Duration) -> [Events; 2] {
     let mut found = [Events::NONE; 2];
-    // Those past `count` only fill the array, which spares each turn an allocation.
+    // Entries from `count` on are unused. A fixed array avoids an allocation on each turn.
     let mut descriptors = std::array::from_fn::<_, 8, _>(|_| {
         PollFd::from_borrowed_fd(rustix::stdio::stdin(), PollFlags::empty())
     });
@@ -48,15 +48,15 @@ pub fn wait(watched: [Option<(&Child, Events)>; 2], mut time: Duration) -> [Even
                 count += 1;
             }
         };
-        // The kernel looks in this order. So what was written before an exit, or to stderr before a reply, is
-        // found along with it.
+        // The kernel checks the descriptors in this order. So output written before an exit is found together with the
+        // exit, and stderr written before a reply is found together with the reply.
         let exit = child.exit_descriptor.as_ref().map(std::os::fd::AsFd::as_fd);
         watch(exit, wanted.exit, PollFlags::IN, &mut found.exit);
         watch(child.stdout.descriptor(), wanted.stdout, PollFlags::IN, &mut found.stdout);
         watch(child.stderr.descriptor(), wanted.stderr, PollFlags::IN, &mut found.stderr);
         watch(child.stdin.descriptor(), wanted.room, PollFlags::OUT, &mut found.room);
     }
-    // It fails only if a signal comes, or for want of memory. Either way, the caller waits again.
+    // `poll` fails only on a signal or a lack of memory. In both cases the caller waits again.
     poll(&mut descriptors[..count], Timespec::try_from(time).ok().as_ref()).ok();
     for (answer, descriptor) in answers.into_iter().map_while(|answer| answer).zip(&descriptors) {
         *answer = !descriptor.revents().is_empty();

@@ -1,4 +1,4 @@
-//! Files and paths, where Unix has more to say than the standard library.
+//! Operations on files and paths that need Unix features.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -22,8 +22,11 @@ pub fn can_write(path: &Path) -> bool {
     access(path, Access::WRITE_OK).is_ok()
 }
 
-/// Read while a child is being started, and written while a program's file is. A child holds all our open
-/// files until it has started, and a file that anyone has open for writing cannot be run.
+/// A lock that keeps children from starting while an executable file is being written. Starting a child takes the read
+/// lock on Linux, and writing the file takes the write lock.
+///
+/// A child holds all our open files until it calls exec, and a file that any process has open for writing cannot be
+/// run.
 pub(super) static STARTING: RwLock<()> = RwLock::new(());
 
 /// Writes a file that must not exist yet, and returns its length.
@@ -40,7 +43,7 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     Ok(access(path, Access::WRITE_OK)?)
 }
 
-/// Removes whatever it can, and reports nothing.
+/// Removes as much of a folder as possible, and ignores errors.
 pub fn remove_folder(folder: &Path) {
     if fs::remove_dir_all(folder).is_err() && folder.exists() {
         // A player can make folders that their owner may not enter, or that lie deeper than we have descriptors for.
@@ -54,7 +57,7 @@ pub fn inode(file: &File) -> u64 {
     file.metadata().map_or(0, |file| file.ino())
 }
 
-/// Opens a plain file in someone else's folder. A link in its place, of either kind, is not followed.
+/// Opens a plain file in someone else's folder. Returns `None` if the path is a symbolic link or a hard link.
 pub fn open_unlinked(path: &Path, to_write: bool) -> Option<File> {
     let mut options = File::options();
     options.read(true).write(to_write).create(to_write).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK);
@@ -63,7 +66,7 @@ pub fn open_unlinked(path: &Path, to_write: bool) -> Option<File> {
     (metadata.is_file() && metadata.nlink() == 1).then_some(file)
 }
 
-/// Stdout with no buffer and no search for line ends.
+/// Returns stdout as a plain file, with no buffering and no search for line ends.
 pub fn raw_stdout() -> io::Result<File> {
     Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
 }
@@ -81,7 +84,7 @@ pub fn split_words(command: &OsText) -> Option<Vec<OsText>> {
     Some(shlex::bytes::split(command.bytes())?.iter().map(|word| text_from_bytes(word)).collect())
 }
 
-/// Lets only its owner into a folder.
+/// Sets a folder's permissions so that only its owner can use it.
 pub fn make_private(folder: &Path) -> io::Result<()> {
     std::fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))
 }

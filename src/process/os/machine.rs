@@ -1,4 +1,4 @@
-//! What this machine has.
+//! Reads and adjusts this machine's resources: cores, disk space, open files and memory.
 
 use std::num::NonZero;
 use std::path::Path;
@@ -8,7 +8,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
-    // It is asked once, before any thread is tied to a core and would see only that one.
+    // The count is read once, before any thread is pinned to a core. A pinned thread would see only its own core.
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
 }
 
@@ -28,7 +28,7 @@ pub fn open_files() -> (u64, u64) {
     (open as u64, getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX))
 }
 
-/// Raises our own limit toward `wanted`, as far as we are allowed. On macOS it starts at only 256.
+/// Raises our limit on open files toward `wanted`, as far as we are allowed. On macOS the limit starts at only 256.
 pub fn allow_open_files(wanted: u64) {
     // macOS refuses more than its OPEN_MAX, whatever the hard limit says.
     let most = if cfg!(target_os = "macos") { 10_240 } else { u64::MAX };
@@ -39,11 +39,12 @@ pub fn allow_open_files(wanted: u64) {
     }
 }
 
-/// Starting a sandboxed player costs more for each page that we hold, and glibc would keep large blocks once freed.
+/// Makes glibc return large freed blocks to the system, which it would otherwise keep. Each page that we hold makes a
+/// sandboxed player slower to start.
 pub fn give_back_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[allow(unsafe_code, reason = "only mallopt sets the allocator's thresholds")]
-    // SAFETY: it takes plain numbers, and any are allowed.
+    // SAFETY: `mallopt` takes plain numbers, and any values are allowed.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);

@@ -7,13 +7,14 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use rustix::io::Errno;
 
 const CHUNK: usize = 16 << 10;
-/// More than a pipe holds, so that one drain empties it but a flood cannot hold us.
+/// The most chunks that one `drain` reads. Together they are more than a pipe holds, so one call empties the pipe. The
+/// limit stops a child that writes endlessly from blocking us.
 const CHUNKS_PER_DRAIN: usize = 8;
 
-/// A child's stdin. It holds `None` once we have ended it.
+/// A child's stdin. Holds `None` after we have closed it.
 pub struct Input(Option<OwnedFd>);
 
-/// A child's stdout or stderr. It holds `None` once its end has been read.
+/// A child's stdout or stderr. Holds `None` after the end of the stream has been read.
 pub struct Output(Option<OwnedFd>);
 
 fn unblocked(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Option<OwnedFd>> {
@@ -31,7 +32,8 @@ impl Input {
         self.0.as_ref().map(AsFd::as_fd)
     }
 
-    /// How many of `bytes` the pipe took. `None` if either side has closed it.
+    /// Writes as much of `bytes` as the pipe takes, and returns the count. Returns `None` if either side has closed the
+    /// pipe.
     pub fn write(&self, bytes: &[u8]) -> Option<usize> {
         match rustix::io::write(self.0.as_ref()?, bytes) {
             Err(Errno::AGAIN | Errno::INTR) => Some(0),
@@ -43,7 +45,8 @@ impl Input {
         self.0 = None;
     }
 
-    /// What has been written and not read, even if the reader has gone. `None` once we have ended it.
+    /// Returns how many bytes are written but not yet read, even if the reader has gone. `None` after we have closed
+    /// the pipe.
     pub fn unread_bytes(&self) -> Option<usize> {
         Some(rustix::io::ioctl_fionread(self.0.as_ref()?).unwrap_or(0) as usize)
     }

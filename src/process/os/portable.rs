@@ -15,7 +15,7 @@ pub fn exit_descriptor(_pid: Pid) -> io::Result<Option<OwnedFd>> {
     Ok(None)
 }
 
-/// Nothing here outlives our own SIGKILL: players only see their input end.
+/// Does nothing on these systems. If the referee dies of SIGKILL, players only see their input end.
 pub struct KillOnOurDeath;
 
 impl KillOnOurDeath {
@@ -55,13 +55,13 @@ pub fn orphans(_leader: Pid) -> Vec<u32> {
 pub struct CoreClaim;
 
 impl CoreClaim {
-    /// A thread cannot be tied to a core here.
+    /// Always returns `None`, because a thread cannot be pinned to a core on these systems.
     pub fn take() -> Option<CoreClaim> {
         None
     }
 }
 
-/// Confines nothing. What remains is portable: a clean environment, and the pause between turns.
+/// Confines nothing. Only the portable parts of the sandbox remain: a clean environment, and the pause between turns.
 pub struct Confiner;
 
 impl Confiner {

@@ -12,7 +12,7 @@ use crate::text::lock;
 
 const PREFIX: &str = "gridref-";
 
-/// It is removed when it is dropped, or when a signal stops us.
+/// A private temporary folder. It is removed when this value is dropped, or when a signal stops the referee.
 pub struct Scratch(PathBuf);
 
 impl Scratch {
@@ -20,7 +20,7 @@ impl Scratch {
         Scratch::until_exit().map(Scratch)
     }
 
-    /// One that is removed only as the program ends.
+    /// Creates a temporary folder that is removed only when the program ends.
     pub fn until_exit() -> io::Result<PathBuf> {
         let _running = hold_off_signals();
         let parent = std::env::temp_dir();
@@ -38,6 +38,7 @@ impl Scratch {
         Ok(path)
     }
 
+    /// Whether `path` is one of this process's temporary folders.
     pub fn is_one(path: &Path) -> bool {
         lock(&FOLDERS).contains(path)
     }

@@ -1,7 +1,6 @@
-//! Leaving nothing behind when we are told to stop.
+//! Kills all children and removes temporary folders when a signal tells the referee to stop.
 //!
-//! A thread of its own takes the signal, so it works even while a game is blocked on a stalled
-//! reader or on a person.
+//! A separate thread handles the signal. So this works even while a game is blocked on a stalled reader or on a person.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -20,13 +19,14 @@ use super::files::{STARTING, remove_folder};
 use super::system::family;
 use crate::text::lock;
 
-/// Read while spawning or judging. The signal thread writes it, and never lets go.
+/// A lock that stops other threads during shutdown. They take the read lock to start a child, create a temporary folder
+/// or judge a player. The signal thread takes the write lock, and never releases it.
 static RUNNING: RwLock<()> = RwLock::new(());
 static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 pub(super) static FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 static STOP_MESSAGE: Mutex<Option<String>> = Mutex::new(None);
 
-/// From now on, a signal to stop kills every player and then this process.
+/// Starts the signal thread. After this call, a stop signal kills every player and then this process.
 pub fn watch_signals() -> io::Result<()> {
     // With any handler, a write beyond `ulimit -f` fails as on a full disk, and does not kill us.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
@@ -37,7 +37,8 @@ pub fn watch_signals() -> io::Result<()> {
         let Some(signal) = signals.forever().next() else { return };
         let _stopped = RUNNING.write();
         let groups = lock(&GROUPS);
-        // GNU parallel gives each ssh a group of its own, and a host plays on for as long as that lives.
+        // Kill descendants in other groups too. GNU parallel gives each ssh its own group, and a remote host keeps
+        // playing for as long as that ssh runs.
         groups.iter().copied().flat_map(family).for_each(kill_tree);
         groups.iter().copied().for_each(kill_tree);
         for &leader in groups.iter() {
@@ -64,7 +65,7 @@ fn is_ignored(signal: i32) -> bool {
     }
 }
 
-/// A flag that a signal to stop sets, for a program that must tidy up by itself.
+/// Returns a flag that is set when a stop signal arrives. This is for a program that must clean up by itself.
 pub fn flag_on_stop() -> io::Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM, SIGHUP] {
@@ -73,12 +74,12 @@ pub fn flag_on_stop() -> io::Result<Arc<AtomicBool>> {
     Ok(stop)
 }
 
-/// What to tell the user if a signal stops us.
+/// Sets the message that is printed if a signal stops the referee.
 pub fn set_stop_message(words: String) {
     *lock(&STOP_MESSAGE) = Some(words);
 }
 
-/// Never returns once a signal is being handled.
+/// Blocks forever if a stop signal is being handled, and otherwise returns at once.
 pub fn wait_if_underway() {
     drop(RUNNING.read());
 }
@@ -93,8 +94,8 @@ pub(super) fn track(spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Chi
         }
     });
     let _running = hold_off_signals();
-    // Without `pipe2`, a pipe is made and then marked as not to be inherited. A child that another thread started
-    // in between would hold it open, so there, children start one at a time.
+    // Without `pipe2`, creating a pipe and marking it close-on-exec are two steps. A child that another thread started
+    // between them would keep the pipe open. So on those systems, children start one at a time.
     #[cfg(not(target_os = "linux"))]
     let _starting = STARTING.write();
     #[cfg(target_os = "linux")]
@@ -108,7 +109,8 @@ pub(super) fn forget(leader: Pid) {
     lock(&GROUPS).retain(|&pid| pid != leader);
 }
 
-/// While this is held, no signal is acted on, and so none finds a folder or a child that is not yet listed.
+/// Delays the handling of stop signals until the returned guard is dropped. Shutdown then cannot miss a folder or a
+/// child that exists but is not listed yet.
 pub(super) fn hold_off_signals() -> impl Drop {
     RUNNING.read().unwrap_or_else(PoisonError::into_inner)
 }

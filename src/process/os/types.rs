@@ -1,4 +1,4 @@
-//! What the code for each system is given, and what it reports.
+//! The types that the code for each operating system takes and returns.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,14 +11,14 @@ use crate::games::terms::Limits;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub enum Activity {
     Computing,
-    /// It is blocked on its input.
+    /// The player is blocked while reading its input.
     Reading,
-    /// It is blocked on something else.
+    /// The player is blocked on something else.
     Asleep,
     Stopped,
 }
 
-/// One thing that the sandbox stops, and why it cannot here, if so.
+/// One protection of the sandbox. If this machine cannot provide it, `missing_because` says why.
 pub struct Protection {
     pub name: &'static str,
     pub missing_because: Option<&'static str>,
@@ -39,13 +39,13 @@ pub struct AccessGrant {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ThreadTimes {
     pub computed: Duration,
-    /// Its waits for a core. Each is added only when it ends.
+    /// The total time spent waiting for a core. Each wait is added only when it ends.
     pub queued: Duration,
-    /// It has a core, or is waiting for one.
+    /// Whether the thread is running, or waiting for a core.
     pub is_runnable: bool,
-    /// How often it has gone to sleep.
+    /// How many times the thread has gone to sleep.
     pub sleeps: u64,
-    /// It has lowered its own priority, and so has chosen to wait for others.
+    /// Whether the thread has lowered its own priority, and so has chosen to wait for others.
     pub gives_way: bool,
 }
 
@@ -53,6 +53,7 @@ pub struct ThreadTimes {
 #[derive(Debug, Default)]
 pub struct Times {
     pub threads: BTreeMap<u32, ThreadTimes>,
-    /// What each process has computed, with its threads and children that have ended. It is counted in whole ticks.
+    /// The CPU time of each process, including its ended threads and children. The time is counted in whole clock
+    /// ticks.
     pub processes: BTreeMap<u32, Duration>,
 }

@@ -5,7 +5,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-/// Not the whole of `/usr`, `/opt` or `/etc`: people keep their own work and secrets there too.
+/// The system paths that a confined player may read. The list does not cover all of `/usr`, `/opt` or `/etc`, because
+/// people keep their own work and secrets there too.
 const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /nix/store /usr/bin /usr/sbin /usr/lib /usr/lib32 /usr/lib64
     /usr/libexec /usr/include /usr/share /usr/local/bin /usr/local/lib /usr/local/libexec /usr/local/include
     /usr/local/share /etc/alternatives /etc/ld.so.* /etc/localtime /etc/locale.alias /etc/os-release /etc/passwd
@@ -18,18 +19,19 @@ const TOOLS: &str = "python3 python pypy3 node deno bun java javac ruby perl php
 const PARTS: &str =
     "bin shims lib lib64 libexec include conf pkg versions version pyvenv.cfg pyenv.d rbenv.d plugins";
 
-/// The real paths that were installed when this was first called.
+/// Returns the installed paths, with links resolved. The list is computed on the first call and then reused.
 pub fn installed_paths() -> &'static [PathBuf] {
     static PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(find_paths);
     &PATHS
 }
 
-/// `path` must be a real one, with no link in it.
+/// Whether `path` is within an installed path. `path` must be canonical, with no link in it.
 pub fn is_installed(path: &Path) -> bool {
     installed_paths().iter().any(|installed| path.starts_with(installed))
 }
 
-/// The real paths that are installed now. A ladder runs for weeks, and packages come and go meanwhile.
+/// Finds the paths that are installed now, with links resolved. The result is not cached, because a ladder runs for
+/// weeks and packages change in that time.
 pub fn find_paths() -> Vec<PathBuf> {
     let matches = SYSTEM.split_whitespace().filter_map(|pattern| glob::glob(pattern).ok());
     // Most tools share a prefix, whose parts are then looked up only once.

@@ -12,9 +12,9 @@ use crate::process::Launch;
 use crate::process::os::{AccessGrant, Confiner, Protection, Scratch};
 use crate::text::{joined, warn_once};
 
-/// Compilers need more than players do.
+/// The limits for builds. Compilers need more resources than players do.
 pub const BUILD_LIMITS: Limits = Limits { memory: 4 << 30, processes: 1024, file_size: 1 << 30 };
-/// Passed on to players. Anything else might hold a secret, or the seed.
+/// The environment variables that are passed on to players. Any other variable might hold a secret, or the seed.
 const KEPT_VARIABLES: [&str; 9] = [
     "PATH",
     "LANG",
@@ -26,7 +26,8 @@ const KEPT_VARIABLES: [&str; 9] = [
     "GOROOT",
     "DOTNET_ROOT",
 ];
-/// These turn off what would need a refused call: a debugger's, for the first two, and shared memory.
+/// Variables that turn off features which need a refused system call. The first two features need debugger calls, and
+/// the third needs shared memory.
 const SET_VARIABLES: [(&str, &str); 3] = [
     ("LSAN_OPTIONS", "detect_leaks=0"),
     ("DOTNET_EnableDiagnostics", "0"),

@@ -29,12 +29,12 @@ const LANDLOCK: ABI = ABI::V6;
 const USUAL_STACK: u64 = 8 << 20;
 
 pub struct Confiner {
-    /// Opened once, since every player's rules name them.
+    /// Grants for the installed paths and `/dev/null`. They are opened once, because every player's ruleset uses them.
     installed: Vec<Grant>,
     has_landlock: bool,
-    /// The newest Landlock that the kernel has, as far as the rights to files go.
+    /// The newest Landlock version that the kernel supports. Only versions that add file rights are considered.
     abi: ABI,
-    /// For players, then for builds.
+    /// The seccomp filters: first those for players, then those for builds.
     filters: Option<[Arc<[BpfProgram]>; 2]>,
     namespaces: Namespaces,
     spare_users: Option<SpareUsers>,
@@ -112,8 +112,9 @@ impl Confiner {
 
     /// The kernel's limit on processes, for a player that may have `own` of them.
     ///
-    /// Where a player has no count of its own, the kernel counts all of the user's processes. The limit then leaves
-    /// room for every game, and only keeps the machine usable until the referee's own count ends that player.
+    /// If a player has no user id or user namespace of its own, the kernel counts all of the user's processes. The
+    /// limit must then leave room for every game. It only keeps the machine usable until the referee's own check ends
+    /// the player.
     fn kernel_limit_on_processes(&self, own: u64) -> u64 {
         if self.namespaces.has_user || self.spare_users.is_some() {
             return own;
@@ -121,7 +122,7 @@ impl Confiner {
         own.saturating_mul(4 * cores() as u64).saturating_add(proc::threads_on_machine().unwrap_or(u64::MAX))
     }
 
-    /// The first Landlock refuses to let any file move between folders.
+    /// Whether a confined program can move a file between folders. The first version of Landlock forbids that.
     pub fn lets_files_move(&self) -> bool {
         self.lets_files_move
     }
@@ -143,11 +144,11 @@ impl Confiner {
         let (is_root, spare_users) = (geteuid().is_root(), self.spare_users);
         let most_processes = self.kernel_limit_on_processes(limits.processes);
         let enter = move || {
-            // If the machine runs out of memory before we look, the kernel kills the player first.
+            // If the machine runs out of memory before our next check, the kernel kills the player first.
             write_file(c"/proc/self/oom_score_adj", "1000").ok();
             namespaces.enter(&mounts)?;
             limit(Resource::Nproc, most_processes)?;
-            // Orphans become its own children, so that they are still found when its memory is added up.
+            // The player adopts its orphaned descendants, so that we still find them when we add up its memory.
             set_child_subreaper(Some(getpid()))?;
             if getrlimit(Resource::Stack).current.is_none() {
                 setrlimit(Resource::Stack, Rlimit { current: Some(USUAL_STACK), maximum: None })?;
@@ -158,7 +159,8 @@ impl Confiner {
             if let Some(users) = spare_users {
                 users.become_one()?;
             } else if is_root {
-                // It keeps only the right to read a folder that another user owns, within its rules.
+                // The process keeps only the right to override file permissions, so that it can read a folder that
+                // another user owns. Landlock's rules still apply.
                 let kept = rustix::thread::capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
                 set_capabilities(
                     None,
@@ -166,7 +168,8 @@ impl Confiner {
                 )?;
             }
             if let Some(ruleset) = &ruleset {
-                // These two exist only now: its own part of `/proc`, and the file system on its scratch folder.
+                // These two paths exist only after the fork: the process's own part of `/proc`, and the file system on
+                // its scratch folder.
                 add_rule(ruleset.as_raw_fd(), c"/proc/self", AccessFs::ReadFile | AccessFs::ReadDir);
                 add_rule(ruleset.as_raw_fd(), &mounts.scratch, scratch_access);
                 restrict_self(ruleset.as_raw_fd())?;
@@ -205,14 +208,14 @@ fn writing(abi: ABI) -> BitFlags<AccessFs> {
     AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock)
 }
 
-/// Lowers both the limit and its ceiling. One that is lower already stays.
+/// Lowers both the soft and the hard limit to `most`. A limit that is already lower stays as it is.
 fn limit(resource: Resource, most: u64) -> io::Result<()> {
     let Rlimit { current, maximum } = getrlimit(resource);
     let lowered = |old: Option<u64>| Some(old.map_or(most, |old| old.min(most)));
     Ok(setrlimit(resource, Rlimit { current: lowered(current), maximum: lowered(maximum) })?)
 }
 
-/// A failure only grants less.
+/// Adds a Landlock rule for `folder`. Errors are ignored, because a missing rule only grants less access.
 #[allow(unsafe_code, reason = "the landlock crate may allocate, which a forked child must not")]
 fn add_rule(ruleset: RawFd, folder: &CStr, access: BitFlags<AccessFs>) {
     #[repr(C, packed)]

@@ -1,4 +1,4 @@
-//! A player's own view of the user ids and the mounts. See user_namespaces(7) and mount_setattr(2).
+//! Gives a player its own user and mount namespaces. See user_namespaces(7) and mount_setattr(2).
 //!
 //! All but [`Mounts::new`] and [`Namespaces::available`] run between fork and exec, and so must not allocate.
 
@@ -14,26 +14,28 @@ use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_bind_recursi
 use rustix::process::{getegid, geteuid};
 use rustix::thread::UnshareFlags;
 
-/// Empty files take no room, but each takes some of the kernel's memory.
+/// The most files in a scratch folder. Empty files take no space, but each uses some kernel memory.
 const MOST_FILES: u64 = 100_000;
 
 /// Which namespaces this account may make.
 #[derive(Clone, Default)]
 pub struct Namespaces {
-    /// In a user namespace of its own, a player's processes are counted apart from the user's others.
+    /// Whether a user namespace is used. In one, a player's processes are counted separately from the user's other
+    /// processes.
     pub has_user: bool,
     pub has_mounts: bool,
-    /// The lines that map the user and the group to themselves. With no map, a process has no id that it can
-    /// name, and `make` cannot start a command.
+    /// The lines that map the user id and the group id to themselves. Without a map, a process has no valid id, and
+    /// `make` cannot start a command.
     id_maps: Option<[String; 2]>,
 }
 
-/// What a process is to see.
+/// The mounts to set up for one process.
 pub struct Mounts {
     /// This folder becomes a small file system of its own.
     pub scratch: CString,
     options: CString,
-    /// With some, everything else becomes read-only, so that not even a mode or a date can be changed.
+    /// The folders that stay writable. If there are any, everything else becomes read-only, so that not even a mode or
+    /// a date can be changed.
     writable: Vec<CString>,
     working_folder: Option<CString>,
 }
@@ -66,7 +68,7 @@ impl Mounts {
             for folder in &self.writable {
                 set_read_only(folder, false)?;
             }
-            // The folder that we are in is still the one on the read-only mount.
+            // The current folder still refers to the read-only mount, so enter it again.
             if let Some(folder) = &self.working_folder {
                 rustix::process::chdir(&**folder)?;
             }
@@ -82,7 +84,8 @@ impl Mounts {
 }
 
 impl Namespaces {
-    /// Tries them, since distributions and containers each forbid them in a way of their own.
+    /// Finds out which namespaces work by trying them in a child. Distributions and containers forbid them in many
+    /// different ways.
     #[allow(unsafe_code, reason = "only a child can try, since a process with threads may not unshare")]
     pub fn available() -> Namespaces {
         let works = |namespaces: &Namespaces| {
@@ -130,7 +133,8 @@ pub fn write_file(path: &CStr, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-/// Setting it reaches every mount below `path`. Clearing it reaches only that one.
+/// Sets or clears the read-only flag. Setting it affects every mount below `path`. Clearing it affects only the mount
+/// at `path`.
 #[allow(unsafe_code, reason = "rustix has no mount_setattr")]
 fn set_read_only(path: &CStr, read_only: bool) -> io::Result<()> {
     const MOUNT_ATTR_RDONLY: u64 = 1;

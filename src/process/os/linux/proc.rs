@@ -21,7 +21,7 @@ pub(super) struct Thread {
 }
 
 impl Thread {
-    /// A thread that has ended has no text.
+    /// Reads one of the thread's files in `/proc`. The text is empty if the thread has ended.
     pub fn read(&self, name: &str) -> String {
         // A thread's name may be any bytes.
         String::from_utf8_lossy(&fs::read(self.folder.join(name)).unwrap_or_default()).into_owned()
@@ -65,14 +65,16 @@ pub fn family(leader: Pid) -> Vec<Pid> {
     processes
 }
 
-/// The most memory that any one of a family of processes has held since it began its program.
+/// Returns the highest peak memory of any one process among `leader` and its descendants, since that process called
+/// exec.
 pub fn peak_memory_kib(leader: Pid) -> Option<u64> {
     let first_threads = threads(leader).into_iter().filter(|thread| thread.id == thread.process);
     first_threads.filter_map(|thread| field(&thread.read("status"), "VmHWM")?.parse().ok()).max()
 }
 
+/// Whether `kib` is no more than the referee's own peak memory.
 pub fn is_within_our_peak_memory(kib: u64) -> bool {
-    // Our peak only grows, so it is seldom read again.
+    // Our own peak only grows, so it is read again only when `kib` is above the last known value.
     static KNOWN: AtomicU64 = AtomicU64::new(0);
     if kib > KNOWN.load(Ordering::Relaxed) {
         let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -109,8 +111,8 @@ pub fn broken_limit(leader: Pid, limits: Limits) -> Option<Limit> {
     hold_more_memory_than(threads, limits.memory).then_some(Limit::Memory(limits.memory))
 }
 
-/// Whether these threads' processes hold more than `limit` bytes together. Mapped files do not count,
-/// since the kernel can drop those pages, and nor does memory that is reserved but untouched.
+/// Whether the processes of these threads together hold more than `limit` bytes. Mapped files do not count, because the
+/// kernel can drop those pages. Memory that is reserved but untouched does not count either.
 fn hold_more_memory_than(threads: Vec<Thread>, limit: u64) -> bool {
     let mut processes: Vec<(Thread, u64)> = Vec::new();
     for thread in threads {
@@ -122,7 +124,8 @@ fn hold_more_memory_than(threads: Vec<Thread>, limit: u64) -> bool {
             processes.push((thread, held));
         }
     }
-    // After a fork, pages are counted in both processes. Sharing them out is slower, so it is done only in doubt.
+    // After a fork, shared pages are counted in both processes. Dividing them between the processes is slower, so it is
+    // done only when the simple sum is over the limit.
     let share = |(thread, held): &(Thread, u64)| {
         sum_of_kib(&thread.read("smaps_rollup"), &["Pss_Anon", "Pss_Shmem", "SwapPss"]).unwrap_or(*held)
     };

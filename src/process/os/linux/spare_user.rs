@@ -1,7 +1,8 @@
-//! Running root's players under user ids that nobody else has.
+//! Runs each player under an unused user id, when the referee runs as root.
 //!
-//! The kernel does not hold root to the limit on processes (see `RLIMIT_NPROC` in getrlimit(2)). Any other user id is
-//! held to it, so each player gets one. It keeps root's right to use files, which Landlock then narrows to its own.
+//! The kernel does not apply the limit on processes to root (see `RLIMIT_NPROC` in getrlimit(2)). The limit applies to
+//! any other user id, so each player gets its own id. The player keeps root's right to use files, and Landlock then
+//! restricts which files it can reach.
 
 use std::io;
 use std::ops::Range;
@@ -16,14 +17,17 @@ use rustix::thread::{
     set_capabilities, set_capabilities_secure_bits, set_thread_res_uid,
 };
 
-/// These lie above the ids of accounts and containers, and below 2^31, which some programs cannot pass.
+/// The user ids for players. They are above the ids of accounts and containers. They are below 2^31, because some
+/// programs cannot handle larger ids.
 const UNUSED_IDS: Range<u32> = 0x7000_0000..0x7f00_0000;
-/// A player's rights: to open root's files, and to change their modes and dates as their owner could.
+/// The capabilities that a player keeps: to open root's files, and to change their modes and dates as their owner
+/// could.
 const KEPT: [CapabilitySet; 2] = [CapabilitySet::DAC_OVERRIDE, CapabilitySet::FOWNER];
 
 #[derive(Clone, Copy)]
 pub struct SpareUsers {
-    /// Added to a player's process id. Containers share user ids and repeat process ids, so this is random.
+    /// A random number that is added to a player's process id to choose its user id. It is random because containers
+    /// share user ids and repeat process ids.
     offset: u32,
 }
 

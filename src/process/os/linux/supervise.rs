@@ -1,4 +1,4 @@
-//! Learning of a child's exit, and making sure that it does not outlive us.
+//! Detects a child's exit, and makes sure that the child does not outlive the referee.
 
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -12,7 +12,8 @@ use crate::text::lock;
 
 pub const F_SETSIG: libc::c_int = 10;
 
-/// `None` on kernels before 5.3, and in containers that forbid the call.
+/// Opens a descriptor that becomes readable when the process exits. Returns `None` on kernels before 5.3, and in
+/// containers that forbid the call.
 pub fn exit_descriptor(pid: Pid) -> io::Result<Option<OwnedFd>> {
     match pidfd_open(pid, PidfdFlags::empty()) {
         Ok(pidfd) => Ok(Some(pidfd)),
@@ -21,14 +22,15 @@ pub fn exit_descriptor(pid: Pid) -> io::Result<Option<OwnedFd>> {
     }
 }
 
-/// Has the kernel kill a process group when we die, even of SIGKILL.
+/// Makes the kernel kill a process group when the referee dies, even if it dies of SIGKILL.
 ///
 /// We hold both ends of a pipe, and each is set to signal the group when the other closes.
 /// Unlike a parent-death signal, this reaches the player's own children too.
 pub struct KillOnOurDeath(Option<[OwnedFd; 2]>);
 
-/// Pipes whose groups have gone. Making and closing one takes a hundredth of a small game.
-/// The kernel holds on to the group itself, not to its number, so one that is left here can harm no other.
+/// Pipes whose groups have ended, kept for reuse. Creating and closing a pipe takes about 1% of the time of a small
+/// game. The kernel refers to the group itself and not to its number, so a spare pipe cannot kill a later group with
+/// the same number.
 static SPARE_PIPES: Mutex<Vec<[OwnedFd; 2]>> = Mutex::new(Vec::new());
 
 impl KillOnOurDeath {
@@ -53,11 +55,12 @@ fn killing_pipe() -> io::Result<[OwnedFd; 2]> {
     Ok(ends)
 }
 
-/// An order that fails, as on WSL 1, costs only this last line of defence.
+/// Calls `fcntl` on both ends of the pipe. Errors, as on WSL 1, are ignored: the only loss is that a player may outlive
+/// a referee that is killed.
 #[allow(unsafe_code, reason = "rustix has no F_SETOWN or F_SETSIG")]
 fn set_on_both(ends: &[OwnedFd; 2], order: libc::c_int, value: libc::c_int) {
     for end in ends {
-        // SAFETY: the descriptor is open, and each of this file's orders takes a plain integer.
+        // SAFETY: the descriptor is open, and each `fcntl` command that this file uses takes a plain integer.
         unsafe { libc::fcntl(end.as_raw_fd(), order, value) };
     }
 }

@@ -11,7 +11,7 @@ use super::supervise::F_SETSIG;
 
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
-    // The network. io_uring could open a socket unseen.
+    // The network. io_uring could open a socket without the filter seeing it.
     SYS_socket, SYS_io_uring_setup,
     // Looking into other processes, or into the kernel.
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_pidfd_getfd, SYS_perf_event_open, SYS_bpf, SYS_syslog,
@@ -24,7 +24,7 @@ const REFUSED: &[c_long] = &[
     SYS_truncate, SYS_unshare, SYS_setns,
 ];
 
-/// These succeed and do nothing, so that a program that makes them still runs, within its group.
+/// Calls that report success but do nothing. A program that makes them still runs, and stays in its process group.
 #[rustfmt::skip]
 const IGNORED: &[c_long] = &[
     SYS_setsid, SYS_setpgid,
@@ -32,18 +32,19 @@ const IGNORED: &[c_long] = &[
     SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr,
 ];
 
-/// These seem not to exist, so that a program uses an older call. A filter cannot see the flags of the
-/// first two, and the memory of the others would not be counted.
+/// Calls that fail with `ENOSYS`, so that a program falls back to an older call. A filter cannot see the flags of
+/// `openat2` and `clone3`. Memory from the two `memfd` calls would not be counted.
 const ABSENT: &[c_long] = &[SYS_openat2, SYS_clone3, SYS_memfd_create, SYS_memfd_secret];
 
-/// Each way to open a file, with the place of its flags among the arguments.
+/// Each call that opens a file, with the index of its flags argument.
 #[cfg(target_arch = "x86_64")]
 const OPENS: &[(c_long, u8)] = &[(SYS_openat, 2), (SYS_open, 1)];
 #[cfg(not(target_arch = "x86_64"))]
 const OPENS: &[(c_long, u8)] = &[(SYS_openat, 2)];
 const FS_IOC_FSSETXATTR: c_int = 0x401c_5820;
 
-/// Changes to a file's metadata, which Landlock lets through for any path. A build needs them.
+/// Calls that change a file's metadata, which Landlock allows for any path. They do nothing for a player, but work for
+/// a build, which needs them.
 #[rustfmt::skip]
 const IGNORED_IN_PLAY: &[c_long] = &[
     SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr,
@@ -64,7 +65,7 @@ pub fn can_filter() -> bool {
         .is_ok_and(|actions| actions.contains("errno"))
 }
 
-/// `None` on a processor for which no filter can be built.
+/// Builds the seccomp filters for a player or a build. Returns `None` on a processor for which no filter can be built.
 pub fn filters(is_build: bool) -> Option<Vec<BpfProgram>> {
     let always = |calls: &[c_long]| -> Rules { calls.iter().map(|&call| (call, Vec::new())).collect() };
     let when = |argument, test, value: c_int| {
@@ -78,9 +79,9 @@ pub fn filters(is_build: bool) -> Option<Vec<BpfProgram>> {
         // A datagram pair can still send to any named socket.
         (SYS_socketpair, vec![when(1, SeccompCmpOp::MaskedEq(0xe), SOCK_DGRAM)?]),
         (SYS_prlimit64, vec![when(0, SeccompCmpOp::Ne, 0)?]),
-        // Like a timer, these could arrange a SIGCONT.
+        // Like a timer, `F_SETSIG` and `PR_SET_PDEATHSIG` could arrange a SIGCONT.
         (SYS_fcntl, vec![when(1, SeccompCmpOp::Eq, F_SETSIG)?]),
-        // The second, like the first flag of `clone`, would hide a child from the count of memory.
+        // `PR_SET_CHILD_SUBREAPER`, like `CLONE_PARENT` below, could hide a child when memory is added up.
         (
             SYS_prctl,
             vec![
@@ -97,7 +98,7 @@ pub fn filters(is_build: bool) -> Option<Vec<BpfProgram>> {
                 when(1, SeccompCmpOp::Eq, FS_IOC_FSSETXATTR)?,
             ],
         ),
-        // Shared pages can be unmapped and still be held, out of sight of the count of memory.
+        // Shared pages can stay allocated after they are unmapped, and would then be missed when memory is added up.
         (SYS_mmap, vec![has_flag(3, shared_memory)?]),
     ]);
     // Before Linux 6.12, Landlock lets any signal through. These are the targets that a careless program picks:
@@ -133,7 +134,7 @@ fn compile(rules: Rules, errno: c_int) -> Option<BpfProgram> {
         .ok()
 }
 
-/// The x32 interface offers every call again under another number.
+/// Returns filter instructions that refuse all x32 calls. The x32 interface offers every call under a second number.
 fn refuse_x32() -> BpfProgram {
     const X32_BIT: u32 = 0x4000_0000;
     let step = |code: u32, skip_if_false, k| seccompiler::sock_filter {

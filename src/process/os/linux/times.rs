@@ -1,4 +1,5 @@
-//! How the scheduler has treated a player. See proc_pid_stat(5) and the kernel's sched-stats.rst.
+//! Reads how long a player has run and how long it has waited for a core. See proc_pid_stat(5) and the kernel's
+//! sched-stats.rst.
 
 use std::fs;
 use std::path::Path;
