@@ -16,7 +16,7 @@ pub fn built_in_games() -> Registry {
     Registry::of(games().map(Arc::new))
 }
 
-/// The registry of a stand-in, which starts sooner for having no other game's code to load.
+/// Returns a registry with only Filler, for the stand-ins. They start sooner because they load no other game's code.
 pub fn filler_alone() -> Registry {
     Registry::of([Arc::new(filler())])
 }

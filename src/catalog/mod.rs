@@ -1,4 +1,4 @@
-//! The games that come with gridref, each put together from the layers that hold its parts.
+//! The games that come with gridref. Each is put together here from its rules, built-in players and starters.
 
 mod games;
 mod shorthand;

@@ -1,10 +1,11 @@
-//! The words after a game's name in `referee play`, which follow that game's original program.
+//! Turns the words after a game's name in `referee play` into players. The syntax follows that game's original program.
 
 use crate::bots;
 use crate::intake::{PlayerSpec, Source};
 use crate::text::OsText;
 
-/// The course's order, `SHIPS1 SHIPS2 [ATTACKS1 [ATTACKS2]]`, unless the words are plainly players.
+/// Reads the words as files in the course's order, `SHIPS1 SHIPS2 [ATTACKS1 [ATTACKS2]]`. If any word is clearly a
+/// player, the words are returned unchanged.
 pub fn battleship(words: &[OsText]) -> Result<Vec<OsText>, String> {
     let is_player = |word: &OsText| !matches!(PlayerSpec::parse(word).source, Source::Command { .. });
     if words.is_empty() || words.iter().any(is_player) {
@@ -26,8 +27,8 @@ pub fn battleship(words: &[OsText]) -> Result<Vec<OsText>, String> {
     Ok(vec![player(0), player(1)])
 }
 
-/// `human`, or `computer` followed by its strategies. Those may come after both players, as in
-/// `computer human Strategy1`.
+/// Reads each player as `human`, or as `computer` followed by its strategies. The strategies may come after both
+/// players, as in `computer human Strategy1`.
 pub fn reversi(words: &[OsText]) -> Result<Vec<OsText>, String> {
     let mut players = Vec::new();
     // Each computer's place among the players, with its strategies.

@@ -80,7 +80,7 @@ pub enum SandboxMode {
 }
 
 impl MatchArgs {
-    /// The chosen game, played as these options say, with its usual players.
+    /// Returns the spec of the chosen game with these options applied, and with its default players.
     pub fn spec(&self, game: &GameChoice, authors: Authors) -> Result<GameSpec> {
         let usual = GameSpec::new(&game.entry, self.seed.map_or_else(random_seed, Ok)?);
         self.applied_to(GameSpec { options: game.options.clone(), ..usual }, authors)
@@ -159,7 +159,7 @@ impl SeriesArgs {
         split_maps(&self.map)
     }
 
-    /// The game that the series varies.
+    /// Returns the spec that each game of the series is copied from.
     pub fn template(&self, shared: &MatchArgs, game: &GameChoice, authors: Authors) -> Result<GameSpec> {
         Ok(GameSpec { in_series: true, map: self.maps().into_iter().next(), ..shared.spec(game, authors)? })
     }
@@ -169,7 +169,7 @@ impl SeriesArgs {
     }
 }
 
-/// Each word is a file, or names with commas between them.
+/// Splits the `--map` values into single maps. Each value is a file, or a list of names separated by commas.
 pub fn split_maps(words: &[OsText]) -> Vec<OsText> {
     let split = |map: &OsText| match map.to_str() {
         Some(names) if !map.exists() => names.split(',').map(|name| name.trim().into()).collect(),
@@ -192,7 +192,8 @@ impl HostsArg {
     }
 }
 
-/// Parses one of these names, each with its help, into the variant that serde knows by that name.
+/// Returns a parser that accepts one of these names, and gives the variant that has that name in serde. Each choice is
+/// a name and its help text.
 pub fn one_of<T>(choices: &'static [(&'static str, &'static str)]) -> impl TypedValueParser<Value = T>
 where
     T: DeserializeOwned + Clone + Send + Sync + 'static,
@@ -201,7 +202,7 @@ where
     PossibleValuesParser::new(choices).try_map(|name| serde_json::from_value(name.into()))
 }
 
-/// How to draw scenes on this stream.
+/// Returns the function that draws scenes for this stream: in colour on a terminal that allows it, or else plain.
 pub fn painter(stream: &impl IsTerminal) -> fn(&Scene) -> String {
     if stream.is_terminal() && visualizer::wants_colour() { visualizer::coloured } else { visualizer::plain }
 }

@@ -46,7 +46,7 @@ pub struct Review {
 
 impl Review {
     pub fn run(self, games: &Registry) -> Result<ExitCode> {
-        // A page needs the log a second time, which a pipe cannot give.
+        // `--html` reads the log a second time. A pipe can be read only once, so keep its bytes in memory.
         let mut piped = Vec::new();
         let is_piped = self.log.as_os_str() == "-";
         if is_piped {
@@ -109,7 +109,7 @@ impl Ask {
         let asked = PlayerSpec::parse(self.player.clone());
         let authors = Authors::of([&asked]);
         let mut spec = self.shared.applied_to(spec, authors)?;
-        // Nobody is ever asked in the other seat.
+        // The other seat is never asked to move, so a person fills it as a placeholder.
         spec.players =
             BySeat::from_fn(|other| if other == seat { asked.clone() } else { PlayerSpec::person() });
         let mut lineup = Lineup::new(&spec, Span::OneGame, authors, Some(&self.log))?;

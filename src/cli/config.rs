@@ -23,7 +23,7 @@ use crate::stats::Anchor;
 use crate::text::{self, OsText, line_at, parse_duration, parse_toml};
 use crate::tournament::{Logs, MAX_ENTRIES, System};
 
-/// A value that is read as its option is, whether it is written as a number or a string.
+/// A value that may be written as a number or a string. It is parsed in the same way as its command-line option.
 type NumberOrText = Option<Spanned<Value>>;
 
 #[derive(Default, Deserialize)]
@@ -55,7 +55,7 @@ struct Config {
     sandbox: NumberOrText,
     max_memory: NumberOrText,
     max_file_size: NumberOrText,
-    /// The game's own.
+    /// The game's own options.
     options: BTreeMap<String, Spanned<Value>>,
 }
 
@@ -69,7 +69,7 @@ impl ConfigFile<'_> {
         anyhow!("{}, line {}: {problem}", self.path.display(), line_at(&self.text, value.span().start))
     }
 
-    /// Sets an option that the command line left out. `false` sets nothing.
+    /// Sets `option` from the file's value, unless the command line already set it. The value `false` sets nothing.
     fn fill<T, E: Display>(
         &self,
         option: &mut Option<T>,
@@ -87,7 +87,7 @@ impl ConfigFile<'_> {
     }
 }
 
-/// Fills in what `args` and `game` leave out.
+/// Reads the TOML file at `path`, and uses it to fill in what `args` and `game` leave out.
 pub fn apply(
     path: &Path,
     args: &mut TournamentArgs,
@@ -161,7 +161,7 @@ pub fn apply(
     Ok(game)
 }
 
-/// `bots/*` as a shell would expand it. What matches nothing stays as it is.
+/// Expands a pattern such as `bots/*`, as a shell would. A pattern that matches nothing is returned unchanged.
 fn expanded(player: &str) -> Vec<OsText> {
     let visible = glob::MatchOptions { require_literal_leading_dot: true, ..Default::default() };
     let matches = glob::glob_with(player, visible).into_iter().flatten().flatten();

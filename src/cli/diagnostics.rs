@@ -18,7 +18,8 @@ pub fn init() {
     builder.log_internal_errors(false).with_writer(|| Stderr).event_format(CompilerStyle).try_init().ok();
 }
 
-/// Our stderr, kept in order with what players wrote to theirs. A closed one stops nothing.
+/// Writes to stderr, in order with the players' stderr that is passed on. Write errors are ignored, so a closed stderr
+/// does not stop the program.
 pub struct Stderr;
 
 impl Write for Stderr {
@@ -48,7 +49,7 @@ where
             Level::WARN => "warning: ",
             _ => "",
         };
-        // Messages quote file names and players' output, which must not drive the terminal.
+        // A message may quote file names and players' output, so its control characters must not reach the terminal.
         write!(out, "{label}{}", indented(&message, ""))
     }
 }

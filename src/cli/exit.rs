@@ -33,7 +33,7 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Prints a command's result. A reader that has gone is no error, so the exit code stays the result's.
+/// Prints a command's result. A closed pipe is not an error, so the exit code still depends on the result.
 pub fn print(text: &str) -> io::Result<()> {
     HAS_PRINTED.store(true, Ordering::Relaxed);
     let mut stdout = io::stdout();
@@ -43,7 +43,8 @@ pub fn print(text: &str) -> io::Result<()> {
     }
 }
 
-/// Gives a script that asked for JSON its one value, unless the command has printed a result.
+/// Prints an error as JSON, unless the command has already printed a result. A script that asked for JSON then gets
+/// exactly one value.
 pub fn print_as_json(error: &dyn Display) {
     if !HAS_PRINTED.load(Ordering::Relaxed) {
         print(&format!("{}\n", serde_json::json!({"error": format!("{error:#}").trim_end()}))).ok();

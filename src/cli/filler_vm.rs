@@ -26,7 +26,7 @@ const MAP_RAGGED: u8 = 251;
 const TRACE_UNWRITABLE: u8 = 252;
 const BAD_PLAYER: u8 = 253;
 const MAP_UNREADABLE: u8 = 255;
-/// The original's code for any other failure. Our usual 1 would read as a win for O.
+/// The original's exit code for any other failure. gridref's usual code, 1, would mean that O won.
 const ABORTED: u8 = 214;
 
 const HELP: &str = "\
@@ -59,7 +59,8 @@ struct Flags {
 }
 
 impl Flags {
-    /// Like the original, it takes the last of a repeated flag and goes on past a word it does not know.
+    /// Parses the command line as the original does. If a flag is repeated, the last one counts. An unknown word is
+    /// skipped.
     fn parse(arguments: Vec<OsText>) -> Flags {
         let mut flags = Flags::default();
         let mut words = arguments.into_iter().skip(1).peekable();
@@ -111,14 +112,17 @@ pub fn run(arguments: Vec<OsText>, games: Registry) -> Result<ExitCode> {
     })
 }
 
-/// The original prints its errors on stdout, where scripts look for them. The cause goes to stderr.
+/// Prints `summary` on stdout, and returns an error whose cause goes to stderr. The original prints its errors on
+/// stdout, so scripts look for them there.
 fn failure(code: u8, summary: &str, cause: impl std::fmt::Display) -> anyhow::Error {
     writeln!(io::stdout(), "{summary}").ok();
     with_code(code, cause)
 }
 
-/// When a file that was emptied is first closed, ext4 writes it to the disk, which takes as long as fifty turns.
-/// So that close comes while there is nothing to write.
+/// Creates an empty `filler.trace` and opens it a second time for writing.
+///
+/// When a truncated file is first closed, ext4 writes it to the disk, which takes as long as fifty turns. Closing the
+/// first handle while the file is still empty avoids that cost.
 fn create_trace() -> io::Result<File> {
     let _emptied = File::create(TRACE)?;
     File::options().write(true).open(TRACE)
@@ -158,7 +162,7 @@ fn play(flags: Flags, games: &Registry) -> Result<ExitCode> {
         };
         stand_in.admit(seat, player).map_err(|error| failure(BAD_PLAYER, "error:\nbad player", error))?;
     }
-    // A person has only stdout to play from, so it is never quiet.
+    // Ignore `-q` when a person plays, because the person needs the boards on stdout.
     let output = VmOutput::new(raw_stdout()?, trace, Some(game).filter(|_| !flags.quiet || first.is_none()));
     let outcome = stand_in.play(output, flags.log.as_deref())?;
     Ok(ExitCode::from(outcome.winner.map_or(0, u8::from)))

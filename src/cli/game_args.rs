@@ -22,7 +22,7 @@ pub struct GameChoice {
 }
 
 impl GameChoice {
-    /// Gives `command` a subcommand for each game, which takes the `words` as well.
+    /// Gives `command` a subcommand for each game. Each subcommand takes the game's options and the argument `words`.
     pub fn add_to(command: Command, games: &Registry, words: Option<Arg>) -> Command {
         let games = games.all().iter().map(|entry| {
             let info = entry.info();

@@ -42,7 +42,8 @@ struct Flags {
 }
 
 impl Flags {
-    /// Go's `flag` package: one dash or two, `=` or a space, and no flags after any other word.
+    /// Parses the command line as Go's `flag` package does. A flag has one dash or two, and its value follows `=` or a
+    /// space. Parsing stops at the first word that is not a flag.
     fn parse(arguments: Vec<OsText>) -> Result<Flags> {
         let mut flags = Flags::default();
         let mut words = arguments.into_iter().skip(1);
@@ -93,7 +94,8 @@ fn go_bool(text: &str) -> Option<bool> {
     }
 }
 
-/// A prefix sets the base, so `010` is eight: a script's padded seeds must deal the same games.
+/// Parses an integer as Go does: a prefix sets the base, so `010` is eight. A script that pads its seeds with zeros
+/// must get the same games as with the original.
 fn go_int(text: &str) -> Option<i64> {
     let text = text.to_lowercase().replace('_', "");
     let (sign, number) = text.split_at(usize::from(text.starts_with(['+', '-'])));
@@ -104,7 +106,7 @@ fn go_int(text: &str) -> Option<i64> {
     i64::from_str_radix(&format!("{sign}{digits}"), radix).ok()
 }
 
-/// The original's own line comes first, for scripts that look for it.
+/// Prints the original's error line, for scripts that look for it, and returns `cause` to be printed after it.
 fn failure(summary: &str, cause: anyhow::Error) -> anyhow::Error {
     writeln!(Stderr, "{summary}").ok();
     cause

@@ -1,4 +1,4 @@
-//! A game's folder on the command line, where it stands for a game's name.
+//! Loads a game's folder that is given on the command line in place of a game's name.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,13 +10,14 @@ use super::tasks::Referee;
 use crate::games::registry::{GameEntry, Registry};
 use crate::outside;
 
-/// The tasks whose options stand beside a game's own. `init` is the ladder's.
+/// The subcommands whose options are parsed together with a game's own options. `init` is `ladder init`.
 const TASKS_WITH_A_GAME: [&str; 8] =
     ["init", "play", "new", "check", "compare", "grade", "tournament", "list"];
-/// The greeting's own words, and the name of the words after a game.
+/// Other names that a game's option may not have: the words of the greeting, and the id of the argument that follows a
+/// game's name.
 const ALSO_TAKEN: [&str; 7] = ["gridref", "game", "seat", "words", "help", "legal", "go"];
 
-/// Adds the game in `folder` to the registry, unless one of its options could not be told from the referee's.
+/// Adds the game in `folder` to the registry. Fails if one of its options has a name that the referee uses.
 pub fn load(folder: &Path, games: &mut Registry) -> Result<Arc<GameEntry>> {
     let game = outside::load(folder, games)?;
     let command = Referee::command();

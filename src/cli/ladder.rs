@@ -29,7 +29,7 @@ use crate::tournament::entries;
 
 const USUAL_ANCHOR: f64 = 1000.0;
 
-/// What a command has to say, in both forms.
+/// A command's result, as text and as JSON.
 struct CommandOutput {
     text: String,
     json: Value,
@@ -129,7 +129,7 @@ fn game_setup(ladder: &Ladder, choice: &SandboxChoice, built_in: &Registry) -> R
     ladder.game_setup(built_in, options.applied_to(ladder.settings()?.terms.sandbox)?)
 }
 
-/// One player's failure does not keep the others out.
+/// Adds players to the ladder and checks them. If one player fails, the others are still added.
 fn add(
     ladder: &Ladder,
     players: &[OsText],
@@ -247,7 +247,7 @@ fn invite(args: &Invite) -> Result<CommandOutput> {
         return Ok(CommandOutput::new(format!("{link}\n"), json!({"link": link})));
     }
     let ids: Vec<Option<&str>> = roster.students.iter().map(|student| Some(&*student.id)).collect();
-    // A roster that has been through here before has a column of old links.
+    // If the roster is the output of an earlier `invite`, it has a column of old links. Leave that column out.
     let others: Vec<usize> =
         (0..roster.columns.len()).filter(|&column| roster.columns[column] != "link").collect();
     let header: Vec<&str> =

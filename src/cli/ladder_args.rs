@@ -190,7 +190,7 @@ pub struct SandboxChoice {
     pub mode: Option<SandboxMode>,
 }
 
-/// In the form of a browser's Origin header.
+/// Parses a site's address, and returns it in the form of a browser's Origin header.
 fn parse_url(text: &str) -> Result<String, String> {
     let url =
         text.to_lowercase().parse::<Uri>().ok().filter(|url| url.path() == "/" && url.query().is_none());

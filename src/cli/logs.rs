@@ -68,7 +68,7 @@ pub fn seat_parser() -> impl TypedValueParser<Value = Seat> {
     clap::value_parser!(u8).try_map(Seat::try_from)
 }
 
-/// Opens a log, rather than wait in silence for one to be typed.
+/// Opens a log. Fails if the log is stdin and stdin is a terminal, because the command would seem to hang.
 pub fn open(path: &std::path::Path, games: &Registry) -> Result<Reader> {
     if path.as_os_str() == "-" && io::stdin().is_terminal() {
         return Err(usage_error("name a log file, or pipe one in: referee play battleship | visualizer"));

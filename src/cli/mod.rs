@@ -1,6 +1,6 @@
 //! The programs' entry points: parse the command line, call the library, choose an exit code.
 //!
-//! They are public only so that the binaries can reach them.
+//! The entry points are public only so that the binaries can call them.
 
 mod args;
 mod coach;

@@ -31,7 +31,7 @@ pub struct New {
 
 impl New {
     pub fn run(self, games: &Registry) -> Result<ExitCode> {
-        // The `./` keeps a folder called `human` from meaning a person.
+        // Add `./` so that a folder called `human` is not read as a person in the suggested command.
         let folder = PathBuf::from(".").join(self.folder.strip_prefix(".").unwrap_or(&self.folder));
         let folder = shell_command([folder]);
         let write = |known: &[Starter], what: &str| {

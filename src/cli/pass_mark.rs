@@ -45,7 +45,7 @@ impl PassMark {
             (PassMark::Stronger, verdict) => verdict == Verdict::Stronger,
             (PassMark::NotWeaker, Verdict::Weaker) => false,
             (PassMark::NotWeaker, Verdict::Stronger | Verdict::NotWeaker) => true,
-            // Games that could not have shown NEW to be weaker are no proof that it is not.
+            // Too few games cannot show that NEW is weaker. In that case, NEW must win at least as often as it loses.
             (PassMark::NotWeaker, _) => comparison.has_enough_pairs() || results.wins >= results.losses,
             (PassMark::Wins(share), _) => share.is_reached_by(results.wins as f64, results.games() as f64),
         }

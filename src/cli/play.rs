@@ -127,7 +127,7 @@ impl Play {
     ) -> Result<()> {
         let stderr = if self.show_stderr { StderrMode::Labelled } else { StderrMode::Hidden };
         let started = lineup.start(spec, MatchOptions::of_one_game(people, stderr))?;
-        // The log is opened last: a game that cannot start must not replace an older one's.
+        // Open the log last, so that a game that cannot start does not replace an older log.
         let mut outputs = self.outputs()?;
         outputs.extend(page);
         let result = started.play(&mut outputs)?;
@@ -135,7 +135,8 @@ impl Play {
         Ok(())
     }
 
-    /// Each person gets an address, which lasts through any rematches. With no person playing, one is for watching.
+    /// Plays the game and any rematches in a browser. Each person gets an address, which stays the same for the
+    /// rematches. If no person plays, there is one address for watching.
     fn play_in_browser(mut self, mut spec: GameSpec, mut lineup: Lineup) -> Result<()> {
         let mut seats: Vec<Seat> =
             Seat::BOTH.into_iter().filter(|&seat| spec.players[seat].source == Source::Person).collect();
@@ -199,7 +200,8 @@ impl Play {
         Ok(Some(GameSpec { from: Some((log.clone(), moves)), ..GameSpec::recorded(&start, &log, games)? }))
     }
 
-    /// With `--from` or a `replay:` seat, the recorded game's seed, settings, clock and sandbox are the defaults.
+    /// Builds the game's spec from the command line. With `--from` or a `replay:` seat, the recorded game's seed,
+    /// settings, clock and sandbox are the defaults.
     fn spec(
         &self,
         game: &GameChoice,
@@ -275,7 +277,7 @@ impl Play {
     }
 }
 
-/// Both ends of the channels to the people in these seats.
+/// Creates the channels for the people in these seats. Returns the match loop's ends and the web server's ends.
 fn seat_people(seats: &[Seat]) -> (BySeat<Option<RemoteSeat>>, Vec<(Seat, RemoteInput)>) {
     let (mut remotes, mut inputs) = (BySeat::default(), Vec::new());
     for &seat in seats {

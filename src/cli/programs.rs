@@ -44,7 +44,7 @@ fn main_with(program: fn(Vec<OsText>, Registry) -> Result<ExitCode>, games: Regi
     shutdown::remove_folders();
     match finished {
         Ok(code) => code,
-        // Whoever was reading has seen enough.
+        // A closed pipe means that the reader wants no more output, which is not an error.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             tracing::error!("{error:#}");

@@ -17,8 +17,8 @@ use crate::outside;
 use crate::process::os::shutdown;
 use crate::text::{OsText, joined};
 
-/// Describes the whole command line. Only the tasks for which `is_wanted` holds are given their games, since that
-/// takes time at every start.
+/// Builds the clap command for the whole command line. Only the tasks for which `is_wanted` is true get their game
+/// subcommands, because adding those slows every start.
 fn command(games: &Registry, is_wanted: impl Fn(&str) -> bool) -> Command {
     let players = |help| Arg::new("").value_name("PLAYER").num_args(0..).help(help);
     let with_games = [
@@ -31,10 +31,10 @@ fn command(games: &Registry, is_wanted: impl Fn(&str) -> bool) -> Command {
         ("grade", players("The submissions")),
         ("tournament", players("The players")),
     ];
-    // Each is changed in its place, so that --help keeps the order above.
+    // Change each subcommand in place, so that --help keeps their order.
     with_grouped_help(Referee::command()).mut_subcommands(|task| {
         match with_games.iter().find(|(name, _)| *name == task.get_name() && is_wanted(name)) {
-            // A tournament's game may be in its file.
+            // A tournament does not require a game here, because its TOML file may name one.
             Some((name, words)) => GameChoice::add_to(task, games, Some(words.clone()))
                 .subcommand_required(*name != "tournament")
                 .arg_required_else_help(true),
@@ -125,7 +125,7 @@ fn run_task(matches: &ArgMatches, games: Registry) -> Result<ExitCode> {
         Task::List(list) => list.run(&games),
         Task::ShippedShard(shard) => shard.run(&games),
         Task::Completions { shell } => {
-            // Written to memory first, since the generator panics on a closed pipe.
+            // Write to memory first, because the generator panics on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command(&games, |_| true), "referee", &mut script);
             print(&String::from_utf8(script)?)?;

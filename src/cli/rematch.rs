@@ -1,4 +1,4 @@
-//! The games that a person in a browser can go on to.
+//! The rematches that a person in a browser can choose after a game.
 
 use std::path::Path;
 
@@ -11,7 +11,8 @@ use crate::referee::{GameSpec, random_seed};
 use crate::text::{OsText, unused_path};
 use crate::visualizer::web::Rematch;
 
-/// Each with its label. A recording or the course's files cannot play another game.
+/// Returns the rematches to offer, each with its label. There are none if no person plays, or if a seat is a `replay:`
+/// or `files:` player, which cannot play another game.
 pub fn offers(spec: &GameSpec, is_solo: bool) -> Result<Vec<(Rematch, String)>> {
     let sources = || spec.players.0.iter().map(|player| &player.source);
     if !sources().any(|source| *source == Source::Person)
@@ -27,7 +28,8 @@ pub fn offers(spec: &GameSpec, is_solo: bool) -> Result<Vec<(Rematch, String)>> 
     Ok(offers)
 }
 
-/// The seed is new, since the last game has given away all that came from its own. A position from a log keeps its own.
+/// Returns the spec of a rematch. It has a new seed, because the last game revealed everything that came from the old
+/// one. A game that continues from a log keeps its seed.
 pub fn spec_of(rematch: Rematch, mut spec: GameSpec) -> Result<GameSpec> {
     let stronger = next_builtin(&spec).map(|(seat, name)| (seat, PlayerSpec::builtin(name)));
     match (rematch, stronger) {
@@ -48,7 +50,8 @@ fn next_builtin(spec: &GameSpec) -> Option<(Seat, &str)> {
     })
 }
 
-/// `game-1.jsonl` beside `game.jsonl`, or the next number that is free. `None` if the first log was no plain file.
+/// Returns the path for a rematch's log: `game-1.jsonl` next to `game.jsonl`, or the next free number. Returns `None`
+/// if the first log is not a regular file.
 pub fn next_log(first: &Path) -> Option<OsText> {
     let before = format!("{}-", first.file_stem()?.display());
     let after = first.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();

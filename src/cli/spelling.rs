@@ -1,7 +1,7 @@
-//! The one look at the command line before clap parses it, for the two things that clap cannot express.
+//! Scans the command line once before clap parses it, to handle two things that clap cannot express.
 //!
-//! The original programs spell long options with one dash, as in `-p1` and `-ability1`. And a game's folder may stand
-//! where a game's name does, although its options are not known until the folder has been read.
+//! First, the original programs spell long options with one dash, as in `-p1` and `-ability1`. Second, a game's folder
+//! may be given in place of a game's name, but its options are not known until the folder has been read.
 
 use clap::{Arg, Command};
 
@@ -15,11 +15,12 @@ pub struct Respelt {
     pub game_place: Option<usize>,
 }
 
-/// Gives the second dash to each word that is a long option of the command, where it stands.
-/// An option's value, and all that follows `--`, stay as they are.
+/// Adds a second dash to each word that names a long option of the subcommand that it follows. Option values and all
+/// words after `--` are not changed.
 pub fn respell(command: &Command, arguments: Vec<OsText>) -> Respelt {
     let (mut current, mut positionals_seen, mut game_place) = (command, 0, None);
-    // Clap passes options down to subcommands only as it builds them, which costs a millisecond for the whole tree.
+    // Track the global options by hand. Clap passes them to subcommands only when it builds those, and building the
+    // whole tree takes a millisecond.
     let mut options: Vec<&Arg> = command.get_arguments().collect();
     let mut words = arguments.into_iter();
     let mut respelt: Vec<OsText> = words.next().into_iter().collect();
@@ -59,7 +60,7 @@ pub fn respell(command: &Command, arguments: Vec<OsText>) -> Respelt {
     Respelt { words: respelt, game_place }
 }
 
-/// Whether the next word that is no option names a game, once `command` has had so many such words.
+/// Whether the next positional word names a game, when `command` has already had `positionals_seen` such words.
 fn expects_game(command: &Command, positionals_seen: usize) -> bool {
     match command.get_positionals().nth(positionals_seen) {
         Some(positional) => positional.get_id() == GAME,

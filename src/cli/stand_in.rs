@@ -1,4 +1,5 @@
-//! What the two stand-ins share: the usual match loop, with an original's output in place of ours.
+//! Code shared by the two stand-ins, `filler_vm` and `game_engine`. They run the usual match loop, but print the
+//! original referee's output.
 
 use std::io;
 use std::path::Path;
@@ -24,13 +25,14 @@ pub struct StandIn {
     spec: GameSpec,
 }
 
-/// A map's text: a file's, or else the built-in map's of that name.
+/// Returns the text of the map file `name`. If that cannot be read, returns the built-in map with that name.
 pub fn map_text(name: &Path, dialect: Dialect) -> Result<String> {
     text::read(name).or_else(|error| Map::built_in(&name.to_string_lossy(), dialect).ok_or(error))
 }
 
 impl StandIn {
-    /// As in the originals, there is no time to start up, and a `time` of 0 is no limit.
+    /// Sets up a game of Filler. As in the originals, players get no extra start-up time, and a `time` of 0 means no
+    /// limit.
     pub fn new(games: &Registry, settings: &Settings, seed: Seed, time: Option<Duration>) -> Result<StandIn> {
         let time = match time {
             None => Clock::DEFAULT.time,

@@ -62,7 +62,7 @@ pub enum Task {
     ShippedShard(tournament::ShippedShard),
 }
 
-/// Each heading stands before the task that it names.
+/// The headings in `--help`. Each pair is the first task of a group and the heading to print above it.
 const HEADINGS: [(&str, &str); 4] = [
     ("play", "Write a bot and play"),
     ("explain", "Find out why it lost"),
@@ -70,7 +70,8 @@ const HEADINGS: [(&str, &str); 4] = [
     ("list", "Look things up"),
 ];
 
-/// Clap has only one heading for subcommands, so the list is written here.
+/// Groups the subcommands in `--help` under `HEADINGS`. Clap supports only one heading for subcommands, so this
+/// function writes the list itself.
 pub fn with_grouped_help(command: Command) -> Command {
     let (heading, name) = (command.get_styles().get_header(), command.get_styles().get_literal());
     let mut list = String::new();

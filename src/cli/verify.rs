@@ -57,7 +57,7 @@ impl Verify {
                 Ok((_, End { outcome, .. })) => {
                     json!({"log": name, "verified": true, "winner": outcome.winner, "scores": outcome.scores})
                 }
-                // A tournament has one game, so each of its logs would fail for the same want.
+                // All logs of a tournament have the same game, so the others would fail for the same reason.
                 Err(error) if record.is_some() && error.is::<RulesNotNamed>() => return Err(error),
                 Err(error) => {
                     failed += 1;

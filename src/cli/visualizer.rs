@@ -116,7 +116,8 @@ fn print(reader: Reader) -> Result<()> {
 
 fn watch(reader: Reader, speed: Option<f64>) -> Result<()> {
     let (timeline, reading) = read_in_background(reader, speed)?;
-    // A person who is playing has the keyboard, and must not see the other side.
+    // If a person is playing, wait for the game to end first. The person needs the keyboard, and must not see the other
+    // seat's secrets.
     let person_playing = timeline.lock().start.as_ref().is_some_and(|start| start.has_person());
     let outcome =
         |reading: JoinHandle<Result<()>>| reading.join().map_err(|_| anyhow!("the reader failed"))?;
@@ -126,7 +127,8 @@ fn watch(reader: Reader, speed: Option<f64>) -> Result<()> {
     waited.and(reading.filter(JoinHandle::is_finished).map_or(Ok(()), outcome))
 }
 
-/// Returns once the game has begun, so that a referee's errors appear on the ordinary screen.
+/// Reads the log into a timeline on a new thread. Returns only after the game has begun, so that a referee's start-up
+/// errors appear on the ordinary screen.
 fn read_in_background(
     reader: Reader,
     speed: Option<f64>,

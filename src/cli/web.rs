@@ -35,7 +35,7 @@ impl WebArgs {
         let has_desktop = cfg!(target_os = "macos")
             || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
         if let ([(_, address)], true) = (&addresses[..], has_desktop && io::stderr().is_terminal()) {
-            // The address has been printed, so a browser that fails to open costs nothing.
+            // The address has been printed, so it does not matter if the browser fails to open.
             open::that_detached(address).ok();
         }
         Ok(server)

@@ -44,7 +44,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, game: GameChoice) -> Result<ExitCode> {
-        // The seed is fixed, so that a grader gets the same list twice.
+        // The default seed is fixed, so that a grader gets the same report each time.
         let seed = self.shared.seed.unwrap_or(Seed::from(1_u64));
         let player = game.words.first().map(PlayerSpec::parse);
         let authors = Authors::of(&player);
@@ -62,7 +62,7 @@ impl Check {
             Err(AdmissionError::Machine(problem)) => examination.fail_for_the_machine(problem),
             Err(error) => examination.fail_to_start(error.to_string()),
         }
-        // A player may use threads, and one player's few games gain little from a core of their own.
+        // Do not pin games to cores. A player may use threads, and these few games would gain little from pinning.
         let runner = Runner::new(lineup, Machines { no_pin: true, ..Machines::default() })?;
         if let Err(error) = examine(&runner, &mut examination, self.quiet) {
             examination.fail_for_the_machine(error.downcast::<Unavailable>()?.problem);

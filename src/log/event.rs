@@ -46,21 +46,21 @@ pub struct Move {
     pub turn: u32,
     pub reply: String,
     pub result: String,
-    /// What the player was charged.
+    /// The time that the player was charged.
     pub time_ms: f64,
-    /// The time that passed, if that was more.
+    /// The wall time of the turn, if it was longer than `time_ms`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wall_ms: Option<f64>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drawings: Vec<Drawing>,
-    /// The position after it, if the rules are another program.
+    /// The position after the move, if the rules are another program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<Arc<Position>>,
 }
 
-/// A turn that brought no legal move.
+/// A turn in which the player made no legal move.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FailedTurn {
     pub seat: Seat,
@@ -73,7 +73,7 @@ pub struct FailedTurn {
     /// The likely fix.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
-    /// Output that did not amount to a reply.
+    /// Output from the player that was not a whole reply.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub received: String,
     /// The signal that ended the process.
@@ -88,9 +88,9 @@ pub struct FailedTurn {
     /// A reply that would have been legal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub legal: Option<String>,
-    /// What the player was charged.
+    /// The time that the player was charged.
     pub time_ms: f64,
-    /// The time that passed, if that was more.
+    /// The wall time of the turn, if it was longer than `time_ms`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wall_ms: Option<f64>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -99,7 +99,7 @@ pub struct FailedTurn {
     pub drawings: Vec<Drawing>,
 }
 
-/// A warning about a player that cost it nothing here.
+/// A warning about a player. It carries no penalty in this game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Note {
     pub seat: Seat,
@@ -111,7 +111,7 @@ pub struct End {
     #[serde(flatten)]
     pub outcome: Outcome,
     pub digest: String,
-    /// In seat order, and null for a seat that is not a program.
+    /// The resources that each player used, in seat order. The item is null for a seat that is not a program.
     #[serde(default)]
     pub usage: Vec<Option<Usage>>,
 }
@@ -157,20 +157,20 @@ impl FailedTurn {
         }
     }
 
-    /// The same failure, for a `replay:` seat to repeat.
+    /// Returns this failure as a `Cause`, so that a `replay:` seat can repeat it.
     pub fn as_cause(&self) -> Cause {
         let FailedTurn { kind, message, hint, received, signal, .. } = self.clone();
         Cause::Recorded { kind, message, hint, received, signal }
     }
 
-    /// Has the rules decide what this turn costs its seat.
+    /// Asks the rules to apply the penalty for this turn, and returns that penalty.
     pub fn penalize(&self, game: &mut GameInProgress) -> Penalty {
         game.penalize(self.seat, self.kind, self.reply.as_deref(), self.signal.is_some())
     }
 }
 
 impl Event {
-    /// The seat and the number of the turn that this event used up.
+    /// Returns the seat and the turn number, if this event is a turn.
     pub fn turn(&self) -> Option<(Seat, u32)> {
         match self {
             Event::Move(Move { seat, turn, .. })

@@ -1,13 +1,13 @@
-//! Turns a seat's response into the event that records it, playing it on the way.
+//! Plays a seat's response in the game, and makes the event that records it.
 
 use super::{Event, FailedTurn, Move};
 use crate::games::cause::{Cause, Exit, TimeoutState};
 use crate::games::outside::RulesError;
 use crate::games::{GameInProgress, Mistake, MoveError, Penalty, PlayError, Seat};
 
-/// What came of asking a seat for a move.
+/// The result of asking a seat for a move.
 pub enum Response {
-    /// `after_extra_lines` says that it sent more than one line on an earlier turn.
+    /// A line from the player. `after_extra_lines` is true if the player sent more than one line on an earlier turn.
     Reply {
         line: String,
         after_extra_lines: bool,
@@ -31,7 +31,7 @@ impl From<Cause> for Response {
 }
 
 impl Response {
-    /// What gave this event, which must be a turn.
+    /// Returns the response that produced `event`, which must be a turn.
     pub fn repeating(event: &Event) -> Response {
         match (event.reply(), event) {
             (Some(reply), _) => reply.to_owned().into(),
@@ -42,8 +42,8 @@ impl Response {
     }
 }
 
-/// `seat` must be the one to move. A turn that failed comes with its cause.
-/// The event's time and stderr are left for the caller to fill in.
+/// Plays the response of `seat`, which must be the seat to move. Returns the event and, for a fault, its cause. The
+/// caller must fill in the event's time and stderr.
 pub fn judge(
     game: &mut GameInProgress,
     seat: Seat,
@@ -93,7 +93,8 @@ fn mistake_in(
     }
 }
 
-/// The game's guess matters only where a player chose to be silent, and nothing else shows why.
+/// Adds the game's guess at the player's mistake to `cause`. The guess is used only if the player chose not to reply
+/// and no other evidence shows why.
 fn with_mistake(game: &GameInProgress, mut cause: Cause) -> Cause {
     match &mut cause {
         Cause::Timeout { stall: TimeoutState::WantsMoreInput, mistake, .. }

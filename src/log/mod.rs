@@ -1,4 +1,4 @@
-//! The log: its events, and writing, reading and re-judging it. `docs/log.md` is the format.
+//! The log: its events, and the code that writes, reads and re-judges it. `docs/log.md` describes the format.
 
 mod event;
 mod judge;

@@ -1,4 +1,4 @@
-//! The first so many moves of a log, and the position after them.
+//! The first moves of a log, up to a given number, and the position after them.
 
 use std::path::Path;
 
@@ -11,11 +11,11 @@ use crate::text::counted;
 
 pub struct Opening {
     pub start: Start,
-    /// Every turn counts as a move, as it does in the visualizer.
+    /// The opening's turns. Every turn counts as a move, even a failed one, as in the visualizer.
     pub turns: Vec<Event>,
     pub position: GameInProgress,
     pub to_move: Seat,
-    /// What the log has next, if it goes on.
+    /// The next turn in the log, if there is one.
     pub next: Option<Event>,
 }
 

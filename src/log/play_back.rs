@@ -1,11 +1,12 @@
-//! Reading a log of any of the three kinds as events.
+//! Reads a log as events. The log may be gridref's own, or the output of either original Filler referee.
 
 use anyhow::Result;
 
 use super::{Event, Reader, Replay, Sink, schools};
 use crate::games::GameInProgress;
 
-/// Feeds a log to `sink`, as far as the log goes, and returns the last position. It may be an original Filler referee's.
+/// Sends each event of a log to `sink`, and returns the last position. The log may be unfinished, and it may be the
+/// output of an original Filler referee.
 pub fn play_back(mut reader: Reader, sink: &mut dyn Sink) -> Result<GameInProgress> {
     if reader.peek()?.is_some_and(schools::read::recognizes) {
         return schools::read::play_back(reader, sink);

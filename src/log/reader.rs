@@ -12,13 +12,13 @@ use crate::games::registry::Registry;
 use crate::text::quoted;
 use crate::text::{Line, Lines};
 
-/// The first line holds the map, so it can be as long as the largest one.
+/// The longest line allowed, in bytes. The first line holds the map, so the limit must fit the largest map.
 const MAX_LINE: usize = 8 << 20;
 
 pub struct Reader {
     /// The file's name, for messages.
     pub name: String,
-    /// The games that the log may be of. A log of a game folder can be read without its game.
+    /// The games that the log may belong to. A log of a game folder can be read even if its game is not here.
     pub games: Registry,
     lines: Lines,
     ahead: Option<Line>,
@@ -36,7 +36,7 @@ impl Reader {
         }
     }
 
-    /// `-` is stdin.
+    /// Opens the log at `path`. The path `-` means stdin.
     pub fn open(path: &Path, games: &Registry) -> Result<Reader> {
         if path == Path::new("-") {
             return Ok(Reader::new("stdin", io::stdin(), games));
@@ -59,7 +59,7 @@ impl Reader {
         Ok(None)
     }
 
-    /// What [`Self::next_line`] will return.
+    /// Returns the text of the line that [`Self::next_line`] will return, without consuming it.
     pub(super) fn peek(&mut self) -> Result<Option<&str>> {
         self.ahead = self.next_line()?;
         Ok(self.ahead.as_ref().map(|line| &*line.text))
@@ -69,7 +69,7 @@ impl Reader {
         self.line_number
     }
 
-    /// An error at the line last read.
+    /// Makes an error that names the file and the last line read.
     pub(super) fn error(&self, problem: impl std::fmt::Display) -> anyhow::Error {
         anyhow!("{}, line {}: {problem}", self.name, self.line_number)
     }
@@ -97,7 +97,7 @@ impl Reader {
         Ok(start)
     }
 
-    /// `None` at the end of the log, or at a last line that was cut short.
+    /// Reads the next event. Returns `None` at the end of the log, or if the last line was cut short.
     pub(super) fn next_event(&mut self) -> Result<Option<Event>> {
         let Some(line) = self.next_line()? else { return Ok(None) };
         match serde_json::from_str(&line.text) {

@@ -1,18 +1,19 @@
-//! A game as someone else may see it: under other names, and without what a player wrote for its author.
+//! Prepares a log for other people to see. It can rename the players, and remove output that is meant only for a
+//! player's author.
 
 use super::{Event, FailedTurn, Move, PlayerInfo, Reader, Sink, play_back};
 use crate::games::{BySeat, FaultKind, GameInProgress, Ledger, Seat};
 
 #[derive(Clone, Debug, Default)]
 pub struct Redaction {
-    /// What each seat is called, if not as in the log.
+    /// The name to show for each seat. `None` keeps the name in the log.
     pub names: BySeat<Option<String>>,
     /// The seats whose stderr, stray output and paths are left out.
     pub hides: BySeat<bool>,
 }
 
 impl Redaction {
-    /// As [`play_back`], but `sink` gets what may be seen, which is still a log that verifies.
+    /// Works like [`play_back`], but `sink` gets the redacted events. These still form a log that passes `verify`.
     pub fn play_back(&self, reader: Reader, sink: &mut dyn Sink) -> anyhow::Result<()> {
         let mut shown = Ledger::NEW;
         let mut redact = |event: &Event, game: &GameInProgress| {
@@ -27,7 +28,7 @@ impl Redaction {
         play_back(reader, &mut redact).map(drop)
     }
 
-    /// `None` if nothing of the event may be seen.
+    /// Returns the redacted event, or `None` if the whole event must be hidden.
     fn apply(&self, event: &Event, game: &GameInProgress) -> Option<Event> {
         Some(match event {
             Event::Start(start) => {
@@ -36,13 +37,13 @@ impl Redaction {
                     self.rename(seat, player);
                 }
                 if let Some(rules) = start.rules.as_mut().filter(|_| self.hides.0.contains(&true)) {
-                    // The path of the game's folder tells of the teacher's machine.
+                    // The path of the game's folder would reveal details of the teacher's machine.
                     rules.folder = format!("./{}", start.game).into();
                 }
                 Event::Start(start)
             }
             Event::Move(played) if self.hides[played.seat] => {
-                // 42's referee reads any words as a move, so even a legal reply can hold debugging output.
+                // 42's referee accepts any words as a move, so even a legal reply can contain debugging output.
                 let reply = game.coach().plain_reply(&played.reply).unwrap_or_else(|| played.reply.clone());
                 Event::Move(Move { reply, stderr: String::new(), drawings: Vec::new(), ..played.clone() })
             }
@@ -66,7 +67,10 @@ impl Redaction {
     }
 }
 
-/// A message quotes what the player printed, so only that of an illegal move, which is part of the game, stays.
+/// Removes the player's own output from a failed turn.
+///
+/// The message may quote that output, so it is replaced with a general one. An illegal move is part of the game, so its
+/// reply and message stay. But if that reply holds other text besides the move, only the move stays.
 fn without_output(failed: &FailedTurn, game: &GameInProgress) -> FailedTurn {
     let mut failed = FailedTurn {
         hint: None,

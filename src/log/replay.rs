@@ -1,4 +1,4 @@
-//! Re-judges a log by the rules. Every reader gets its positions this way.
+//! Re-judges a log by the rules. Code that reads a gridref log gets its positions from here.
 
 use anyhow::{Result, bail, ensure};
 
@@ -7,7 +7,7 @@ use super::{End, Event, FailedTurn, Reader, Start};
 use crate::games::{FaultKind, GameInProgress, Outcome, Penalty, PlayError, Seat, Status};
 use crate::text::{joined, lock, printable, quoted, warn_once};
 
-/// The log cannot be judged, which says nothing against it.
+/// The log cannot be judged, because the user did not name its rules program. The log itself may be valid.
 #[derive(Debug, thiserror::Error)]
 #[error(
     "{log}: the rules of {game} are a program, which a log never starts; name its folder with --game DIR"
@@ -21,13 +21,14 @@ pub struct Replay {
     reader: Reader,
     pub start: Start,
     pub game: GameInProgress,
-    /// Set once the `end` event has been read and found true.
+    /// The `end` event, once it has been read and checked against the rules.
     pub end: Option<End>,
     stated: Option<SharedVerdicts>,
 }
 
 impl Replay {
-    /// If the rules are another program, the log's word is taken for what that stated.
+    /// Reads the log's first event and sets up its game. If the rules are another program, that program is not run: the
+    /// positions and verdicts in the log are trusted.
     pub fn new(mut reader: Reader) -> Result<Replay> {
         let start = reader.start()?;
         let Some(rules) = &start.rules else { return Replay::judged(reader, start) };
@@ -35,7 +36,8 @@ impl Replay {
         Ok(Replay { reader, start, game, end: None, stated: Some(stated) })
     }
 
-    /// By the registered rules of that name. Only the user can register a program, never a log.
+    /// Sets up a replay that uses the registered rules with the game's name. Only the user can register a rules
+    /// program. A log never can.
     fn judged(reader: Reader, start: Start) -> Result<Replay> {
         let entry = reader.games.find(&start.game);
         let is_program = entry.as_ref().is_ok_and(|entry| entry.folder().is_some());
@@ -56,7 +58,7 @@ impl Replay {
         self.advance_with(|_, _| {})
     }
 
-    /// As [`Self::advance`], but first shows the event to `before`, with the position that it met.
+    /// Works like [`Self::advance`], but first calls `before` with the event and the position before that event.
     pub fn advance_with(&mut self, before: impl FnOnce(&Event, &GameInProgress)) -> Result<Option<Event>> {
         let Some(event) = self.reader.next_event()? else { return Ok(None) };
         self.check_order(&event).map_err(|problem| self.reader.error(problem))?;
@@ -151,7 +153,7 @@ impl Replay {
         if self.game.digest() != end.digest {
             return Err("a move was changed: the replies do not match the digest".to_owned());
         }
-        // The log's own wording of the reason has not been checked, so it is not passed on.
+        // Use the outcome from the rules, because the log's wording of the reason has not been checked.
         self.end = Some(End { outcome, ..end.clone() });
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::io;
 use super::Event;
 use crate::games::GameInProgress;
 
-/// Takes the events of one game, live or read back, each with the position after it.
+/// Receives the events of one game, each with the position after it. The game may be live or read from a log.
 pub trait Sink {
     fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()>;
 }

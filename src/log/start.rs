@@ -33,11 +33,11 @@ pub struct Start {
     /// The sandbox as it was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sandbox_settings: Option<SandboxPolicy>,
-    /// So many moves were copied from another log, and the players took over from there.
+    /// The number of moves that were copied from another log before the players took over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from_move: Option<u32>,
     pub settings: Value,
-    /// For rules that are another program.
+    /// The description of the rules, if they are another program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<Description>,
     /// The first position, as that program stated it.
@@ -55,13 +55,13 @@ pub struct PlayerInfo {
     /// The command that ran, if it is a program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
-    /// The folder that the command is for, if it has one.
+    /// The folder that the command belongs to, if it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
     pub protocol: Protocol,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub legal_moves: bool,
-    /// It built only because of `--lenient-build`.
+    /// Whether the player's build succeeded only because of `--lenient-build`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lenient_build: bool,
 }
@@ -80,7 +80,7 @@ pub enum PlayerKind {
 }
 
 impl Start {
-    /// Works out what the first release did not write down.
+    /// Fills in the fields that logs from the first release do not have.
     pub(super) fn fill_in_older_fields(&mut self) {
         for player in self.players.iter_mut().filter(|player| player.kind == PlayerKind::Unknown) {
             player.kind = match player.player.split(':').next() {
@@ -104,7 +104,7 @@ impl Start {
         self.players.get(seat.index())
     }
 
-    /// `player 1 (hunter)`.
+    /// Returns a seat's label for messages, such as `player 1 (hunter)`.
     pub fn title(&self, seat: Seat) -> String {
         match self.player(seat) {
             Some(player) => format!("player {seat} ({})", printable(&player.name)),
@@ -112,7 +112,8 @@ impl Start {
         }
     }
 
-    /// False for a game read from another referee's output, which does not begin with its seed.
+    /// Whether the seed is known. It is not known for a game read from an original referee's output, which does not
+    /// begin with the seed.
     pub fn has_seed(&self) -> bool {
         !self.settings.is_null()
     }

@@ -1,4 +1,4 @@
-//! Stands in for a rules program, by giving back what the log says that it stated.
+//! Replaces a rules program while a log is read, by returning the verdicts that the log recorded.
 
 use std::sync::{Arc, Mutex};
 
@@ -14,7 +14,7 @@ pub struct StatedVerdicts {
 }
 
 impl StatedVerdicts {
-    /// The game's first position, and the judge that must be shown each event before it is played.
+    /// Returns the game's first position and its judge. Call `expect` on the judge with each event before playing it.
     pub fn begin(start: &Start, rules: &Description) -> Result<(GameInProgress, SharedVerdicts), String> {
         let first = checked(start.position.as_ref(), rules.secrets)?;
         let judge = Arc::new(Mutex::new(StatedVerdicts { has_secrets: rules.secrets, next: None }));
@@ -44,7 +44,8 @@ fn checked(position: Option<&Arc<Position>>, has_secrets: bool) -> Result<Arc<Po
 }
 
 impl Judge for StatedVerdicts {
-    /// Of a reply that is not the log's, all that is known is whether it was listed. The game cannot go on after it.
+    /// Returns the verdict that the log recorded. For a reply that is not in the log, the judge knows only whether the
+    /// position lists it as legal. The game cannot continue after such a reply.
     fn judge(&mut self, _moves: usize, position: &Arc<Position>, reply: &str) -> Result<Verdict, RulesError> {
         Ok(self.next.take().unwrap_or_else(|| match position.replies().any(|legal| legal == reply) {
             true => Verdict::Played(Arc::new(Position { result: None, ..(**position).clone() })),

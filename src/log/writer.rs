@@ -9,7 +9,7 @@ use super::{Event, Sink};
 use crate::games::{GameInProgress, ToJson};
 use crate::text::Output;
 
-/// Each event is one write, so a reader never waits for half a line.
+/// Writes each event as one line of JSON. Each line takes a single write, so a reader never waits for half a line.
 pub struct JsonLines<W> {
     out: W,
     line: Vec<u8>,

@@ -1,4 +1,4 @@
-//! Whose code a command runs, which decides whether it is confined by default.
+//! Says who wrote the players that a command runs. This decides whether the sandbox is on by default.
 
 use crate::intake::PlayerSpec;
 
@@ -13,7 +13,7 @@ pub enum Authors {
 }
 
 impl Authors {
-    /// The authors in a command that is mostly for the user's own players, such as `play`.
+    /// Returns the authors for a command that mostly runs the user's own players, such as `play`.
     pub fn of<'a>(players: impl IntoIterator<Item = &'a PlayerSpec>) -> Authors {
         match players.into_iter().any(PlayerSpec::is_handed_in) {
             true => Authors::UserAndOthers,

@@ -1,6 +1,7 @@
 //! Timing one turn of a program. `docs/clock.md` says what is charged.
 //!
-//! We wait for the reply in short steps, and look at the player only after a whole one. A fast turn costs nothing.
+//! The referee waits for the reply in short steps. It measures the player's processes only after a whole step has
+//! passed, so a fast turn needs no measuring.
 
 use std::time::{Duration, Instant};
 
@@ -15,9 +16,10 @@ use crate::text::format_duration;
 const STEPS_IN_A_TURN: u32 = 8;
 const SHORTEST_STEP: Duration = Duration::from_millis(1);
 const LONGEST_STEP: Duration = Duration::from_millis(50);
-/// If we wake this late, we were suspended, and cannot tell when in that time a reply came.
+/// If the referee wakes more than this late, it was suspended. It then cannot tell when the reply arrived.
 const SUSPENSION: Duration = Duration::from_millis(25);
-/// A turn ends after this many times its limit, and the allowance, however little has been charged.
+/// The hard bound on a turn's wall time is its limit times this factor, plus `HARD_BOUND_ALLOWANCE`. The turn ends
+/// there, however little time the player has been charged.
 const HARD_BOUND_FACTOR: u32 = 10;
 const HARD_BOUND_ALLOWANCE: Duration = Duration::from_secs(2);
 
@@ -27,10 +29,10 @@ pub struct TurnTime {
     pub wall: Duration,
 }
 
-/// The machine kept us from judging a turn.
+/// Why the referee could not tell whether a reply came in time. The cause is the machine, not the player.
 #[derive(Debug, thiserror::Error)]
 pub enum CannotJudge {
-    /// It reached the hard bound while the player still had time.
+    /// The turn reached the hard bound while the player still had time left.
     #[error(
         "the machine is too busy to judge this game: in {}, a player was given only {} to think. That is no fault \
          of the player's. Close other programs, or use fewer --jobs",
@@ -45,22 +47,24 @@ pub enum CannotJudge {
 pub struct Turn<'a> {
     pub kind: ClockKind,
     pub limit: Option<Duration>,
-    /// The game can be played again, so a reply that may have been late need not be taken on trust.
+    /// Whether the game can be played again. If so, a reply that may have been late gives `CannotJudge::Suspended`. If
+    /// not, that reply is accepted.
     pub can_be_repeated: bool,
     pub pace: &'a mut Pace,
     pub idle_seat: IdleSeat<'a>,
 }
 
 impl Turn<'_> {
-    /// Sends the prompt that has been queued, and waits for the reply. `None` if the turn is called off.
+    /// Sends the queued prompt and waits for the reply. Returns `None` if the turn is cancelled, because the game was
+    /// stopped or the opponent resigned.
     pub fn time(mut self, player: &mut Conversation) -> Result<Option<(Answer, TurnTime)>, CannotJudge> {
         if player.splits_prompts {
             player.send_in_parts();
         }
         let (began, first_step) = (Instant::now(), self.first_step());
-        // The clock is read first, since a player that wakes may take our core at once.
+        // Read the clock before waking the player, because the player may take the referee's core at once.
         player.wake();
-        // Making way can make us late, which a short limit has no room for.
+        // Yielding the core can make the referee late, so it does not yield under a short time limit.
         if first_step == LONGEST_STEP && self.pace.is_quick(began) && !self.idle_seat.has_program_leaving() {
             player.make_way();
         }
@@ -75,7 +79,8 @@ impl Turn<'_> {
         Ok(timed)
     }
 
-    /// It is charged whatever the player did in it, so it is a small part of even the shortest limit.
+    /// Returns the length of the first wait. The player is charged for this step whatever it did, so the step is a
+    /// small part of even the shortest limit.
     fn first_step(&self) -> Duration {
         self.limit.map_or(LONGEST_STEP, |limit| LONGEST_STEP.min(limit / STEPS_IN_A_TURN))
     }
@@ -85,7 +90,7 @@ impl Turn<'_> {
         self.first_step().min(limit.saturating_sub(charged)).max(SHORTEST_STEP)
     }
 
-    /// The first step is over, and has brought `answer`.
+    /// Times the rest of a turn that outlasted the first step. `answer` is what arrived in that step, if anything.
     fn time_long_turn(
         mut self,
         player: &mut Conversation,
@@ -112,7 +117,8 @@ impl Turn<'_> {
                 return Err(CannotJudge::TooBusy(TurnTime { charged, wall: elapsed }));
             }
             if elapsed > limit && !is_overdue {
-                // Something keeps the player from its core. That may be its own orphans, or its opponent.
+                // Something else is using the player's core. It may be the player's own orphaned processes, or the
+                // opponent.
                 is_overdue = true;
                 orphans = player.group().orphans();
                 paused_opponent = self.idle_seat.group.and_then(Paused::if_computing);
@@ -121,7 +127,7 @@ impl Turn<'_> {
             answer = player.listen(looked + step, self.idle_seat.program.as_deref_mut());
             let passed = looked.elapsed();
             looked += passed;
-            // Once it has replied it sleeps, and our own lateness is no part of its turn.
+            // A player sleeps after it replies, so do not charge it for any time by which the referee woke late.
             let part =
                 if is_fair && answer.is_some() { passed.min(step) } else { attended_part(passed, step) };
             match meter.as_mut().and_then(|meter| Some((meter, player.group().times(&orphans)?))) {
@@ -143,12 +149,13 @@ impl Turn<'_> {
     }
 }
 
-/// How much of a wait that was to last `step` we were there for.
+/// Returns the part of `passed` in which the referee was not suspended. A wait that took much longer than the planned
+/// `step` counts as `step`.
 fn attended_part(passed: Duration, step: Duration) -> Duration {
     if passed > step + SUSPENSION { step } else { passed }
 }
 
-/// An opponent that has been stopped, until this is dropped.
+/// Keeps the opponent's processes paused until this value is dropped.
 struct Paused(GroupId);
 
 impl Paused {

@@ -1,4 +1,4 @@
-//! Moves that a person has made, but may still take back. They are tried on a copy of the game.
+//! Moves that a person has made but may still take back. The moves are played on a copy of the game.
 
 use crate::games::scene::{Cell, Scene};
 use crate::games::tool::Tool;
@@ -8,7 +8,7 @@ pub struct Draft<'a> {
     game: &'a GameInProgress,
     seat: Seat,
     pub replies: Vec<String>,
-    /// The game after them.
+    /// The copy of the game, with `replies` played.
     position: GameInProgress,
 }
 
@@ -25,7 +25,7 @@ impl<'a> Draft<'a> {
         self.position.status() == Status::ToMove(self.seat) && self.position.view(self.seat).is_setting_up()
     }
 
-    /// The set-up has no move left to make.
+    /// Whether the draft has moves and the set-up needs no more.
     pub fn is_complete(&self) -> bool {
         !self.is_empty() && !self.is_setting_up()
     }
@@ -45,13 +45,14 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// The error is why it is refused.
+    /// Plays `reply` on the copy of the game. The error says why the reply was refused.
     pub fn add(&mut self, reply: String) -> Result<(), String> {
         if self.is_complete() {
             return Err("everything is in place; say that you are ready, or take something back".to_owned());
         }
         self.position.check_reply(&reply)?;
-        // Rules that have failed will fail again when the game takes the reply, which stops it.
+        // Ignore a failure of the rules themselves. They will fail again when the real game plays the reply, and that
+        // stops the game.
         if let Err(PlayError::Refused(error)) = self.position.play(self.seat, &reply) {
             return Err(error.to_string());
         }
@@ -65,7 +66,8 @@ impl<'a> Draft<'a> {
         std::mem::take(&mut self.replies).into_iter().try_for_each(|reply| self.add(reply))
     }
 
-    /// How the seat's scene differs from the real one: a board, a cell's index in it, and what is there now.
+    /// Lists the cells of the seat's scene that the draft changes. Each item is the board's index, the cell's index in
+    /// that board, and the new cell.
     pub fn changed_cells(&self) -> Vec<(usize, usize, Cell)> {
         if self.is_empty() {
             return Vec::new();

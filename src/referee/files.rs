@@ -14,7 +14,7 @@ pub struct FileCache {
 }
 
 impl FileCache {
-    /// One that answers from texts read elsewhere.
+    /// Creates a cache that already holds these texts, which were read elsewhere.
     pub fn holding(texts: Vec<(OsText, Arc<str>)>) -> FileCache {
         FileCache { texts: Mutex::new(texts.into_iter().collect()) }
     }

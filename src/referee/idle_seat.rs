@@ -1,4 +1,4 @@
-//! All that goes on apart from the seat to move, and must be looked after while we wait for that.
+//! What the referee must watch while it waits for the seat to move: the opponent and the stop flag.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -10,7 +10,7 @@ use crate::process::{Bystander, ExitingPlayer};
 pub struct IdleSeat<'a> {
     /// The opponent's processes, if it is a program that still plays.
     pub group: Option<GroupId>,
-    /// The opponent's program, even if it is leaving.
+    /// The opponent's program, even if it has been dismissed and is exiting.
     pub program: Option<&'a mut (dyn Bystander + 'static)>,
     person: Option<&'a mut RemoteSeat>,
     stop: &'a AtomicBool,
@@ -33,12 +33,13 @@ impl<'a> IdleSeat<'a> {
         }
     }
 
-    /// Such a program is seen off only while we wait, since it has no next turn.
+    /// Whether the opponent's program has been dismissed and is still exiting. Such a program has no next turn, so the
+    /// referee can handle its exit only while it waits for the other seat.
     pub fn has_program_leaving(&self) -> bool {
         self.group.is_none() && self.program.as_ref().is_some_and(|program| program.watched().is_some())
     }
 
-    /// Whether the game has been told to stop, or the opponent has just resigned.
+    /// Whether to cancel the current turn, because the game was told to stop or the opponent has just resigned.
     pub fn call_turn_off(&mut self) -> bool {
         self.stop.load(Ordering::Relaxed) || self.person.as_mut().is_some_and(|person| person.has_resigned())
     }

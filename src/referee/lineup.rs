@@ -1,7 +1,7 @@
 //! The prepared line-up: players that have been built, confined and checked for access to secrets.
 //!
-//! Every game starts from a [`Lineup`], and a player joins one only through [`Lineup::admit`]. So no command can
-//! leave a step out.
+//! Every game starts from a [`Lineup`], and a player joins one only through [`Lineup::admit`] or one of its variants.
+//! This means that no command can skip one of those steps.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -24,9 +24,9 @@ use crate::text::{OsText, lock};
 /// How many games a line-up is for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Span {
-    /// The user's own players run where they are, so that what they write there stays.
+    /// The user's own players run in their own folders, so the files that they write there are kept.
     OneGame,
-    /// Every player is copied as it is admitted, so that all its games play the same version.
+    /// Each player is copied when it is admitted, so all its games use the same version.
     Series,
 }
 
@@ -38,7 +38,8 @@ pub struct Lineup {
     pub(super) policy: Option<SandboxPolicy>,
     pub(super) sandbox: Option<Arc<Sandbox>>,
     secrets: Mutex<Secrets>,
-    /// Under a lock, since a player is repaired or set aside while other games go on.
+    /// The result of admitting each player. The map has a lock because a player can be repaired or set aside while
+    /// other games are running.
     pub(super) players: Mutex<HashMap<PlayerSpec, Result<Arc<Ready>, AdmissionError>>>,
     /// The players whose earlier games were played with no sandbox.
     pub(super) played_unconfined: HashSet<PlayerSpec>,
@@ -47,13 +48,14 @@ pub struct Lineup {
 /// A player that can take a seat.
 pub(super) struct Ready {
     pub player: Player,
-    /// The copy that its games play, if they play one, with the version that was copied.
+    /// The copy of the player that its games run, and the version that was copied. `None` if games run no copy.
     pub fixed: Option<(Arc<FixedPlayer>, Version)>,
 }
 
 impl Lineup {
-    /// An empty line-up for games like `spec`. It is an error if the sandbox that `spec` asks for cannot be had.
-    /// `results` is the file or folder that the command writes, which no confined player may read.
+    /// Creates an empty line-up for games like `spec`. Fails if the sandbox that `spec` asks for is not available.
+    ///
+    /// `results` is the file or folder that the command writes. No confined player may read it.
     pub fn new(spec: &GameSpec, span: Span, authors: Authors, results: Option<&Path>) -> Result<Lineup> {
         let lineup = Lineup {
             game: Arc::clone(&spec.game),
@@ -74,18 +76,18 @@ impl Lineup {
         self.sandbox.as_deref()
     }
 
-    /// Lets later games use whatever has been installed since the line-up was made.
+    /// Creates the sandbox again, so later games can use software that was installed after the line-up was made.
     pub fn renew_sandbox(&mut self) -> Result<()> {
         self.sandbox = self.policy.map(Sandbox::new).transpose()?.map(Arc::new);
         Ok(())
     }
 
-    /// Makes a player ready for games like `spec`, unless that has been tried.
+    /// Prepares a player for games like `spec`. If the player was tried before, returns the earlier result.
     pub fn admit(&mut self, player: &PlayerSpec, spec: &GameSpec) -> Result<Player, AdmissionError> {
         self.admit_as(player, spec, Rebuild::IfChanged)
     }
 
-    /// As [`Self::admit`], with a choice of when to build again.
+    /// Works like [`Self::admit`], but `rebuild` chooses when the player is built again.
     pub fn admit_as(
         &mut self,
         player: &PlayerSpec,
@@ -98,7 +100,7 @@ impl Lineup {
         Ok(ready?.player.clone())
     }
 
-    /// Takes in a player that another machine's line-up has admitted, and whose files have been copied here.
+    /// Adds a player that another machine's line-up has admitted, and whose files have been copied to this machine.
     pub fn admit_shipped(&mut self, spec: PlayerSpec, player: Result<Player, AdmissionError>) -> Result<()> {
         let ready = match player {
             Ok(player) => Ok(Arc::new(self.fix(&spec, player)?)),
@@ -108,19 +110,19 @@ impl Lineup {
         Ok(())
     }
 
-    /// Each player that has been tried, with what came of that.
+    /// Lists each player that has been tried, with the result of its admission.
     pub fn players(&self) -> Vec<(PlayerSpec, Result<Player, AdmissionError>)> {
         let players = lock(&self.players).clone().into_iter();
         players.map(|(spec, ready)| (spec, ready.map(|ready| ready.player.clone()))).collect()
     }
 
-    /// Forgets the players for which `is_kept` does not hold, and removes their copies.
+    /// Removes the players for which `is_kept` is false, and deletes their copies.
     pub fn retain(&mut self, is_kept: impl Fn(&PlayerSpec) -> bool) {
         lock(&self.players).retain(|player, _| is_kept(player));
     }
 
-    /// Notes that the player's earlier games had no sandbox. If the sandbox stops it now, then the terms have
-    /// changed under it, and it is set aside with no loss recorded.
+    /// Records that the player's earlier games had no sandbox. If the sandbox stops the player now, the cause is the
+    /// change of terms, so the player is set aside and no loss is recorded.
     pub fn note_played_unconfined(&mut self, player: &PlayerSpec) {
         self.played_unconfined.insert(player.clone());
     }
@@ -132,9 +134,10 @@ impl Lineup {
         rebuild: Rebuild,
     ) -> Result<Ready, AdmissionError> {
         let usage = |error: anyhow::Error| AdmissionError::Usage(format!("{error:#}"));
-        // This comes first, since a build would copy any secret that lies among the player's files.
+        // Check before building, because a build would copy any secret that is among the player's files.
         self.check_reach(player, spec).map_err(usage)?;
-        // A build that loses its temporary files can fail in any way. If this folder goes too, that is what happened.
+        // A build can fail in any way if its temporary files are deleted. To detect that, make an empty temporary
+        // folder now, and see whether it still exists after a failure.
         let witness = (self.span == Span::Series).then(Scratch::new).transpose();
         let witness = witness.map_err(|error| AdmissionError::of(&error.into()))?;
         let ready = self.build(player, spec, rebuild).and_then(|built| self.fix(player, built));
@@ -150,7 +153,8 @@ impl Lineup {
     fn build(&self, player: &PlayerSpec, spec: &GameSpec, rebuild: Rebuild) -> Result<Player> {
         let game = &spec.game;
         let checklist = game.rules.checklist();
-        // Only a submission's source is looked into, and setting a game up is not free.
+        // Setting up a game takes time, so do it only when the player's source code will be checked for another
+        // dialect.
         let may_differ = !checklist.dialects.is_empty()
             && !matches!(player.source, Source::Command { .. } | Source::Builtin(_));
         let position = may_differ.then(|| self.first_position(spec).ok()).flatten();
@@ -159,14 +163,16 @@ impl Lineup {
             sandbox: self.sandbox(),
             lenient_build: spec.lenient_build,
             rebuild,
-            // A build in a handed-in folder could also remove the note that has that folder confined.
+            // A handed-in player is always built in a copy. A build in its own folder could remove the note that makes
+            // the folder run in the sandbox.
             builds_in_copy: self.authors == Authors::Class && self.sandbox.is_some() || player.is_handed_in(),
             other_dialect: position.and_then(|position| checklist.other_dialect(&position.settings)),
         };
         Player::prepare(player, how)
     }
 
-    /// Copies the player's files if its games are to play a copy. Later runs use a built copy again, so no game may change one.
+    /// Copies the player's files if its games must run a copy: in a series, or when the player was built in a copy.
+    /// Later runs reuse a built copy, so no game may change it.
     fn fix(&self, spec: &PlayerSpec, player: Player) -> Result<Ready> {
         let fixed = match &player.program {
             Some(program)
@@ -179,7 +185,7 @@ impl Lineup {
         Ok(Ready { player, fixed })
     }
 
-    /// In a sandbox, refuses a player that could read a secret or another player.
+    /// Fails if the sandbox is on and the player could read a secret or another player's files.
     fn check_reach(&self, player: &PlayerSpec, spec: &GameSpec) -> Result<()> {
         if self.sandbox.is_none() {
             return Ok(());
@@ -195,12 +201,14 @@ impl Lineup {
         paths.iter().try_for_each(|path| lock(&self.secrets).add_player(path, is_trusted))
     }
 
-    /// In a sandbox, refuses a secret file or folder that any player could read, now or later.
+    /// Registers a file or folder as a secret, if the sandbox is on. Fails if any player could read it. A player that
+    /// is admitted later is checked against it too.
     fn hide(&self, secret: &Path) -> Result<()> {
         if self.sandbox.is_some() { lock(&self.secrets).add_secret(secret) } else { Ok(()) }
     }
 
-    /// Sets up the game of `spec`. The files that it reads are then secrets, if the game has any.
+    /// Sets up the game of `spec`. If the game has hidden information, the files that it reads are registered as
+    /// secrets.
     pub fn first_position(&self, spec: &GameSpec) -> Result<FirstPosition> {
         let position = FirstPosition::of(spec, &self.files)?;
         if self.sandbox.is_some() && spec.game.info().has_secrets {
@@ -210,8 +218,8 @@ impl Lineup {
         Ok(position)
     }
 
-    /// Sets up a game like `spec` on every map, and with every files player. That finds a mistake
-    /// before a series is played, and reads all the files that its games will need.
+    /// Sets up a game like `spec` on every map and with every `files:` player. This finds mistakes before a series
+    /// starts, and reads all the files that its games will need.
     pub fn check_setup(&self, spec: &GameSpec, maps: &[OsText]) -> Result<()> {
         let mut players = vec![spec.players[Seat::One].clone()];
         for player in lock(&self.players).keys() {

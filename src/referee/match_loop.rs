@@ -1,4 +1,4 @@
-//! The match loop. Every game, in every one of our programs, is played here.
+//! The match loop. All of gridref's programs play their games with this loop.
 
 use std::io;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ use crate::process::os::{Scratch, shutdown};
 use crate::process::{Ended, ExitingPlayer, pause};
 use crate::text::milliseconds;
 
-/// How long a player has to exit, when it is being tested for that.
+/// How long a player has to exit, in the test of whether it exits at the end of its input.
 pub const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 const GESTURE_CHECK_EVERY: Duration = Duration::from_millis(10);
 const FIRST_TURNS_SAMPLED: u32 = 8;
@@ -38,7 +38,7 @@ pub struct Match {
     leaving: BySeat<Option<ExitingPlayer>>,
     protocols: BySeat<SeatProtocol>,
     results: BySeat<SeatResult>,
-    /// The seat has sent a line early. That is allowed, but explains a later mistake.
+    /// Whether each seat has sent a line before it was asked. This is allowed, but it can explain a later mistake.
     sent_extra_lines: BySeat<bool>,
     clock: Clock,
     pace: Pace,
@@ -47,7 +47,7 @@ pub struct Match {
     stop: Arc<AtomicBool>,
     notes_peak_memory: bool,
     variation: Option<(Seat, Variation)>,
-    /// After `seated`, so that they outlast the players.
+    /// This field comes after `seated` so that it is dropped later: the files must exist until the players end.
     _files: TemporaryFiles,
 }
 
@@ -55,7 +55,7 @@ pub struct Match {
 #[derive(Default)]
 pub struct TemporaryFiles {
     pub working_copies: BySeat<Option<WorkingCopy>>,
-    /// It holds a renamed player's other name.
+    /// The folder that holds the player's other file name, for `Variation::OtherName`.
     pub alias_folder: Option<Scratch>,
 }
 
@@ -82,7 +82,7 @@ impl Match {
             grace: match_options.grace,
             can_be_repeated: match_options.can_be_repeated,
             stop: Arc::clone(&match_options.stop),
-            // In a series of small games, the exact figure would cost a tenth of the time.
+            // Skip this in a series: with small games, measuring the exact peak would take a tenth of the time.
             notes_peak_memory: match_options.reports_usage && !spec.in_series,
             variation: spec.variation,
             _files: files,
@@ -93,7 +93,7 @@ impl Match {
         Match { opening, ..self }
     }
 
-    /// Plays only the turn of `seat`, which must be the one to move, and then sends the players away.
+    /// Plays one turn of `seat`, which must be the seat to move, and then shuts the players down.
     pub fn play_one_turn(mut self, seat: Seat, sink: &mut dyn Sink) -> Result<()> {
         self.greet();
         self.take_turn(seat, sink)?;
@@ -105,7 +105,8 @@ impl Match {
         Ok(())
     }
 
-    /// Plays to the end, unless `sink` fails or we [`CannotJudge`] a turn. No clock runs while `sink` is called.
+    /// Plays the game to the end. Fails if `sink` fails, or with [`CannotJudge`] if a turn cannot be timed. No clock
+    /// runs while `sink` is called.
     pub fn play(self, sink: &mut dyn Sink) -> Result<GameResult> {
         self.play_turns(sink).map_err(|error| match error.is::<io::Error>() {
             true => error.context("cannot write the game's output"),
@@ -195,7 +196,8 @@ impl Match {
         Ok(sink.record(&event, &self.game)?)
     }
 
-    /// A legal move, on a turn that is not part of a sample.
+    /// Returns a legal move for the referee to play in place of `seat`, under `Variation::SampledTurns`. Returns `None`
+    /// on the turns that the player must play itself.
     fn reply_on_behalf_of(&self, seat: Seat) -> Option<String> {
         if self.variation != Some((seat, Variation::SampledTurns)) {
             return None;
@@ -207,10 +209,10 @@ impl Match {
         self.game.view(seat).any_legal_move()
     }
 
-    /// `None` if the turn is called off.
+    /// Asks `seat` for its move. Returns `None` if the turn is cancelled.
     fn ask(&mut self, seat: Seat) -> Result<Option<(Response, Option<Remark>, TurnTime)>, CannotJudge> {
         if matches!(self.seated[seat], Some(Seated::AtConsole(_))) {
-            // Nothing can be looked after while the console is read.
+            // Reading the console blocks this thread, so first wait for any program that is exiting.
             ExitingPlayer::wait_for_exit(&mut self.leaving.0);
         }
         let (mover, opponent) = self.seated.split_mut(seat);
@@ -223,7 +225,7 @@ impl Match {
         };
         let turn = Turn {
             kind: self.clock.kind,
-            // The start-up allowance goes with the first turn that it is asked, even in mid-game.
+            // The player gets its start-up time on the first turn that it is asked, even in the middle of a game.
             limit: self.clock.limit(self.results[seat].conduct.turns + 1, self.protocols[seat].bank_ms),
             can_be_repeated: self.can_be_repeated,
             pace: &mut self.pace,
@@ -239,7 +241,7 @@ impl Match {
         }))
     }
 
-    /// Each remark on a seat is made once.
+    /// Records a remark about `seat`, unless the same remark was already recorded.
     fn note(&mut self, seat: Seat, remark: Remark, sink: &mut dyn Sink) -> io::Result<()> {
         if self.results[seat].remarks.contains(&remark) {
             return Ok(());
@@ -249,20 +251,20 @@ impl Match {
         sink.record(&Event::Note(Note { seat, message }), &self.game)
     }
 
-    /// Sends away a program whose turn has failed, and returns that turn's stderr and drawings.
+    /// Dismisses a program whose turn has failed, and returns that turn's stderr and drawings.
     fn remove_player(&mut self, seat: Seat, kind: FaultKind) -> (String, Vec<Drawing>) {
         let Some(Seated::Program(program)) = &mut self.seated[seat] else { return Default::default() };
         let said = (program.stderr_of_failure(), program.drawings());
         if matches!(self.game.status(), Status::ToMove(_)) {
             program.yield_cpu();
         }
-        // One that is over its time or a limit may be running wild, and is not waited for.
+        // A program that passed its time limit or a resource limit may be out of control, so it gets no time to exit.
         let is_wild = matches!(kind, FaultKind::Timeout | FaultKind::Limit);
         self.dismiss(seat, if is_wild { Duration::ZERO } else { self.grace });
         said
     }
 
-    /// The game goes on while the player leaves.
+    /// Starts to shut down the seat's program, which has `grace` to exit. The game does not wait for it.
     fn dismiss(&mut self, seat: Seat, grace: Duration) {
         if let Some(Seated::Program(mut program)) = self.seated[seat].take() {
             if self.notes_peak_memory {
@@ -279,7 +281,7 @@ impl Match {
             }
             self.dismiss(seat, self.grace);
         }
-        // Both are gone before `sink` is called, since that may block for any length of time.
+        // Wait for both programs to exit before calling `sink`, because `sink` may block for any length of time.
         ExitingPlayer::wait_for_exit(&mut self.leaving.0);
         let ended = std::mem::take(&mut self.leaving).0.map(|leaving| leaving.map(ExitingPlayer::into_ended));
         let mut usage = Vec::new();
@@ -307,7 +309,7 @@ impl Match {
     }
 }
 
-/// Asks whoever is not a program. `None` if the turn is called off.
+/// Asks a seat that is not a program for its move. Returns `None` if the turn is cancelled.
 fn ask_without_clock(
     mover: &mut Option<Seated>,
     game: &GameInProgress,

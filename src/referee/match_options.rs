@@ -8,17 +8,17 @@ use super::{Console, RemoteSeat};
 use crate::games::BySeat;
 use crate::process::StderrMode;
 
-/// What a game needs from its caller. None of it changes a program's result.
+/// The settings that a match needs from its caller. None of them changes a program's result.
 pub struct MatchOptions {
     pub people: People,
     pub stderr: StderrMode,
     /// How long a player has to exit once its input has ended.
     pub grace: Duration,
-    /// The caller will play the game again if we [`super::CannotJudge`] it.
+    /// Whether the caller will play the game again after a [`super::CannotJudge`] error.
     pub can_be_repeated: bool,
-    /// Something will read the end event's `usage`, so it is worth measuring well.
+    /// Whether anything will read the `usage` in the end event. If so, it is worth measuring exactly.
     pub reports_usage: bool,
-    /// Setting this ends the game at once, with an error.
+    /// Setting this flag ends the game at once, with an error.
     pub stop: Arc<AtomicBool>,
 }
 
@@ -41,7 +41,8 @@ impl MatchOptions {
         }
     }
 
-    /// The grace is shorter, since a player that never exits costs it in every game.
+    /// Returns the options for one game of a series. The time to exit is shorter than in a single game, because a
+    /// player that never exits adds that delay to every game.
     pub fn of_a_series(can_be_repeated: bool, stop: Arc<AtomicBool>) -> MatchOptions {
         MatchOptions {
             people: People::Absent,

@@ -1,32 +1,34 @@
-//! The fair clock's sums: how much of a turn a player computed or chose to wait.
+//! The calculations of the fair clock: how much of a turn a player spent computing or waiting by its own choice.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::process::os::{ThreadTimes, Times};
 
-/// A process's time is the sum of four counts of 10 ms ticks, and each may have been just about to tick.
+/// The error allowed for in CPU time that is counted in ticks. A process's time is the sum of four counters of 10 ms
+/// ticks, and each counter may have been just about to increase.
 const TICK_ERROR: Duration = Duration::from_millis(20);
 
-/// It measures from one look at the player's threads to each later one.
+/// Measures a player's time during one turn, from repeated samples of its threads' times.
 pub struct Meter {
     last: Times,
     threads: BTreeMap<u32, Runnable>,
     /// The time in which the player wanted a core, whether or not it got one.
     runnable: Duration,
-    /// All the time since the first look, less any in which the player slept and we were suspended.
+    /// The time since the first sample, except time in which the player slept while the referee was suspended.
     elapsed: Duration,
     computed: Duration,
-    /// The same, more roughly, but counting threads and children that came and went between two looks.
+    /// A rougher measure of `computed`. It also counts threads and child processes that started and ended between two
+    /// samples.
     computed_by_ticks: Duration,
 }
 
 /// How long one thread has wanted a core.
 #[derive(Default)]
 struct Runnable {
-    /// By the scheduler's counts, which leave out a wait that has yet to end.
+    /// The time by the scheduler's counters. These leave out a wait for a core that has not ended yet.
     counted: Duration,
-    /// With such a wait, if we have seen it.
+    /// The time including such an unfinished wait, if the samples have shown one.
     known: Duration,
 }
 
@@ -43,7 +45,8 @@ impl Meter {
         }
     }
 
-    /// `passed` is the time since the last look, and `attended` the part of it in which we were not suspended.
+    /// Adds a sample. `passed` is the time since the last sample, and `attended` is the part of that time in which the
+    /// referee was not suspended.
     pub fn add(&mut self, now: Times, passed: Duration, attended: Duration) {
         let mut runnable = Duration::ZERO;
         for (id, thread) in &now.threads {
@@ -51,7 +54,7 @@ impl Meter {
             self.computed += thread.computed.saturating_sub(before.computed);
             runnable = runnable.max(self.threads.entry(*id).or_default().add(&before, thread, passed));
         }
-        // A child's time moves to its parent when it ends, so only the sum is steady.
+        // A child's time moves to its parent when the child ends, so compare only the sum over all processes.
         let ticks = |times: &Times| times.processes.values().sum::<Duration>();
         self.computed_by_ticks += ticks(&now).saturating_sub(ticks(&self.last));
         self.elapsed += passed.min(runnable + attended);
@@ -63,7 +66,8 @@ impl Meter {
         self.elapsed
     }
 
-    /// Threads that compute side by side are charged once, and those that crowd each other out are all charged.
+    /// Returns the time to charge the player. Threads that compute at the same time on different cores are charged
+    /// once. Threads that compete for one core are all charged.
     pub fn charged(&self) -> Duration {
         let computed = self.computed.max(self.computed_by_ticks.saturating_sub(TICK_ERROR));
         self.elapsed - self.runnable + computed.min(self.runnable)
@@ -71,7 +75,7 @@ impl Meter {
 }
 
 impl Runnable {
-    /// Returns what it has gained.
+    /// Adds a sample of the thread, and returns how much `known` has grown.
     fn add(&mut self, before: &ThreadTimes, now: &ThreadTimes, passed: Duration) -> Duration {
         let known_before = self.known;
         self.counted += now.computed.saturating_sub(before.computed);
@@ -90,7 +94,8 @@ impl Runnable {
 mod tests {
     use super::*;
 
-    /// What is charged for 100 ms, after which each thread has computed and queued for so long.
+    /// Returns the milliseconds charged for a period of 100 ms. Each pair in `threads` says how long one thread
+    /// computed and how long it waited for a core.
     fn charged(threads: &[(u64, u64)], like: ThreadTimes, attended_ms: u64) -> u128 {
         let ms = Duration::from_millis;
         let times = |part: u64| {

@@ -1,27 +1,29 @@
-//! Whether a game's players answer at once, so that it pays to make way for them.
+//! Decides whether the referee should yield its core to a player before it waits for the reply.
 //!
-//! On a busy core, making way hands it to some other program, and the reply is seen late. So a slow turn is a debt
-//! that time pays off, and we do without while too much is owed.
+//! Yielding saves time when the players answer at once. On a busy core, it gives the core to some other program, and
+//! the referee sees the reply late. So a slow turn after a yield adds to a "debt", which shrinks as time passes. The
+//! referee does not yield while the debt is too large.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 const QUICK_TURN: Duration = Duration::from_millis(1);
-/// One from each seat.
+/// The number of quick turns in a row that are needed before the referee yields: one from each seat.
 const QUICK_TURNS_NEEDED: u32 = 2;
-/// A slow turn is paid off in this many times its length, which keeps such turns to a fortieth of the time.
+/// A slow turn adds this many times its length to the debt. This limits such turns to a fortieth of the time.
 const DEBT_FACTOR: u32 = 40;
-/// Even a free core has a slow turn now and then.
+/// The largest debt at which the referee still yields. Some is allowed because even a free core has a few slow turns.
 const DEBT_ALLOWED: Duration = Duration::from_millis(200);
 
 thread_local! {
-    /// It outlasts a game, since the thread's next game has the same core.
+    /// The time at which the debt reaches zero. It is kept between games, because the thread's next game runs on the
+    /// same core.
     static PAID_OFF_AT: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
 #[derive(Default)]
 pub struct Pace {
-    /// Those since the last slow one.
+    /// The number of quick turns since the last slow turn.
     quick_turns: u32,
 }
 
@@ -31,7 +33,7 @@ impl Pace {
             && PAID_OFF_AT.get().is_none_or(|paid| paid <= now + DEBT_ALLOWED)
     }
 
-    /// `waited` is how long the turn took, or has taken so far.
+    /// Records a turn. `waited` is how long the turn took, or has taken so far.
     pub fn add_turn(&mut self, began: Instant, waited: Duration) {
         if waited < QUICK_TURN {
             self.quick_turns = self.quick_turns.saturating_add(1);
@@ -49,7 +51,8 @@ impl Pace {
 mod tests {
     use super::*;
 
-    /// The share of the time, in a series of short games, that goes on turns for which we make way.
+    /// Simulates a series of short games, and returns the share of the time spent on turns in which the referee yields.
+    /// Each of those turns takes `such_a_turn`.
     fn share_of_time_making_way(such_a_turn: Duration) -> f64 {
         let (start, mut passed, mut making_way) = (Instant::now(), Duration::ZERO, Duration::ZERO);
         PAID_OFF_AT.set(None);

@@ -1,4 +1,4 @@
-//! People at the terminal. Two of them share one console, as they share one keyboard.
+//! People who play at the terminal. Two people share one console, because they share one keyboard.
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Write};
@@ -11,7 +11,8 @@ use crate::log::Response;
 use crate::text::{self, Lines, indented, lock};
 
 const MAX_LINE: usize = 64 << 10;
-/// Bounds what sequence files that name each other many times can add up to.
+/// The most sequence files that one typed line may open. Files that name each other many times could otherwise add up
+/// to a huge number of commands.
 const MAX_SEQUENCES: u32 = 1000;
 const COMMANDS: [&str; 6] = ["board", "moves", "help", "rules", "sequence", "quit"];
 const COMMANDS_HELP: &str =
@@ -23,9 +24,9 @@ pub struct Console(Arc<Mutex<Terminal>>);
 struct Terminal {
     keyboard: Lines,
     screen: Box<dyn Write + Send>,
-    /// `None` for a bare console, which shows nothing and passes every line on unchecked.
+    /// Draws a scene as text. `None` for a bare console, which shows nothing and passes on every line unchecked.
     draw: Option<fn(&Scene) -> String>,
-    /// Commands still to run: each with the chain of sequence files that it came from.
+    /// The commands still to run, each with the chain of sequence files that it came from.
     queued: VecDeque<(String, Arc<[PathBuf]>)>,
     /// Sequence files opened since a line was last typed.
     sequences: u32,
@@ -97,7 +98,7 @@ impl Terminal {
     }
 
     fn say(&mut self, text: &str) {
-        // A person who cannot be shown the board can still quit.
+        // Ignore write errors, so that a person who cannot be shown the board can still quit.
         self.screen.write_all(text.as_bytes()).and_then(|()| self.screen.flush()).ok();
     }
 
@@ -144,7 +145,7 @@ impl Terminal {
     }
 }
 
-/// A comma or semicolon ends a command only before a word that begins one.
+/// Splits a line into commands. A comma or semicolon ends a command only if the next word is a command's name.
 fn split_commands(line: &str, verbs: &[&str]) -> Vec<String> {
     let mut commands: Vec<Vec<&str>> = Vec::new();
     for part in line.split([',', ';']).filter(|part| !part.trim().is_empty()) {

@@ -9,7 +9,8 @@ use crate::games::registry::Registry;
 use crate::games::{GameInProgress, PlayError, Seat};
 use crate::log::{Event, Reader, Replay, Response};
 
-/// By the seat's turn: what it did, and the digest of the game in which it did that.
+/// One seat's side of a log. It maps each turn number to the recorded event and to the digest of the game just before
+/// that event.
 pub struct Recording(BTreeMap<u32, (Event, String)>);
 
 impl Recording {
@@ -25,7 +26,10 @@ impl Recording {
         Ok(Recording(turns))
     }
 
-    /// Its author might have done anything in another position, so a failure is repeated only in the very same game.
+    /// Repeats the recorded turn if it fits `game`, and otherwise returns `Response::Abandoned`.
+    ///
+    /// A move fits if it is still legal. A fault or a resignation fits only in exactly the same game, because the
+    /// player might have acted differently in another position.
     pub fn respond(&self, game: &GameInProgress, seat: Seat) -> Response {
         let fits = |(event, digest): &&(Event, String)| match event {
             Event::Move(played) => {

@@ -12,7 +12,7 @@ use crate::games::tool::{Pick, Tool};
 use crate::games::{GameInProgress, Seat};
 use crate::log::Response;
 
-/// What the person does.
+/// One action by the person.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Gesture {
@@ -25,7 +25,7 @@ pub enum Gesture {
     TakeBack,
     /// Ends a set-up that is complete.
     Ready,
-    /// Has the rest of a game that is sure to be won played out.
+    /// Asks the referee to play the person's remaining moves, in a game that the person is sure to win.
     Finish,
     Resign,
 }
@@ -34,7 +34,7 @@ struct Attempt {
     /// The number of the prompt that the person was looking at.
     turn: u32,
     gesture: Gesture,
-    /// Where to say whether it was refused.
+    /// The channel for the answer: `Ok`, or the reason why the gesture was refused.
     verdict: oneshot::Sender<Result<(), String>>,
 }
 
@@ -42,9 +42,9 @@ struct Attempt {
 pub struct RemoteSeat {
     prompt: watch::Sender<Value>,
     attempts: mpsc::Receiver<Attempt>,
-    /// Every prompt has its own number, so that no gesture can answer one that it was not meant for.
+    /// The number of prompts so far. Each prompt has its own number, so a late gesture cannot answer a newer prompt.
     prompts: u32,
-    /// Replies that the person has given, and the game has yet to take.
+    /// Replies that the person has given and that the game has not played yet.
     decided: VecDeque<String>,
     is_finishing: bool,
 }
@@ -52,7 +52,7 @@ pub struct RemoteSeat {
 /// The side of the channels that the web server holds.
 #[derive(Clone)]
 pub struct RemoteInput {
-    /// Its number, the request and the tools, or null while it is not this seat's turn.
+    /// The current prompt: its number, the request and the tools. It is null while it is not this seat's turn.
     pub prompt: watch::Receiver<Value>,
     attempts: mpsc::Sender<Attempt>,
 }
@@ -74,8 +74,10 @@ impl RemoteSeat {
         (seat, RemoteInput { prompt: watched, attempts: sender })
     }
 
-    /// Waits until the person makes a legal move or resigns. `keeps_waiting` passes the time until a gesture comes,
-    /// and if it says no, there is no response.
+    /// Waits until the person makes a legal move or resigns.
+    ///
+    /// `keeps_waiting` is called again and again while no gesture has arrived, and should pause briefly. If it returns
+    /// false, this function returns `None`.
     pub(super) fn ask(
         &mut self,
         game: &GameInProgress,
@@ -153,7 +155,8 @@ impl RemoteSeat {
         Ok(Next::Reply)
     }
 
-    /// Answers the gestures made while the opponent thinks. Only resigning is accepted then.
+    /// Answers the gestures that were made during the opponent's turn, and returns whether the person resigned. Every
+    /// other gesture is refused.
     pub(super) fn has_resigned(&mut self) -> bool {
         while let Ok(Attempt { gesture, verdict, .. }) = self.attempts.try_recv() {
             if let Gesture::Resign = gesture {
@@ -167,7 +170,7 @@ impl RemoteSeat {
 }
 
 impl RemoteInput {
-    /// The error is the reason for a refusal.
+    /// Sends a gesture for the prompt numbered `turn`, and waits for the answer. The error says why it was refused.
     pub async fn play(&self, turn: u32, gesture: Gesture) -> Result<(), String> {
         let is_over = || "the game is over".to_owned();
         let (verdict, heard) = oneshot::channel();

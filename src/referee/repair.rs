@@ -1,7 +1,7 @@
 //! Keeping the machine's faults out of a series' results.
 //!
-//! A game that the machine spoilt has no result. If a player's files were lost, they are made again and so is the
-//! game. If that cannot be done, the player is set aside, and its games wait for a later run.
+//! A game that the machine spoiled has no result. If a player's files were lost, they are made again and the game is
+//! replayed. If that is not possible, the player is set aside, and its games wait for a later run.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::intake::{AdmissionError, PlayerSpec, Rebuild, machine_fault_in_game};
 use crate::text::{lock, warn_once};
 
 const MOST_REPAIRS_FOR_A_GAME: u32 = 4;
-/// A player with more files than this has them checked only after a fault, since checking costs a call for each.
+/// A player with more files than this has them checked only after a fault, because each file costs a system call.
 const MOST_FILES_ALWAYS_CHECKED: usize = 200;
 
 /// Why a game of a series was not played. Nothing may be recorded against either player.
@@ -29,18 +29,18 @@ pub struct Unavailable {
     pub problem: String,
 }
 
-/// What came of a game of a series.
+/// The result of one game of a series, or the reason why it was not played.
 pub type Played = Result<GameResult, Unavailable>;
 
-/// How the machine spoilt a game.
+/// How the machine spoiled a game.
 enum Trouble {
-    /// Making the player ready again may mend it.
+    /// Preparing the player again may fix the problem.
     Repairable(String),
     Lasting(String),
 }
 
 impl Lineup {
-    /// Calls `play` until it gives a result that the machine had no part in, or a player has to be set aside.
+    /// Calls `play` until it gives a result that no machine fault affected, or until a player has to be set aside.
     pub fn play_with_repairs(
         &self,
         spec: &GameSpec,
@@ -101,11 +101,12 @@ impl Lineup {
         let (program, (fixed, _)) = (ready.player.program.as_ref()?, ready.fixed.as_ref()?);
         let lost_files = || Some(Trouble::Repairable("its temporary files keep being removed".to_owned()));
         let Some(fault) = &result.fault else {
-            // A player may do without a file, and only play worse. With no sandbox, each game's copy is checked as it is made.
+            // Check the files even though there was no fault: a player that lost a file may just play worse. With no
+            // sandbox this is not needed, because each game's copy is checked when it is made.
             let is_checked = self.sandbox.is_some() && fixed.file_count() <= MOST_FILES_ALWAYS_CHECKED;
             return if is_checked && !fixed.is_whole() { lost_files() } else { None };
         };
-        // A build may have written the path of its own folder into its products.
+        // The built files may contain the path of the build folder, so that folder must still exist too.
         let has_lost_build = program.is_copy && !program.launch.own_paths.iter().all(|path| path.exists());
         if has_lost_build || !fixed.is_whole() {
             return lost_files();
@@ -123,7 +124,7 @@ impl Lineup {
         machine_fault_in_game(&fault.cause, &fault.stderr, &program.launch, limits).map(Trouble::Lasting)
     }
 
-    /// Makes the player in `seat` ready again, unless another game has done so since `damaged` was taken.
+    /// Prepares the player in `seat` again. Does nothing if another game has already replaced `damaged`.
     fn repair(&self, damaged: &Arc<Ready>, spec: &GameSpec, seat: Seat) {
         let player = &spec.players[seat];
         let is_current =

@@ -1,4 +1,4 @@
-//! What came of one game.
+//! The result of one game.
 
 use std::time::Duration;
 
@@ -22,11 +22,11 @@ pub struct SeatResult {
     pub fault: Option<Fault>,
     pub remarks: Vec<Remark>,
     pub first_turn_ms: f64,
-    /// Time that passed on its turns, and was not charged.
+    /// Time that passed during the seat's turns but was not charged to it.
     pub withheld: Duration,
-    /// See [`super::Variation::SampledTurns`].
+    /// The number of turns that the referee played for this seat. See [`super::Variation::SampledTurns`].
     pub turns_played_for_it: u32,
-    /// How its program ended, unless it had to be killed.
+    /// How the seat's program ended. `None` if it had to be killed.
     pub exit: Option<Exit>,
 }
 
@@ -50,7 +50,7 @@ pub struct Conduct {
 }
 
 impl Conduct {
-    /// The turns on which it was not at fault.
+    /// Returns the number of turns on which the player was not at fault.
     pub fn sound_turns(&self) -> u32 {
         self.turns.saturating_sub(self.fault.is_some().into())
     }

@@ -1,4 +1,4 @@
-//! Telling the user when the sandbox is what stopped a player. They may not know that there is one.
+//! Tells the user when the sandbox stopped a player. The user may not know that a sandbox is in use.
 
 use std::env;
 
@@ -8,11 +8,11 @@ use crate::games::cause::{Cause, Symptom};
 use crate::intake::{Program, head};
 use crate::text::{lock, printable, warn_once};
 
-/// A program names the library functions that it calls within this many bytes of its start.
+/// How many bytes to search at the start of an executable for the names of the library functions that it calls.
 const SYMBOLS_WITHIN: u64 = 64 << 10;
 
 impl Lineup {
-    /// Warns, once for each player, if a fault in this game was or may have been the sandbox's doing.
+    /// Warns if the sandbox caused, or may have caused, a fault in this game. Each player is warned about once.
     pub fn warn_if_sandbox_stopped_a_player(&self, spec: &GameSpec, result: &GameResult) {
         let why = match self.authors {
             Authors::UserAndOthers => "A player was handed in, so both are confined. ",
@@ -39,7 +39,7 @@ pub(super) fn was_stopped_by_sandbox(fault: &Fault, program: &Program) -> bool {
     sandboxs_part(fault, program).is_some()
 }
 
-/// What the sandbox had to do with a confined program's fault, as far as the evidence shows.
+/// Describes how the sandbox may have caused a confined program's fault. Returns `None` if nothing suggests that.
 fn sandboxs_part(fault: &Fault, program: &Program) -> Option<&'static str> {
     match &fault.cause {
         Cause::Crash { symptom: Some(Symptom::DeniedBySandbox), .. } => Some(
@@ -55,7 +55,7 @@ fn sandboxs_part(fault: &Fault, program: &Program) -> Option<&'static str> {
                 "could not load a module, and the sandbox shows it only its own files and the installed packages",
             )
         }
-        // A C program that is refused a file gets a null pointer, and says nothing.
+        // When a C program may not open a file, it gets a null pointer and prints no error.
         Cause::Crash { error_summary: None, answered: 0, exit: Some(exit), .. }
             if !exit.is_success() && opens_files(program) =>
         {
@@ -67,7 +67,8 @@ fn sandboxs_part(fault: &Fault, program: &Program) -> Option<&'static str> {
     }
 }
 
-/// A bare command cannot read the modules beside it, and no confined player is given a search path.
+/// Whether the sandbox may have hidden modules from the program. A command with no folder cannot read the modules next
+/// to it, and no confined player gets a search path such as `PYTHONPATH`.
 fn may_have_hidden_modules(program: &Program) -> bool {
     program.launch.folder.is_none()
         || ["PYTHONPATH", "NODE_PATH", "RUBYLIB"].iter().any(|name| env::var_os(name).is_some())

@@ -1,4 +1,4 @@
-//! Whoever sits in a seat during one game.
+//! The kinds of player that can sit in a seat during one game.
 
 use std::collections::VecDeque;
 
@@ -9,7 +9,7 @@ use crate::process::Conversation;
 
 pub enum Seated {
     Program(Box<Conversation>),
-    /// Replies from the course's files.
+    /// A fixed list of responses: the replies of a `files:` seat, or the failure of a program that could not start.
     Script(VecDeque<Response>),
     Recording(Recording),
     AtConsole(Console),

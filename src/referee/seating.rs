@@ -1,4 +1,4 @@
-//! From a [`GameSpec`] to a match whose players are running.
+//! Turns a [`GameSpec`] into a match whose players are running.
 
 use std::path::Path;
 
@@ -42,7 +42,8 @@ impl Lineup {
         Ok(started.after(opening.map(|opening| opening.turns).unwrap_or_default()))
     }
 
-    /// As [`Self::start`], but in a position that need not come from `spec`, for a game that will not be logged.
+    /// Works like [`Self::start`], but starts from `game`, which need not come from `spec`. Use it only for a game that
+    /// will not be logged.
     pub fn start_at(
         &self,
         spec: &GameSpec,
@@ -107,7 +108,7 @@ impl Lineup {
         Ok(Match::new(spec, start, game, seated, &match_options, files))
     }
 
-    /// The player as it is to be started in this game. Any temporary files that it needs are added to `files`.
+    /// Returns the player as it must be started in this game. Adds any temporary files that it needs to `files`.
     fn copy_for_game(
         &self,
         ready: &Ready,
@@ -129,7 +130,8 @@ impl Lineup {
         Ok(player)
     }
 
-    /// In a series, a program that the system refuses to run loses its game as if it had crashed, and the others play on.
+    /// Starts one seat's program. In a series, a program that the system refuses to run loses its game as if it had
+    /// crashed, and the series continues.
     fn start_program(
         &self,
         program: &Program,
@@ -170,7 +172,8 @@ impl Lineup {
     }
 }
 
-/// Gives the program another file name, in `folder`. `argv[0]` follows, so comparing with that is fine.
+/// Gives the program another file name, in `folder`. `argv[0]` changes too, so a player that compares the name in its
+/// greeting with `argv[0]` still works.
 fn rename(program: &mut Program, folder: &Path) -> Result<()> {
     let alias = folder.join("entry");
     program.command = alias.display().to_string();

@@ -1,4 +1,4 @@
-//! All that decides one game, and the command line that plays it again.
+//! Everything that decides one game, and the command line that plays that game again.
 
 use std::sync::Arc;
 
@@ -14,42 +14,45 @@ use crate::intake::PlayerSpec;
 use crate::log::Start;
 use crate::text::{OsText, shell_command};
 
-/// A command that plays many games makes one of these, and copies it with other seeds and players.
+/// Everything that decides one game. A command that plays many games makes one spec, and copies it with other seeds and
+/// players.
 ///
-/// Rules cannot be sent to another host, so there it travels as a `GameSpec<()>`.
+/// Rules cannot be sent to another host, so a spec is sent there as a `GameSpec<()>`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct GameSpec<Game = Arc<GameEntry>> {
     pub game: Game,
     pub options: Options,
     pub map: Option<OsText>,
-    /// It is one of a series, so a game with no chance of its own is made to vary with the seed.
+    /// Whether the game is part of a series. If so, a game that has no randomness of its own is made to vary with the
+    /// seed.
     pub in_series: bool,
-    /// Settings as a log holds them, which take the place of the three fields above.
+    /// The settings in the form that a log stores. If present, they replace `options`, `map` and `in_series`.
     pub settings: Option<Value>,
     /// A log, and how many of its moves are made before the players take over.
     #[serde(default)]
     pub from: Option<(OsText, u32)>,
     pub seed: Seed,
     pub players: BySeat<PlayerSpec>,
-    /// What each seat is called, where that is not its player's own name.
+    /// The name to show for each seat, if it differs from the player's own name.
     pub names: BySeat<Option<String>>,
     pub clock: Clock,
-    /// Every JSON player is told its legal moves.
+    /// Whether every JSON player is sent its legal moves.
     pub legal_moves: bool,
     pub sandbox: Option<SandboxPolicy>,
     pub lenient_build: bool,
     pub variation: Option<(Seat, Variation)>,
 }
 
-/// An unusual way to treat one seat, to see whether its player copes.
+/// An unusual way to treat one seat, to test whether its player still works.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Variation {
     PromptsInParts,
-    /// It is run, and greeted, under another file name.
+    /// The player is run and greeted under another file name.
     OtherName,
-    /// Its input ends after its first reply.
+    /// The player's input ends after its first reply.
     InputEndsEarly,
-    /// It is asked for its first few moves and then only now and again. The referee makes the others.
+    /// The player is asked for its first few moves, and after that only now and then. The referee plays its other
+    /// moves.
     SampledTurns,
 }
 
@@ -75,7 +78,7 @@ impl<Game> GameSpec<Game> {
 }
 
 impl GameSpec {
-    /// The game's usual built-in player against itself, with every default.
+    /// Returns a spec in which the game's default built-in player plays itself, with default settings.
     pub fn new(game: &Arc<GameEntry>, seed: Seed) -> GameSpec {
         GameSpec {
             game: Arc::clone(game),
@@ -95,7 +98,7 @@ impl GameSpec {
         }
     }
 
-    /// The game that `log` recorded, with its recording in both seats.
+    /// Returns the spec of the game that `log` recorded, with a `replay:` player in both seats.
     pub fn recorded(start: &Start, log: &OsText, games: &Registry) -> Result<GameSpec> {
         let game = match (games.find(&start.game), &start.rules) {
             (Err(_), Some(rules)) => {
@@ -114,14 +117,15 @@ impl GameSpec {
         })
     }
 
-    /// A registry of this game alone, for reading its logs.
+    /// Returns a registry that holds only this game, for reading its logs.
     pub fn registry(&self) -> Registry {
         Registry::of([Arc::clone(&self.game)])
     }
 
-    /// The command that plays this game again. Every such command that gridref prints comes from here.
+    /// Returns the command that plays this game again. Every such command that gridref prints is made here.
     ///
-    /// No option gives `settings` or a `variation`. The first come from a `replay:` seat's log.
+    /// The command cannot express `settings` or `variation`, because they have no option. When it runs, it gets
+    /// `settings` from the log of a `replay:` seat.
     pub fn command_line(&self, log: Option<&str>) -> String {
         let folder = self.game.folder().cloned();
         let mut words: Vec<OsText> =
@@ -156,8 +160,10 @@ pub fn random_seed() -> Result<Seed> {
     Ok(Seed::from_entropy(random_bits()?))
 }
 
-/// A seed from which many games' seeds are derived. Players see what is derived from it, so it has as many bits as
-/// a TOML file can hold, which is too many to search.
+/// Returns a random seed from which the seeds of many games are derived.
+///
+/// Players see the derived seeds, so this seed must be too large to find by search. It has 63 bits, the most that a
+/// TOML file can hold.
 pub fn secret_seed() -> Result<Seed> {
     Ok(Seed::from(random_bits()? >> 1))
 }

@@ -1,6 +1,7 @@
-//! The terms of play: all that decides a game, apart from its players and its seed.
+//! The terms of play: everything that decides a game, except its players and its seed.
 //!
-//! A tournament, a rubric's item and a ladder each have terms. This is the one place that says whether two sets are the same.
+//! A tournament, an item of a rubric and a ladder each have terms. Only this module decides whether two sets of terms
+//! are the same.
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use crate::games::{Options, Seed};
 use crate::intake::GameFiles;
 use crate::text::{OsText, joined, sha256};
 
-/// A ladder stores this as JSON, so a field added later must have a default.
+/// One set of terms. A ladder stores it as JSON, so a field added later must have a default.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Terms {
     pub game: String,
@@ -29,12 +30,13 @@ pub struct Terms {
     pub clock: Clock,
     pub legal_moves: bool,
     pub sandbox: Option<SandboxPolicy>,
-    /// It decides who can play, and no game, so terms that differ only in this are the same.
+    /// This setting decides which players can be built, but it changes no game. So it is ignored when terms are
+    /// compared.
     pub lenient_build: bool,
 }
 
 impl Terms {
-    /// The terms of games like `spec` on these maps. It is an error if one of those games cannot be set up.
+    /// Returns the terms of games like `spec` on these maps. Fails if one of those games cannot be set up.
     pub fn of(spec: &GameSpec, maps: &[OsText], lineup: &Lineup) -> Result<Terms> {
         lineup.check_setup(spec, maps)?;
         let options = spec.options.flags();
@@ -55,7 +57,8 @@ impl Terms {
         })
     }
 
-    /// A game of a series on these terms. The others are like it, but for their players, seed and map.
+    /// Returns the spec of one game of a series on these terms. The other games differ from it only in players, seed
+    /// and map.
     pub fn template(&self, game: &Arc<GameEntry>, seed: Seed) -> GameSpec {
         GameSpec {
             options: self.options.clone(),
@@ -69,7 +72,7 @@ impl Terms {
         }
     }
 
-    /// Each setting, under the name by which a user knows it.
+    /// Lists each setting's value, with the name that a user knows it by.
     fn settings(&self) -> Vec<(&'static str, String)> {
         vec![
             ("the game", self.game.clone()),
@@ -82,7 +85,8 @@ impl Terms {
         ]
     }
 
-    /// Says how the terms `now` first differ from these, if they do. A file or rules that only one has is no difference.
+    /// Describes the first difference between these terms and `now`, if there is one. A file's text or the rules' hash
+    /// is compared only if both sets of terms have it.
     pub fn difference(&self, now: &Terms) -> Option<String> {
         let has_changed =
             |(path, text): &&(OsText, Arc<str>)| now.files.iter().any(|it| it.0 == *path && it.1 != *text);
@@ -107,7 +111,7 @@ impl Terms {
     }
 }
 
-/// Says which of two lists of settings, each with its name, first differs, and how.
+/// Describes the first setting that differs between two lists. Each list holds pairs of a name and a value.
 pub fn first_difference(before: Vec<(&str, String)>, now: Vec<(&str, String)>) -> Option<String> {
     let ((name, before), (_, now)) = before.into_iter().zip(now).find(|(before, now)| before != now)?;
     let shown = |value: &str| if value.is_empty() { "not given".to_owned() } else { format!("`{value}`") };

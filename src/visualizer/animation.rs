@@ -1,4 +1,4 @@
-//! A game as a short GIF.
+//! Writes a game as a short animated GIF.
 
 use std::io::Write;
 
@@ -11,17 +11,18 @@ use crate::games::Seat;
 use crate::games::scene::{Board, Cell, Figure, Highlight, HullPart, Scene, Shape, Sprite};
 
 const MOST_FRAMES: usize = 100;
-/// With more cells than this, changes lie all over the picture, and every frame costs as much as a whole one.
+/// A board with more cells than this gets fewer frames. Its changes are spread over the whole picture, so each frame
+/// costs as much as a full picture.
 const LARGE_BOARD: usize = 5000;
 const MOST_FRAMES_IF_LARGE: usize = 50;
 const WIDTH: usize = 640;
 const TALLEST_BOARD: f64 = 400.0;
 const MARGIN: usize = 16;
 const HEADER: usize = 44;
-/// The distance between rows of hexagons, in widths.
+/// The distance between rows of hexagons, in cell widths.
 const HEX_ROW: f64 = 0.866;
 
-/// The names of the places in `PALETTE`.
+/// A colour, as an index into `PALETTE`.
 #[derive(Clone, Copy)]
 enum Ink {
     Paper,
@@ -34,7 +35,7 @@ enum Ink {
     PaleBlue,
     Orange,
     PaleOrange,
-    /// Shows the frame before.
+    /// Transparent, so the pixel of the previous frame shows.
     Unchanged,
 }
 
@@ -104,7 +105,7 @@ fn main_boards(scene: &Scene) -> impl Iterator<Item = &Board> {
     scene.boards.iter().filter(|board| board.layout.shape != Shape::Inset)
 }
 
-/// In cell widths.
+/// Returns the board's height, in cell widths.
 fn extent_down(board: &Board) -> f64 {
     let rows = board.layout.rows as f64;
     if has_hexagons(board.layout.shape) { (rows + 0.4) * HEX_ROW } else { rows }
@@ -135,7 +136,7 @@ fn shift_of_row(board: &Board, row: f64) -> f64 {
 struct Picture(Vec<u8>);
 
 impl Picture {
-    /// Only the box around what has changed is encoded.
+    /// Makes a GIF frame that holds only the rectangle around the pixels that differ from `before`.
     fn changes_since(&self, before: &[u8]) -> gif::Frame<'static> {
         let rows = || self.0.chunks(WIDTH).zip(before.chunks(WIDTH));
         let top = rows().position(|(now, was)| now != was).unwrap_or(0);
@@ -184,7 +185,7 @@ impl Picture {
         }
     }
 
-    /// Draws only where it differs from the board that is `shown` there.
+    /// Draws a board. Only the cells that differ from `shown`, the board already drawn there, are painted again.
     fn board(&mut self, board: &Board, shown: Option<&Board>, left: usize, size: f64) {
         let layout = &board.layout;
         let (width, height) = ((extent_across(board) * size) as usize, (extent_down(board) * size) as usize);
@@ -232,7 +233,7 @@ impl Picture {
     }
 }
 
-/// In cell widths.
+/// Returns the x and y of a cell's centre, in cell widths.
 fn centre_of(board: &Board, index: usize) -> [f64; 2] {
     let (row, column) = ((index / board.layout.columns) as f64, (index % board.layout.columns) as f64);
     let y = if has_hexagons(board.layout.shape) { (row + 0.7) * HEX_ROW } else { row + 0.5 };
@@ -306,7 +307,7 @@ fn covers(figure: Figure, x: f64, y: f64) -> bool {
     }
 }
 
-/// `hypot` guards against overflow, which makes it several times slower.
+/// Returns the length of a vector. `hypot` is not used because its overflow checks make it several times slower.
 fn length(x: f64, y: f64) -> f64 {
     (x * x + y * y).sqrt()
 }

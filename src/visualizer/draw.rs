@@ -1,4 +1,4 @@
-//! Scenes as lines of text, at whatever scale there is room for.
+//! Draws scenes as lines of text, at the largest scale that fits.
 
 use ratatui::backend::IntoCrossterm;
 use ratatui::style::Style;
@@ -17,13 +17,14 @@ pub type Lines = Vec<Line<'static>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Zoom {
-    /// This many characters for each cell.
+    /// Each cell takes this many characters.
     Text(usize),
-    /// One dot for each square of this many cells a side, and two dots in a character.
+    /// Each dot stands for a square of cells with this side length. One character holds two dots.
     Dots(usize),
 }
 
-/// The boards side by side, as large as fits. Past a point they only get coarser.
+/// Draws the boards side by side, as large as fits. If one character for each cell is too large, the boards are drawn
+/// as dots, and a dot may stand for several cells.
 pub fn fit(boards: &[&Board], width: usize, height: usize, theme: Theme) -> Lines {
     let fits = |zoom: &Zoom| {
         let sizes = boards.iter().map(|board| size(board, *zoom));
@@ -77,7 +78,7 @@ fn size(board: &Board, zoom: Zoom) -> (usize, usize) {
         }
         Zoom::Dots(side) => (layout.columns.div_ceil(side), layout.rows.div_ceil(2 * side)),
     };
-    // Once a main board has had to shrink, its title is cut rather than cost it more room.
+    // When a main board has had to shrink, cut its title instead of making the board smaller still.
     let keeps_title = layout.shape == Shape::Inset || zoom == Zoom::Text(WIDEST_CELL);
     let wide = if keeps_title { wide.max(layout.title.len()) } else { wide };
     (wide, high + usize::from(!layout.title.is_empty()))
@@ -168,7 +169,8 @@ fn as_dots(board: &Board, side: usize, theme: Theme) -> Lines {
     (0..layout.rows).step_by(2 * side).map(line).collect()
 }
 
-/// The cell that stands for a block: a highlighted one, or else one of the side that holds most of it.
+/// Picks the cell to draw for a block of cells. It prefers a highlighted cell, and then a cell of the seat that owns
+/// most of the block.
 fn representative(board: &Board, rows: std::ops::Range<usize>, columns: std::ops::Range<usize>) -> Cell {
     let layout = &board.layout;
     let shear =
@@ -189,7 +191,7 @@ fn representative(board: &Board, rows: std::ops::Range<usize>, columns: std::ops
     cells.iter().max_by_key(weight).map_or(Cell::VOID, |cell| **cell)
 }
 
-/// A panel's lines, with its cards as one more.
+/// Returns a panel's lines, followed by one line for its cards if it has any.
 pub fn panel_lines(panel: &Panel) -> Vec<String> {
     let card = |card: &Card| match card.spent {
         true => format!("({})", card.symbol),

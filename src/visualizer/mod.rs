@@ -1,4 +1,4 @@
-//! The front ends. They draw scenes, and know no game.
+//! The front ends. They draw scenes, and have no code for any particular game.
 
 mod animation;
 mod draw;

@@ -1,4 +1,4 @@
-//! A game told in plain text, and the sentences that every front end shares.
+//! Describes a game in plain text. The other front ends use some of the same sentences.
 
 use std::io::{self, Write};
 
@@ -25,12 +25,12 @@ pub fn headline(start: &Start, outcome: &Outcome) -> String {
     capitalized(&format!("{result}: {}.", printable(&outcome.reason)))
 }
 
-/// What went wrong on a turn, then what may put it right.
+/// Returns lines that say what went wrong on a turn, and then how it might be fixed.
 pub fn describe_failure(start: &Start, failed: &FailedTurn, is_fault: bool) -> Vec<String> {
     let who = capitalized(&start.title(failed.seat));
     let turn = failed.turn;
     if !is_fault {
-        // Exiting is a usual way to give up, but last words on stderr suggest a bug.
+        // Exiting is a normal way to give up, but output on stderr just before the exit suggests a bug.
         let crash = (failed.kind == FaultKind::Crash && !failed.stderr.is_empty())
             .then(|| format!(" That is no fault, but {}.", printable(&failed.message)));
         let crash = crash.unwrap_or_default();
@@ -50,13 +50,13 @@ pub fn describe_note(start: &Start, note: &Note) -> String {
     format!("Note on {}: {}", start.title(note.seat), printable(&note.message))
 }
 
-/// Each part of the telling can be left out.
+/// A sink that describes a game in plain text. The moves, the faults and the result can each be left out.
 pub struct Narrator<W> {
     out: W,
     start: Option<Start>,
     moves: bool,
     faults: bool,
-    /// Quotes a faulty turn's stderr, which has not been shown otherwise.
+    /// Whether to quote the stderr of a turn with a fault. This is for when stderr is not shown in another way.
     quotes_stderr: bool,
     result: bool,
     /// Draws the last position.
@@ -133,7 +133,7 @@ impl<W: Write> Narrator<W> {
                 } else if let Some(draw) = self.draw {
                     text = format!("\n{}\n", draw(&position.scene(None)));
                 }
-                // The seed comes last: a person who saw it sooner could work out the secrets.
+                // Print the seed only at the end. A person who saw it earlier could work out the hidden information.
                 let seed = if self.draw.is_some() && start.has_seed() {
                     format!("Seed {}\n", start.seed)
                 } else {
@@ -153,7 +153,8 @@ fn before_blank_line(text: &str) -> String {
 impl<W: Write> Sink for Narrator<W> {
     fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()> {
         if let Event::Start(start) = event {
-            // A person is shown their own view instead, since the moves would give secrets away.
+            // Do not list the moves when a person plays, because they would reveal secrets. The person sees their own
+            // view instead.
             self.moves &= !start.has_person();
             self.start = Some(Start::clone(start));
         }

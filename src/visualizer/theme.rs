@@ -1,4 +1,4 @@
-//! Terminal colours. Blue and orange stay apart for colour-blind viewers.
+//! Terminal colours. The seats are blue and orange, which colour-blind viewers can tell apart.
 
 use ratatui::style::{Color, Modifier, Style};
 
@@ -9,7 +9,8 @@ const BOARD: u8 = 235;
 const SEA: u8 = 17;
 const FAULT: u8 = 196;
 const MARKED: u8 = 213;
-/// From dark purple to yellow, ever lighter, so that its order is plain without colour vision.
+/// The colours of a heat map, from dark purple to yellow. Each is lighter than the last, so the order is clear without
+/// colour vision.
 pub const HEAT: [u8; 10] = [53, 54, 60, 24, 30, 36, 71, 113, 184, 226];
 
 /// False when `NO_COLOR` is set, or the terminal is a dumb one.
@@ -21,7 +22,7 @@ pub fn wants_colour() -> bool {
 #[derive(Clone, Copy)]
 pub struct Theme {
     pub colour: bool,
-    /// Marks the cells open to the seat to move.
+    /// Whether to mark the cells where the seat to move can play.
     pub show_legal: bool,
 }
 
@@ -57,7 +58,7 @@ impl Theme {
     }
 }
 
-/// The cell as one dot, when there is no room for its glyph.
+/// Returns the colour of the dot that replaces a cell when there is no room for its glyph.
 pub fn dot(cell: &Cell) -> Color {
     match (cell.sprite, colours(cell)) {
         (Sprite::Void, _) => Color::Reset,
@@ -75,7 +76,7 @@ fn seat_colour(seat: Seat, bright: bool) -> u8 {
     }
 }
 
-/// The glyph's colour, then the background's.
+/// Returns the cell's glyph colour and background colour, in that order.
 fn colours(cell: &Cell) -> (u8, u8) {
     let last = cell.highlight == Highlight::Last;
     match (cell.sprite, cell.owner) {

@@ -20,9 +20,10 @@ pub const CUT_OFF: &str = "The log stops here, before the end of the game.";
 pub struct Timeline {
     pub start: Option<Start>,
     pub info: Option<Arc<Info>>,
-    /// The first is the position before any move.
+    /// One frame for each turn, after a first frame for the position before any move.
     pub frames: Vec<Frame>,
-    /// Everything first. A game with secrets also has one for each seat.
+    /// The scenes for each viewer. The first track shows everything. A game with secrets also has one track for each
+    /// seat.
     pub tracks: Vec<(Option<Seat>, Track)>,
     pub ending: Option<Ending>,
     pub guide: Guide,
@@ -30,7 +31,7 @@ pub struct Timeline {
     pub review: Option<serde_json::Value>,
     /// Moves a second, if the user has chosen that.
     pub speed: Option<f64>,
-    /// How many games this one has taken the place of.
+    /// How many earlier games this timeline has held. Each rematch adds 1.
     pub round: u32,
     notes: Vec<String>,
 }
@@ -48,10 +49,10 @@ pub struct Frame {
     pub stderr: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub drawings: Vec<Drawing>,
-    /// Why the turn brought no move.
+    /// Why the turn had no move.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub alert: String,
-    /// The same in a few words, if the seat has stopped for good.
+    /// A short form of `alert`, if the seat has stopped for the rest of the game.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stopped: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -68,7 +69,8 @@ pub struct Ending {
 }
 
 impl Timeline {
-    /// A whole log. Damage after its start leaves a shorter game, and is returned beside it.
+    /// Reads a whole log. If the log is damaged after its start, returns the game up to that point, with the error as
+    /// the second value.
     pub fn read(reader: Reader) -> anyhow::Result<(Timeline, anyhow::Result<()>)> {
         Timeline::read_as(reader, &Redaction::default())
     }
@@ -84,7 +86,7 @@ impl Timeline {
         }
     }
 
-    /// Marks the end of the log, given how reading it went.
+    /// Marks the end of the log. `reading` is the result of reading it.
     fn close(&mut self, reading: &anyhow::Result<()>) {
         let headline = match reading {
             Ok(()) if self.ending.is_some() => return,
@@ -94,7 +96,8 @@ impl Timeline {
         self.ending = Some(Ending { headline, winner: None, notes: self.notes.clone(), finished: false });
     }
 
-    /// Unless one was chosen, that at which a game on this board is neither a blur nor a wait.
+    /// Returns the playback speed in moves a second. Unless the user chose a speed, larger boards play faster, so that
+    /// the game is easy to follow and does not take too long.
     pub fn speed(&self) -> f64 {
         let board = self.tracks.first().and_then(|(_, track)| track.latest().boards.first());
         self.speed
@@ -102,7 +105,7 @@ impl Timeline {
     }
 
     fn push(&mut self, frame: Frame, event: &Event, position: &GameInProgress) {
-        // A fault's frame shows an earlier position, on which no patch can build.
+        // A fault's frame shows an earlier position, so the next frame cannot be a patch on top of it.
         let follows_on =
             matches!(event, Event::Move(_)) && self.frames.last().is_some_and(|last| !last.fault);
         for (viewer, track) in &mut self.tracks {
@@ -204,7 +207,7 @@ impl SharedTimeline {
         self.changes.subscribe()
     }
 
-    /// Wakes whoever waits for a change.
+    /// Wakes every task that is waiting for the timeline to change.
     pub fn announce(&self) {
         self.changes.send_replace(());
     }

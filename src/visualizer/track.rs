@@ -9,21 +9,21 @@ use crate::games::scene::{Board, Cell, Layout, Panel, Scene, Spot, Territory};
 
 #[derive(Default)]
 pub struct Track {
-    /// Every distinct cell so far. Steps name cells by their place in it.
+    /// Every distinct cell so far. A step refers to a cell by its index in this list.
     pub palette: Vec<Cell>,
     pub steps: Vec<Step>,
     ids: HashMap<Cell, u32>,
     last_id: u32,
     latest: Scene,
     highlighted: Vec<Spot>,
-    /// For each board's cells, the last step whose patch touched it.
+    /// For each cell of each board, the last step whose patch touched that cell.
     touched_at: Vec<Vec<usize>>,
 }
 
 #[derive(Serialize)]
 pub struct Step {
     boards: Vec<Change>,
-    /// `None` if they are as before.
+    /// `None` if the panels have not changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     panels: Option<Vec<Panel>>,
     caption: String,
@@ -73,7 +73,7 @@ impl Track {
         self.latest = scene;
     }
 
-    /// As [`Self::push`], for the scene that `patch` makes of the latest.
+    /// Works like [`Self::push`], for the scene that results from applying `patch` to the latest scene.
     pub fn push_patch(&mut self, mut patch: Patch) {
         let mut scene = std::mem::take(&mut self.latest);
         patch.panels.take_if(|panels| *panels == scene.panels);
@@ -116,7 +116,7 @@ impl Track {
     }
 
     fn id(&mut self, cell: &Cell) -> u32 {
-        // Neighbours are mostly alike, and comparing is much quicker than hashing.
+        // Neighbouring cells are usually equal, and comparing is much quicker than hashing.
         if self.palette.get(self.last_id as usize) == Some(cell) {
             return self.last_id;
         }
@@ -127,7 +127,8 @@ impl Track {
         self.last_id
     }
 
-    /// The scene after step `index`. Going back replays from the start, which costs only the changes.
+    /// Moves `cursor` to step `index`, and returns the scene after that step. Moving backwards replays the track from
+    /// the start, which is cheap because only the changes are applied.
     pub fn seek<'a>(&self, cursor: &'a mut Cursor, index: usize) -> &'a Scene {
         if cursor.applied > index + 1 {
             *cursor = Cursor::default();
@@ -169,7 +170,8 @@ mod tests {
     use crate::games::{Seed, Status};
     use crate::referee::{FileCache, FirstPosition, GameSpec};
 
-    /// Filler's piece changes size on every turn, so this has both kinds of change, from patches and from whole scenes.
+    /// Filler's piece changes size on every turn, so this test covers both kinds of `Change`. It pushes both patches
+    /// and whole scenes.
     #[test]
     fn seeking_in_any_order_gives_the_scene_that_was_pushed() {
         let spec = GameSpec::new(&filler_alone().all()[0], Seed::from(42_u64));

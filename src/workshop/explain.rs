@@ -22,17 +22,17 @@ pub struct Explanation {
     start: Start,
     /// `None` if the log stops before the game does.
     end: Option<End>,
-    /// Each with the position in which it was made.
+    /// Each fault, with the position in which it happened.
     faults: Vec<(FailedTurn, Scene)>,
     last_scene: Scene,
-    /// Why seats stopped with no fault, and the referee's notes on them.
+    /// Why any seat stopped without a fault, followed by the referee's notes about the players.
     remarks: Vec<String>,
     /// The log's name in the commands that are suggested.
     log: OsText,
     games: Registry,
 }
 
-/// How to have a seat meet the same game again.
+/// The commands that give a seat the same game again.
 #[derive(Serialize)]
 struct Reproduction {
     seat: Seat,
@@ -42,7 +42,7 @@ struct Reproduction {
 }
 
 impl Explanation {
-    /// It draws only the positions that it will show.
+    /// Reads a log. Scenes are made only for the positions that the explanation shows.
     pub fn read(reader: Reader, log: OsText) -> Result<Explanation> {
         let games = reader.games.clone();
         let (mut start, mut end) = (None, None);
@@ -63,7 +63,8 @@ impl Explanation {
                 (Event::End(last), ..) => end = Some(last.clone()),
                 _ => {}
             }
-            // A fault changes the position only in a game that goes on without a seat that gives up.
+            // Keep the previous position only for a game that continues after a seat gives up. In other games, a fault
+            // does not change the position.
             previous = position.info().give_up.map(|_| position.clone());
             Ok(())
         })?;
@@ -131,7 +132,7 @@ impl Explanation {
         }))
     }
 
-    /// For a game that was lost on merit.
+    /// Returns the `referee review` command for the loser, if the loser had no fault and the game is built in.
     fn review_command(&self) -> Option<String> {
         let loser = self.end.as_ref()?.outcome.winner?.other();
         let is_on_merit = self.faults.iter().all(|(fault, _)| fault.seat != loser);
@@ -164,7 +165,7 @@ impl Explanation {
             seat,
             extract: is_program
                 .then(|| format!("referee extract {} --seat {seat}{up_to}", shell_command([&self.log]))),
-            // Running it by hand would take it out of the sandbox that someone chose to put it in.
+            // Do not suggest running a sandboxed player by hand, because that would run it outside the sandbox.
             run: (is_program && self.start.sandbox_settings.is_none()).then(|| run_by_hand(player)),
             again: again.command_line(None),
         })
@@ -176,7 +177,7 @@ fn fault_scene(mut scene: Scene, fault: &FailedTurn) -> Scene {
     scene
 }
 
-/// The loser, unless only the winner is someone's own player.
+/// Picks the seat that the user probably cares about: the loser, unless only the loser is a built-in player.
 fn seat_of_interest(start: &Start, winner: Option<Seat>) -> Seat {
     let loser = winner.map_or(Seat::One, Seat::other);
     let is_builtin = |seat| start.player(seat).is_some_and(|player| player.kind == PlayerKind::Builtin);
@@ -220,10 +221,11 @@ fn facts(start: &Start, fault: &FailedTurn) -> String {
     text + &indented(&last_lines(&fault.stderr, STDERR_LINES), "  | ")
 }
 
-/// A program's command, as a shell needs it.
+/// Returns a program's command in the form that a shell needs.
 fn run_by_hand(player: &PlayerInfo) -> String {
     let mut command = player.command.clone().unwrap_or_default();
-    // A file's name is one word, spaces and all, and a shell needs the `./` that we do not.
+    // Quote a file's name as one word, because it may contain spaces. A shell also needs `./`, although gridref does
+    // not.
     if Path::new(player.folder.as_deref().unwrap_or(".")).join(&command).is_file() {
         command = shell_command([if command.contains('/') { command } else { format!("./{command}") }]);
     }

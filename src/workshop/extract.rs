@@ -1,4 +1,4 @@
-//! The bytes that a seat was sent, rebuilt from a log.
+//! Rebuilds from a log the exact bytes that a seat was sent.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! Which of a seat's moves cost most, by the judgement of the game's strongest built-in player.
+//! Finds the moves that cost a seat most, as judged by the game's strongest built-in player.
 
 use std::sync::Mutex;
 
@@ -14,21 +14,22 @@ use crate::series::Progress;
 use crate::text::{counted, indented, lock, printable, rounded};
 use crate::visualizer::CUT_OFF;
 
-/// Each move's position is held in memory until it has been rated.
+/// The limit on a game's size, counted as moves times cells. The position of every move is kept in memory for the
+/// review.
 const MOST_BYTES: usize = 1 << 30;
 
 pub struct Review {
     pub start: Start,
     seat: Seat,
     unit: &'static str,
-    /// Worst first.
+    /// The rated moves, worst first.
     moves: Vec<(Turn, Rating)>,
     /// The turn on which the seat was at fault, if it was.
     fault: Option<u32>,
 }
 
 struct Turn {
-    /// As the visualizer counts: the position after this many moves is the first to show it.
+    /// The move's number as the visualizer counts it. The position after this many moves is the first to show it.
     number: usize,
     turn: u32,
     reply: String,
@@ -88,7 +89,7 @@ impl Review {
         self.moves.iter().take(count).filter(|(_, rating)| rounded(rating.loss, 2) > 0.0)
     }
 
-    /// `log` is its name in the commands that are suggested.
+    /// Returns the review as text, with the `count` costliest moves. `log` is the log's name in the suggested commands.
     pub fn text(&self, count: usize, log: &str, draw: fn(&Scene) -> String) -> String {
         let mut text = format!(
             "Review of {}: {} rated.\n",
@@ -112,7 +113,7 @@ impl Review {
         text + &indented(&format!("referee ask YOUR_BOT {log} --move {}", worst.number - 1), "  ")
     }
 
-    /// The position as the seat knew it, with both moves on it.
+    /// Returns the position as the seat saw it, with the played move and the better move marked.
     fn scene(&self, turn: &Turn, rating: &Rating) -> Scene {
         let mut scene =
             Scene { caption: String::new(), panels: Vec::new(), ..turn.before.scene(Some(self.seat)) };
@@ -148,7 +149,7 @@ impl Review {
     }
 }
 
-/// On every core. Each move has its own seed, so the order in which they are taken changes nothing.
+/// Rates the moves in parallel, on every core. Each move has its own seed, so the order does not affect the ratings.
 fn rate_all(turns: Vec<Turn>, seat: Seat, reviewer: &Reviewer, quiet: bool) -> Vec<(Turn, Rating)> {
     let progress = Progress::new(0, turns.len() as u64, quiet).of("moves");
     let (waiting, done) = (Mutex::new(turns.into_iter()), Mutex::new((Vec::new(), progress)));

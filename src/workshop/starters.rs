@@ -26,7 +26,7 @@ macro_rules! embedded_starters {
 }
 pub(crate) use embedded_starters;
 
-/// Connect Four with a player, for an author of rules to start from.
+/// Returns the starters for a new game: the rules of Connect Four and a player, in each language.
 pub fn new_games() -> Vec<Starter> {
     macro_rules! connect_four {
         ($language:literal: $($file:literal),+) => {
@@ -42,7 +42,8 @@ pub fn new_games() -> Vec<Starter> {
     ]
 }
 
-/// `what` is the name of the game that the starters are for.
+/// Finds the starter for `language`, which may be a short name such as `py`. `what` is the game's name, for error
+/// messages.
 pub fn find<'a>(starters: &'a [Starter], what: &str, language: &str) -> Result<&'a Starter> {
     ensure!(!starters.is_empty(), "{what} offers no starter");
     let lower_case = language.to_lowercase();
@@ -60,8 +61,10 @@ pub fn find<'a>(starters: &'a [Starter], what: &str, language: &str) -> Result<&
     })
 }
 
-/// Returns the path of the source. If any of the files exists, none is written. But a new
-/// repository often comes with a `.gitignore`, and that is simply left as it is.
+/// Writes a starter's files into `folder`, and returns the path of its source file.
+///
+/// If any of the files already exists, nothing is written. The exception is `.gitignore`: a new repository often has
+/// one, so an existing one is kept and the other files are written.
 pub fn write(starter: &Starter, folder: &Path) -> Result<PathBuf> {
     let files =
         || starter.files.iter().filter(|(name, _)| *name != IGNORE_FILE || !folder.join(name).exists());

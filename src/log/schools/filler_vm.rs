@@ -7,7 +7,8 @@ use crate::games::filler::{Dialect, Filler, tokens_42};
 use crate::games::{BySeat, FaultKind, GameInProgress, Outcome, Seat};
 use crate::log::{Event, FailedTurn, Sink, Start};
 
-/// Five lines that start with `#`: visualizers skip them by count, and scripts look for `fin`.
+/// The banner must be five lines that start with `#`. Visualizers skip that many lines, and scripts search the output
+/// for `fin`.
 const BANNER: &str = "\
 # ------------- gridref filler_vm ------------ #
 #                                              #
@@ -19,7 +20,7 @@ const BANNER: &str = "\
 pub struct VmOutput<O, T> {
     stdout: O,
     trace: T,
-    /// `None` when quiet, since no board is printed then.
+    /// The game whose boards are printed. `None` in quiet mode, which prints no board.
     copy: Option<GameCopy>,
     paths: Vec<String>,
     deaths: BySeat<Option<&'static str>>,

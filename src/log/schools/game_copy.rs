@@ -1,4 +1,4 @@
-//! What the two writers share.
+//! Code that is shared by the writers of the two original formats.
 
 use crate::games::filler::{Filler, View};
 use crate::games::{Game, Seat, Status};
@@ -27,7 +27,7 @@ impl GameCopy {
     }
 }
 
-/// The empty lines that 01-edu's referee prints to make every turn as tall.
+/// Returns the number of empty lines that 01-edu's referee prints so that every turn has the same height.
 pub fn padding(view: &View) -> usize {
     (view.board.rows / 5 + 1).saturating_sub(view.piece.rows)
 }

@@ -11,9 +11,9 @@ use crate::log::{Event, FailedTurn, Sink};
 pub struct EngineOutput<O, E> {
     stdout: O,
     stderr: E,
-    /// `None` when quiet, since no board is printed then.
+    /// The game whose boards are printed. `None` in quiet mode, which prints no board.
     copy: Option<GameCopy>,
-    /// Waited after each turn, while no clock runs.
+    /// How long to wait after each turn. No clock runs during this wait.
     pause: Duration,
     paths: Vec<String>,
     seed: Option<Seed>,
@@ -37,7 +37,8 @@ impl<O: Write, E: Write> EngineOutput<O, E> {
         }
     }
 
-    /// A reply holds its own line feed only if more came after it.
+    /// Prints a turn that has a reply. The reply contains its own line feed only if the player sent more output after
+    /// it. Otherwise a line feed is added here.
     fn answer(&mut self, seat: Seat, reply: &str) -> io::Result<()> {
         self.turn(seat, reply, if reply.contains('\n') { "" } else { "\n" })
     }

@@ -1,6 +1,6 @@
 //! The two older Filler logs: the stdout of 42's `filler_vm` and of 01-edu's `game_engine`.
 //!
-//! Other people's visualizers read these bytes, so nothing is ever added to them.
+//! Other people's visualizers parse this output, so gridref never adds anything to it.
 
 mod filler_vm;
 mod game_copy;

@@ -1,4 +1,4 @@
-//! Reads either original referee's stdout as events, by playing its replies on our own rules.
+//! Reads the stdout of either original referee as events, by playing its replies with gridref's own rules.
 
 use anyhow::{Result, bail};
 use serde_json::Value;
@@ -21,9 +21,10 @@ struct OriginalLog<'a> {
     paths: [Option<String>; 2],
     dialect: Dialect,
     game: Option<GameInProgress>,
-    /// Held back until the next piece is known, since the scene after an event shows it.
+    /// The latest event. It is held back until the next piece is known, because the scene after an event shows that
+    /// piece.
     pending: Option<Event>,
-    /// The whole log has Windows line endings, so a carriage return is not a player's mistake.
+    /// Whether the whole log has Windows line endings. If so, a carriage return is not a player's mistake.
     all_crlf: bool,
 }
 
@@ -54,7 +55,7 @@ pub fn play_back(reader: Reader, sink: &mut dyn Sink) -> Result<GameInProgress> 
     }
 }
 
-/// The originals print that a turn failed, but not the evidence.
+/// Makes a failed response with no evidence, because the original referees print only that a turn failed.
 fn failure(kind: FaultKind, message: &str) -> Response {
     Cause::Recorded { kind, message: message.to_owned(), hint: None, received: String::new(), signal: None }
         .into()
@@ -97,7 +98,7 @@ impl OriginalLog<'_> {
         Some(self.dialect.ordered(side(first)?, side(second)?))
     }
 
-    /// `None` if the log is cut off among them.
+    /// Reads `count` rows. Returns `None` if the log ends before the last one is complete.
     fn rows(&mut self, count: usize) -> Result<Option<Vec<String>>> {
         let mut rows = Vec::new();
         while rows.len() < count {
@@ -153,7 +154,10 @@ impl OriginalLog<'_> {
         Ok(Flow::Continue(()))
     }
 
-    /// 42's referee lets a piece wrap around an edge. It shows that it did by printing a board.
+    /// Plays the reply from a `<got` line of 42's referee.
+    ///
+    /// That referee lets a piece wrap around an edge, which gridref's rules refuse. If a board follows a refused reply,
+    /// the original accepted the move, so the printed board replaces ours.
     fn got(&mut self, reply: String) -> Result<()> {
         let refused_by_us = self.game.as_ref().is_some_and(|game| game.check_reply(&reply).is_err());
         let header = self
@@ -174,7 +178,8 @@ impl OriginalLog<'_> {
         Ok(())
     }
 
-    /// A gap wider than the usual padding means that the player sent more than its line.
+    /// Plays the reply from an `-> Answer` line of 01-edu's referee. If more lines than the usual padding follow, the
+    /// player sent more than one line.
     fn answer(&mut self, mut reply: String) -> Result<()> {
         let view = self.filler().map(|filler| filler.view(Seat::One));
         let next_turn = self.reader.line_number() + view.as_ref().map_or(0, padding) + 2;
@@ -197,7 +202,8 @@ impl OriginalLog<'_> {
         }
     }
 
-    /// Retires the seat to move if the line is about the other: 42's referee is silent on some exits.
+    /// Fails the turn of the seat to move if `symbol` belongs to the other seat. This is needed because 42's referee
+    /// prints nothing for some exits.
     fn skip_to(&mut self, symbol: &str) -> Result<()> {
         match self.to_move() {
             Some(seat) if symbol.as_bytes() == [self.dialect.symbol(seat.other())] => self.fail_unseen(),
@@ -205,7 +211,7 @@ impl OriginalLog<'_> {
         }
     }
 
-    /// A failed turn that the referee does not print.
+    /// Records a failed turn that the original referee does not print.
     fn fail_unseen(&mut self) -> Result<()> {
         self.respond(match self.dialect {
             Dialect::FortyTwo => failure(FaultKind::Crash, "it had exited"),

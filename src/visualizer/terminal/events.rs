@@ -1,4 +1,4 @@
-//! Draws the screen and takes the keys, until the user quits.
+//! Draws the screen and handles key presses until the user quits.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,7 +13,8 @@ use crate::process::os::shutdown;
 use crate::visualizer::SharedTimeline;
 
 const TICK: Duration = Duration::from_millis(33);
-/// The referee shares our terminal and may write to it, up to a moment after the log ends.
+/// How long after a fault or the end of the log the whole screen is painted again. The referee shares this terminal and
+/// may write to it, until shortly after the log ends.
 const REPAINT_AFTER: Duration = Duration::from_millis(150);
 
 /// Shows the timeline as it fills, until the user quits.

@@ -1,4 +1,4 @@
-//! The bots' drawings, laid over a scene.
+//! Shows the bots' drawings on top of a scene.
 
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
@@ -15,10 +15,10 @@ const SPARKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█
 const SPARK_WIDTH: usize = 24;
 const MOST_LINES: usize = 4;
 
-/// Which drawings are shown, and the cell whose value is read out.
+/// Which layer of drawings is shown, and which cell's value is printed.
 #[derive(Default)]
 pub struct Layers {
-    /// It counts round the layers there are, and then none.
+    /// Selects the layer. Adding 1 shows the next layer, or no layer after the last one, and then the first again.
     pub chosen: usize,
     pub probe: [i64; 2],
 }
@@ -121,7 +121,7 @@ impl Layers {
     }
 }
 
-/// The value over the game so far.
+/// Returns a one-line chart of the seat's value named `wanted` over the game so far.
 fn sparkline(frames: &[Frame], seat: Seat, wanted: &str) -> String {
     let drawings = frames.iter().filter(|frame| frame.seat == Some(seat)).flat_map(|frame| &frame.drawings);
     let value = |drawing: &Drawing| match drawing {

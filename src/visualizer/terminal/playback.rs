@@ -21,9 +21,9 @@ pub struct Playback {
     pub cursor: Cursor,
     pub theme: Theme,
     pub layers: Layers,
-    /// Stays at the end while more of the log arrives.
+    /// Whether to stay on the latest move while more of the log arrives.
     follows: bool,
-    /// The part of a move that has elapsed.
+    /// How far playback is towards the next move, from 0 to 1.
     owed: f64,
 }
 

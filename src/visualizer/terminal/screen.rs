@@ -1,4 +1,4 @@
-//! The layout of the screen: boards on the left, players on the right, the story below.
+//! The layout of the screen: the boards on the left, the players on the right, and the messages (the story) below.
 
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Style, Stylize};
@@ -38,7 +38,7 @@ pub fn draw(screen: &mut ratatui::Frame, timeline: &Timeline, playback: &mut Pla
     let mut side = players(timeline, index, scene, theme);
     side.extend(scene.territory.map(|territory| territory_bar(territory, theme)).into_iter().flatten());
     side.extend(legend);
-    // An inset changes size every turn, so the story starts below the tallest that could be.
+    // An inset changes size every turn. Reserve a fixed height for it, so that the story does not move.
     let wanted = if insets.is_empty() { side.len() } else { side.len() + 8 };
     let upper_height = boards.len().max(wanted).min(room.1.into()) as u16;
     side.extend(fit(&insets, SIDEBAR.into(), usize::from(upper_height).saturating_sub(side.len()), theme));
@@ -51,7 +51,7 @@ pub fn draw(screen: &mut ratatui::Frame, timeline: &Timeline, playback: &mut Pla
     screen.render_widget(Paragraph::new(side), right);
 
     let story = story(timeline, index, scene, *viewer, theme, lower);
-    // A long story may cover the foot of the board: why the game ended matters more.
+    // A long story may cover the bottom of the board, because the reason why the game ended matters more.
     let needed: usize = story.iter().map(|line| rows_needed(line, lower.width)).sum();
     let height = (needed as u16).clamp(lower.height, lower.height.max(body.height / 2));
     let area = Rect { y: lower.bottom() - height, height, ..lower };
@@ -131,7 +131,7 @@ fn story(
         lines.extend(earlier_faults.map(|frame| line(&frame.alert, theme.fault())));
         lines.extend(ending.notes.iter().map(|note| line(note, Style::new())));
     }
-    // Each seat's latest stderr stays up while the other moves.
+    // Keep showing each seat's latest stderr while the other seat moves.
     let shown = Seat::BOTH.into_iter().filter(|&seat| viewer.is_none_or(|viewer| viewer == seat));
     let latest =
         |seat| Some((seat, timeline.frames[..=index].iter().rfind(|frame| frame.seat == Some(seat))?));

@@ -1,4 +1,4 @@
-//! A timeline as the page receives it. This is where a seat's traffic is kept free of secrets.
+//! The form in which a timeline is sent to the page. This module removes the secrets from what a seat is sent.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -9,7 +9,7 @@ use crate::visualizer::Timeline;
 use crate::visualizer::timeline::{Ending, Frame};
 use crate::visualizer::track::Step;
 
-/// `assets/types.d.ts` describes it from the other side.
+/// The data that the page receives. `assets/types.d.ts` describes the same type for the JavaScript code.
 #[derive(Serialize)]
 pub struct Feed<'a> {
     game: &'a str,
@@ -20,7 +20,7 @@ pub struct Feed<'a> {
     speed: f64,
     has_times: bool,
     seat: Option<Seat>,
-    /// The number of the first frame and step here.
+    /// The index of the first frame and step in this feed.
     from: usize,
     frames: Vec<Frame>,
     tracks: Vec<TrackFeed<'a>>,
@@ -38,7 +38,8 @@ struct TrackFeed<'a> {
 }
 
 impl<'a> Feed<'a> {
-    /// What has happened from frame `from` on. Once the game is over, that is all of it, with nothing hidden.
+    /// Makes the feed of the frames from index `from` on. After the game ends, the feed has every frame and hides
+    /// nothing.
     pub fn new(timeline: &'a Timeline, seat: Option<Seat>, from: usize) -> Feed<'a> {
         let (start, is_over) = (timeline.start.as_ref(), timeline.ending.is_some());
         let info = timeline.info.as_deref();

@@ -1,4 +1,5 @@
-//! What every web server of ours does: it answers only to its own names, and keeps its addresses from leaking.
+//! Code that all of gridref's web servers share. A server answers only to its own host names, and sets headers that
+//! keep its secret addresses from leaking.
 
 use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use axum::response::{IntoResponse, Response};
 
 use crate::process::os::host_name;
 
-/// For work that blocks, such as a query.
+/// The most threads for blocking work, such as a database query.
 const MOST_THREADS: usize = 6;
 
 pub struct Listener {
@@ -23,7 +24,7 @@ pub struct Listener {
 
 struct Names {
     is_public: bool,
-    /// As in `https://ladder.example.edu`.
+    /// The address of the proxy in front of this server, such as `https://ladder.example.edu`.
     proxy: Option<String>,
 }
 
@@ -36,7 +37,7 @@ impl Listener {
         Ok(Listener { address: socket.local_addr()?, socket })
     }
 
-    /// With no slash at its end.
+    /// Returns the server's URL, with no slash at the end.
     pub fn url(&self) -> String {
         match self.address.ip().is_unspecified() {
             true => format!("http://{}:{}", host_name(), self.address.port()),
@@ -44,7 +45,8 @@ impl Listener {
         }
     }
 
-    /// Serves on a thread of its own until the process ends. `proxy` is an address that leads here through one.
+    /// Serves on a new thread until the process ends. `proxy` is the address of a proxy that forwards to this server,
+    /// if there is one.
     pub fn serve(self, routes: Router, proxy: Option<String>) -> Result<()> {
         let names = Arc::new(Names { is_public: !self.address.ip().is_loopback(), proxy });
         let routes = routes.layer(middleware::from_fn_with_state(names, guard));
@@ -63,7 +65,8 @@ impl Listener {
 }
 
 impl Names {
-    /// Another site can point a name of its own at us, so only names that are ours will do.
+    /// Whether `host` is one of this server's own names. Other names are refused, because another site can point its
+    /// own name at this server (DNS rebinding).
     fn include(&self, host: &str) -> bool {
         let Ok(authority) = host.parse::<Authority>() else { return false };
         let name = authority.host().trim_matches(['[', ']']);

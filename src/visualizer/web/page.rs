@@ -8,7 +8,8 @@ use serde_json::{Map, json};
 use super::feed::Feed;
 use crate::visualizer::Timeline;
 
-/// Raise it when a stored [`replay_script`] would lack something, so that each is made anew.
+/// The version of the feed. Raise it when a stored [`replay_script`] would lack something, so that the stored scripts
+/// are written again.
 pub const FEED_VERSION: u32 = 2;
 const STYLE: &str = concat!(
     include_str!("assets/base.css"),
@@ -16,7 +17,7 @@ const STYLE: &str = concat!(
     include_str!("assets/report.css")
 );
 const BODY: &str = include_str!("assets/body.html");
-/// Each module, under the name by which the others import it.
+/// Embeds each JavaScript module, with the name that the other modules use to import it.
 macro_rules! modules {
     ($($name:literal)*) => { &[$((concat!("#", $name, ".js"), include_str!(concat!("assets/", $name, ".js")))),*] };
 }
@@ -24,7 +25,7 @@ const MODULES: &[(&str, &str)] = modules!(
     "address" "after" "arrange" "board" "chart" "dom" "drawings" "focus" "hand" "help" "input" "main" "players" "pointer"
     "preferences" "source" "sprites" "story" "track" "transport"
 );
-/// Even if some text were taken for markup, it could reach no other site.
+/// The Content Security Policy. Even if some text were treated as markup, it could not contact another site.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'unsafe-inline' file: data:; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; form-action 'none'; base-uri 'none'";
 
 /// A whole page, with gridref's styles.
@@ -60,18 +61,19 @@ fn app(source: &str, data: Markup) -> String {
     document("gridref", body)
 }
 
-/// JSON that cannot end the script element that it stands in. HTML's own escapes do not apply there.
+/// Writes JSON that is safe inside a script element. `<` gets a JSON escape so that it cannot end the element. HTML
+/// escapes do not work there.
 fn inert_json(value: &impl Serialize) -> Markup {
     PreEscaped(serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c"))
 }
 
-/// One file that holds a whole game.
+/// Returns one HTML file that holds a whole game.
 pub fn standalone(timeline: &Timeline) -> String {
     app("inline", feed_element(timeline))
 }
 
-/// As [`standalone`], with links to other pages. Each is its text and its address. "Copy link" gives `public_path`,
-/// since the page's own may hold a password.
+/// Works like [`standalone`], and adds links to other pages. Each link is a pair of text and address. The "Copy link"
+/// button gives `public_path`, because the page's own address may contain a password.
 pub fn on_a_site(timeline: &Timeline, links: &[(String, String)], public_path: &str) -> String {
     let data = html! {
         (feed_element(timeline))
@@ -84,12 +86,13 @@ fn feed_element(timeline: &Timeline) -> Markup {
     html! { script #feed type="application/json" { (inert_json(&Feed::new(timeline, None, 0))) } }
 }
 
-/// Shows the game that `?game=ID` names, from the [`replay_script`] at `replays/ID.js`.
+/// Returns a page that shows the game named by `?game=ID`. The page loads the [`replay_script`] at `replays/ID.js`.
 pub fn shared_replay() -> String {
     app("script", html! {})
 }
 
-/// `links` lead from the replay to other pages. Each is its text and its address.
+/// Returns a script that holds one game, for the page from `shared_replay`. `links` lead from the replay to other
+/// pages, and each is a pair of text and address.
 pub fn replay_script(timeline: &Timeline, links: &[(String, String)]) -> String {
     let (feed, links) = (inert_json(&Feed::new(timeline, None, 0)).0, inert_json(&links).0);
     format!("window.gridrefLinks = {links};\nwindow.gridrefFeed = {feed};\n")

@@ -25,9 +25,11 @@ use crate::text::lock;
 use crate::visualizer::{SharedTimeline, Timeline};
 
 const MAX_BODY: usize = 4096;
-/// A page that hears nothing for longer than this knows that its connection is lost.
+/// The longest that a request for the feed waits before it is answered. A page that hears nothing for longer than this
+/// knows that its connection is lost.
 const LONGEST_POLL: Duration = Duration::from_secs(4);
-/// Long enough for a reload, or a short cut in the network.
+/// How long all pages must stay closed before the guests count as gone. This allows for a reload or a short network
+/// failure.
 const LEAVING: Duration = Duration::from_secs(5);
 
 pub struct Server {
@@ -74,7 +76,7 @@ impl Server {
         lock(&self.table)
     }
 
-    /// Takes a game's events. Its `people` have their seats from its first, in the order of the guests.
+    /// Returns a sink for one game's events. At the first event, the guests get the seats in `people`, in order.
     pub fn sink(&self, people: Vec<(Seat, RemoteInput)>) -> impl Sink {
         let mut people = Some(people);
         move |event: &Event, position: &GameInProgress| {
@@ -116,7 +118,7 @@ impl Server {
         {}
     }
 
-    /// The guest's place at the table.
+    /// Returns the index of the guest who has this token.
     fn guest(&self, token: &str) -> Result<usize, Refused> {
         self.table().find(token).ok_or(NO_SUCH_PAGE)
     }
@@ -125,7 +127,7 @@ impl Server {
         self.table().guests[guest].player.clone()
     }
 
-    /// Only a game that is over can be saved, since it holds every secret.
+    /// Returns the timeline for saving. Fails unless the game is over, because the timeline holds every secret.
     fn finished_game(&self, token: &str) -> Result<MutexGuard<'_, Timeline>, Refused> {
         self.guest(token)?;
         Some(self.timeline.lock())
@@ -144,16 +146,16 @@ async fn show_page(
     server.guest(&token).map(|_| Html(page::live()))
 }
 
-/// What the page has already.
+/// What the page has already received.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Known {
     round: u32,
     revision: u32,
-    /// The page has lost touch, and wants an answer at once.
+    /// The page lost its connection, and wants an answer at once.
     resync: bool,
     frames: usize,
-    /// The turn that it is prompting for, or 0.
+    /// The number of the prompt that the page is showing, or 0 for none.
     turn: u64,
     ended: bool,
 }
@@ -196,7 +198,8 @@ async fn send_feed(
         Some(()) = new_prompt => {}
         () = tokio::time::sleep(LONGEST_POLL) => return Ok(StatusCode::NO_CONTENT.into_response()),
     }
-    // A rematch changes seats and games under this lock, so no guest is sent the new game as the old seat.
+    // A rematch changes the seats and the game under this lock. Holding it ensures that no guest gets the new game from
+    // the view of their old seat.
     let table = server.table();
     let (seat, input) = table.guests[guest].player.clone().unzip();
     // The prompt is read first, so it is never ahead of the frames that go with it.

@@ -1,4 +1,4 @@
-//! The people at a live game: their seats, and what they want once it is over.
+//! The people at a live game: their seats, and the rematch that each one asks for after the game.
 
 use anyhow::Result;
 use constant_time_eq::constant_time_eq;
@@ -15,7 +15,7 @@ use crate::text::new_secret;
 pub enum Rematch {
     Same,
     SwapSeats,
-    /// Against the next built-in player up.
+    /// A game against the next stronger built-in player.
     Stronger,
 }
 
@@ -35,11 +35,11 @@ impl Guest {
 #[derive(Default)]
 pub struct Table {
     pub guests: Vec<Guest>,
-    /// The rematches that can be had, each with its label.
+    /// The rematches on offer, each with its label.
     offers: Vec<(Rematch, String)>,
     /// The game's log, if it has one that can be saved.
     pub log: Vec<u8>,
-    /// It changes whenever [`Self::after`] does.
+    /// A counter that increases whenever the result of [`Self::after`] may have changed.
     pub(super) revision: u32,
 }
 
@@ -49,7 +49,7 @@ impl Table {
     }
 
     pub(super) fn find(&self, token: &str) -> Option<usize> {
-        // Every byte is compared, so the time taken says nothing of a near miss.
+        // Compare in constant time, so the time taken does not reveal how close a guess was.
         self.guests.iter().position(|guest| constant_time_eq(guest.token.as_bytes(), token.as_bytes()))
     }
 
@@ -68,7 +68,8 @@ impl Table {
         Ok(())
     }
 
-    /// One person's rematch would take the finished game from the other, so both must ask for it.
+    /// Returns the rematch that every guest has asked for, if there is one. All must agree, because a rematch removes
+    /// the finished game from everyone's page.
     pub(super) fn agreed(&self) -> Option<Rematch> {
         self.guests.first()?.wish.filter(|&first| self.guests.iter().all(|guest| guest.wish == Some(first)))
     }

@@ -1,11 +1,12 @@
-//! Which check a fault or a remark counts against.
+//! Decides which check fails because of a fault or a remark.
 
 use super::list::{Check, Finding};
 use crate::games::cause::{Cause, Exit, TimeoutState};
 use crate::games::{Mistake, Remark};
 use crate::referee::{Fault, GameSpec};
 
-/// The general habit that a fault shows, whichever game it came in.
+/// Returns the general check that a fault fails, whichever test game the fault came from. Returns `None` if the fault
+/// points to no general check.
 pub fn habit(fault: &Fault, has_original: bool) -> Option<Check> {
     let could_move = has_original && fault.legal.is_some();
     match (&fault.cause, fault.cause.mistake()) {
@@ -15,7 +16,8 @@ pub fn habit(fault: &Fault, has_original: bool) -> Option<Check> {
         }
         (_, Some(Mistake::Layout)) => Some(Check::OriginalAccepts),
         (_, Some(_)) => None,
-        // Exiting quietly is a usual way to give up. After one move, it is a player with no loop.
+        // Exiting with no error is a normal way to give up. But a player that exits after one move has no main loop, so
+        // this case needs at least two replies.
         (Cause::Crash { exit: Some(Exit::Status(_)), error_summary: None, answered: 2.., .. }, _)
             if could_move =>
         {
@@ -39,13 +41,14 @@ pub fn finding_of_fault(fault: &Fault, check: Check, command: Option<String>) ->
     if let Some(legal) = legal.as_ref().filter(|_| cause.reply().is_some() || check == Check::PlaysOn) {
         problem += &format!(". A legal reply was `{legal}`");
     }
-    // These games differ from one that passed in a single way, so their own fix is the likelier.
+    // The games for these checks differ in only one way from a game that passed. So the check's own fix is more likely
+    // to be right than the cause's hint.
     let has_own_fix = matches!(check, Check::PromptInParts | Check::AnyName | Check::PlaysOn);
     let fix = if has_own_fix { None } else { cause.hint() };
     Finding { problem, cause: Some(cause.name().to_owned()), fix, stderr: stderr.clone(), command }
 }
 
-/// For a fault in an ordinary game.
+/// Returns the finding for a fault in an ordinary game.
 pub fn finding_of_game(fault: &Fault, spec: &GameSpec) -> Finding {
     finding_of_fault(fault, Check::FirstSeat, command(spec))
 }
@@ -55,7 +58,7 @@ pub fn command(spec: &GameSpec) -> Option<String> {
     Some(spec.command_line(Some("game.jsonl")))
 }
 
-/// `own` is the check that the game was played for.
+/// Returns the check that a remark fails, and its finding. `own` is the check that the game was played for.
 pub fn finding_of_remark(remark: &Remark, own: Check, command: Option<String>) -> (Check, Finding) {
     let (check, problem, fix) = match remark {
         Remark::OriginalDiffers { problem, advice } => {

@@ -1,7 +1,7 @@
-//! The games that a player is put through, each against `builtin:random`.
+//! The test games that a player must play, each against `builtin:random`.
 //!
-//! They come in rounds, and each round's results decide the next. That lets a caller examine many
-//! players at once, on one runner.
+//! The games come in rounds, and the results of each round decide the games of the next. This lets a caller examine
+//! many players at once, on one runner.
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -19,16 +19,17 @@ use crate::text::counted;
 
 /// Each seat plays this many ordinary games, unless more are asked for.
 const GAMES_PER_SEAT: u64 = 2;
-/// A large board is played in full only if a sample of its turns shows that to take less than this.
+/// A game on a large board is played in full if a sample of its turns predicts that the rest takes less than this many
+/// microseconds.
 const WHOLE_GAME_US: u64 = 15_000_000;
 
 pub struct Examination {
     pub report: Report,
     template: GameSpec,
     player: PlayerSpec,
-    /// Ordinary games beyond the usual ones, which hunt for rare faults.
+    /// The number of extra ordinary games, which are played to find rare faults.
     extra_games: u64,
-    /// The options that speak the game's other dialect, if it has one.
+    /// The option and value that select the game's other dialect, if it has one.
     other_dialect: Option<(&'static str, &'static str)>,
     /// For each seat, the turn on which its first ordinary game failed, if it did.
     failed_turn_of_control: BySeat<Option<u32>>,
@@ -37,7 +38,8 @@ pub struct Examination {
     has_variations: bool,
 }
 
-/// A player that fails an ordinary game goes no further, since it would fail the rest for the same reason.
+/// How far the examination has got. A player that fails an ordinary game goes no further, because it would fail the
+/// other games for the same reason.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     FirstGame,
@@ -52,15 +54,16 @@ struct Trial {
 }
 
 enum Purpose {
-    /// An ordinary game. The first of each seat is the control for that seat's variations.
+    /// An ordinary game. The first one in each seat is the control, which that seat's variations are compared with.
     Ordinary { is_control: bool },
-    /// The control game again, changed in one way for the sake of this check.
+    /// The control game again, changed in one way to test this check.
     Variation(Check),
-    /// An ordinary game has failed at once, with this finding. Does it fail in the other dialect too?
+    /// An ordinary game failed on its first turn, with this finding. This game tests whether the player also fails in
+    /// the other dialect.
     OtherDialect(Check, Box<Finding>),
 }
 
-/// Plays all the games of an examination, whose player the runner has admitted.
+/// Plays all the games of an examination. The runner must already have admitted the player.
 pub fn examine(runner: &Runner, examination: &mut Examination, quiet: bool) -> Result<()> {
     loop {
         let games = examination.games();
@@ -75,7 +78,8 @@ pub fn examine(runner: &Runner, examination: &mut Examination, quiet: bool) -> R
 }
 
 impl Examination {
-    /// Every game is like `template`. This admits the opponent, and finds any mistake in the options.
+    /// Starts an examination whose games are like `template`. It admits the opponent, and fails if the options have a
+    /// mistake.
     pub fn new(
         lineup: &mut Lineup,
         template: &GameSpec,
@@ -103,7 +107,7 @@ impl Examination {
         Ok(examination)
     }
 
-    /// Leaves out other boards and unusual treatment, which take most of the time.
+    /// Leaves out the games with other boards and with variations, which take most of the time.
     pub fn of_ordinary_games_only(self) -> Examination {
         Examination { has_variations: false, ..self }
     }
@@ -121,7 +125,7 @@ impl Examination {
         self.round.clear();
     }
 
-    /// The games of this round. With none, the report is complete.
+    /// Returns the games of this round. If there are none, the report is complete.
     pub fn games(&self) -> Vec<GameSpec> {
         self.round.iter().map(|trial| trial.spec.clone()).collect()
     }
@@ -224,7 +228,7 @@ impl Examination {
         habit(fault, self.template.game.rules.checklist().original.is_some())
     }
 
-    /// Returns whether the player got through the game well enough to be tried further.
+    /// Records the result of an ordinary game. Returns whether the player did well enough to be tested further.
     fn judge_ordinary(&mut self, trial: &Trial, is_control: bool, result: &SeatResult) -> Result<bool> {
         let own = if trial.seat == Seat::One { Check::FirstSeat } else { Check::SecondSeat };
         let plays_badly = self.judge_remarks(trial, own, result);
@@ -310,7 +314,7 @@ impl Examination {
                 Check::PlaysOn
             }
             Some(Check::InTime) if check == Check::LargestBoard => Check::InTime,
-            // The plain game got no further, so this shows nothing about the variation.
+            // The control game failed on this turn or earlier, so this fault says nothing about the variation.
             _ if !is_board && control_failed_at.is_some_and(|turn| turn <= fault.turn) => return,
             _ => check,
         };
@@ -321,8 +325,11 @@ impl Examination {
         }
     }
 
-    /// A player that remembers the game can be misled by turns that were played for it, so only a
-    /// timeout in a sample is held against it. A fast player can afford the whole game anyway.
+    /// Whether to play the whole game after a game with sampled turns.
+    ///
+    /// Turns that the referee played can confuse a player that remembers the game. So a fault after such a turn is
+    /// tested again in a whole game, unless it is a timeout. A player with no fault also plays the whole game if it is
+    /// fast enough.
     fn needs_whole_game(&self, sample: &SeatResult) -> bool {
         match &sample.fault {
             Some(fault) => !matches!(fault.cause, Cause::Timeout { .. }) && sample.turns_played_for_it > 0,
@@ -343,7 +350,8 @@ impl Examination {
         self.report.fail(Check::EndOfInput, Finding::new(problem));
     }
 
-    /// Returns whether they show that it played badly.
+    /// Records a finding for each remark, and for a first reply that was too slow for the original referees. Returns
+    /// whether the remarks show that the player played badly.
     fn judge_remarks(&mut self, trial: &Trial, own: Check, result: &SeatResult) -> bool {
         let mut plays_badly = false;
         for remark in &result.remarks {

@@ -1,4 +1,4 @@
-//! The checks, and what became of each.
+//! The list of checks, and the result of each.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ use crate::text::{indented, last_lines};
 
 const STDERR_LINES: usize = 12;
 
-/// The names are part of `--json`.
+/// One check of a player. The names appear in the `--json` output, so they must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Check {
@@ -29,7 +29,7 @@ pub enum Check {
     OriginalAccepts,
 }
 
-/// The checks of every game: each with its title, and the fix to offer when the fault itself suggests none.
+/// The checks that all games share. Each has a title, and a fix to offer when the fault itself suggests none.
 const GENERAL: [(Check, &str, &str); 10] = [
     (Check::Starts, "starts", "Run it by hand, and mend what stops it."),
     (Check::Flushes, "flushes each reply", "End each reply with a newline, and flush stdout."),
@@ -52,10 +52,10 @@ pub struct Finding {
     pub problem: String,
     /// See [`crate::games::cause::Cause::name`].
     pub cause: Option<String>,
-    /// With none, the check's usual fix is offered.
+    /// The suggested fix. If it is `None`, the check's usual fix is offered.
     pub fix: Option<String>,
     pub stderr: String,
-    /// Plays the same game again.
+    /// The command that plays the same game again.
     pub command: Option<String>,
 }
 
@@ -92,7 +92,7 @@ impl Finding {
 }
 
 impl Report {
-    /// Every check that the game has, none of them tried yet.
+    /// Creates a report with every check that the game has, all marked as skipped.
     pub fn new(game: &Checklist) -> Report {
         let mut checks = GENERAL.to_vec();
         if game.boards.is_empty() {
@@ -118,7 +118,7 @@ impl Report {
         Report { items: checks.into_iter().map(item).collect() }
     }
 
-    /// The first failure stands, whatever comes after.
+    /// Sets a check's status, unless the check has already failed. The first failure is kept.
     fn record(&mut self, check: Check, status: CheckStatus) {
         if let Some(item) = self.items.iter_mut().find(|item| item.check == check && item.finding().is_none())
         {

@@ -1,4 +1,4 @@
-//! Does a player keep to the protocol? A checklist, worked through in real games.
+//! Checks that a player follows the protocol, by working through a checklist in real games.
 
 mod blame;
 mod examination;

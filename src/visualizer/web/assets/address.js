@@ -1,10 +1,10 @@
-// The page's address names what it shows: `#move=12&view=2`.
+// Keeps the shown move and view in the page's address, as in `#move=12&view=2`.
 
 import { byId } from "#dom.js";
 
-/** Browsers limit how often an address may change. */
+/** The shortest time between two changes of the address. Browsers limit how often it may change. */
 const PAUSE_MS = 400;
-/** A page within another, as in a student's feedback, has no address of its own. */
+/** False for a page inside another page, as in a student's feedback. Such a page has no address of its own. */
 export const HAS_ADDRESS = location.protocol !== "about:";
 
 let wanted = "";

@@ -1,7 +1,7 @@
 import { button, byId, fill, make } from "#dom.js";
 
 /**
- * What a live page offers once its game is over.
+ * Shows the rematch buttons and download links that a live page offers after its game ends.
  * @param {Feed} feed
  * @param {boolean} isOnline
  * @param {(rematch: string) => void} wishFor

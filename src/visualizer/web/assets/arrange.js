@@ -1,6 +1,6 @@
-/** Boards with smaller cells than this are hard to play on. */
+/** Boards with cells smaller than this many pixels are hard to play on. */
 const COMFORTABLE = 26;
-/** The scale of a board that gives way to the one in play. */
+/** The scale of the other boards, when they shrink to make room for the board in play. */
 const ASIDE = 0.42;
 const GAP = 12;
 

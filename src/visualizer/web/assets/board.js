@@ -4,12 +4,12 @@ import { SPRITES, circle, cross, drawUnder, finish, star } from "#sprites.js";
 const HEX_ROW = Math.sqrt(3) / 2;
 const TITLE = 20;
 const LABELS = 20;
-/** In a cell smaller than this, only its colour is drawn. */
+/** A cell smaller than this many pixels is drawn as a plain colour. */
 const DETAIL = 9;
 /** Zooming stops at cells of this size. */
 const CLOSEST = 44;
 
-/** One board on one canvas, of which a part may be in view. */
+/** Draws one board on one canvas. After zooming in, only part of the board may be visible. */
 export class BoardView {
   canvas = document.createElement("canvas");
   /** The canvas's width and height. */
@@ -30,7 +30,7 @@ export class BoardView {
     this.canvas.setAttribute("role", "img");
   }
 
-  /** Its width and height in cells, and the pixels that its labels take at the left and at the top. */
+  /** Returns the board's width and height in cells, and the pixels that its labels take at the left and top. */
   extent() {
     const { shape, rows, columns, title } = this.board;
     const margin = shape === "inset" ? [0, 0] : [LABELS, (shape === "hex" ? 12 : LABELS) + (title ? TITLE : 0)];
@@ -70,7 +70,7 @@ export class BoardView {
   }
 
   /**
-   * The gap at an edge is never wider than when the whole board is centred.
+   * Moves the board. The gap at an edge never gets wider than it is when the whole board is centred.
    * @param {number} right
    * @param {number} down
    */
@@ -150,7 +150,7 @@ export class BoardView {
       /** @type {Spot} */
       const spot = [Math.floor(index / board.columns), index % board.columns];
       if (cell.sprite.name === "void" || this.centre(spot).some((at, axis) => at < -size || at > room[axis] + size)) return;
-      // Heat colours the ground, but never hides who holds a cell.
+      // A heat map colours the cell's background, but never hides who owns the cell.
       const ground = (cell.sprite.name !== "territory" && overlay?.colours[index]) || groundOf(cell, inks, size);
       if (size >= DETAIL || this.hasHexagons) {
         at(spot, () => this.tile(pen, ground));
@@ -160,7 +160,7 @@ export class BoardView {
         pen.fillRect(this.left + spot[1] * size, this.top + spot[0] * size, size, size);
       }
     });
-    // Sprites go on after every tile, since a hull reaches into the next cell.
+    // Draw the sprites after all the tiles, because a ship's hull reaches into the next cell.
     for (const [spot, cell] of detailed) at(spot, () => SPRITES[cell.sprite.name]?.(pen, cell, inks, inks[`p${cell.owner}`]));
     for (const [spot, { highlight, sprite, under }] of detailed) {
       if (under) at(spot, () => drawUnder(pen, under, inks));

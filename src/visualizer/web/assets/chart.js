@@ -34,7 +34,7 @@ function chartsOf({ frames, players, review }, { steps, viewer }) {
 }
 
 /**
- * The chosen figure over the game, with any fault, a review's costliest moves and the current move marked.
+ * Draws the chosen figure over the whole game. Marks any fault, a review's costliest moves and the current move.
  * @param {Feed} feed
  * @param {Track} track
  * @param {number} index

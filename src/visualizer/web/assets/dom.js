@@ -42,7 +42,8 @@ export function button(className, label, onclick) {
 const shown = new WeakMap();
 
 /**
- * Fills an element only if it would differ, since that resets its scroll and any selection in it.
+ * Replaces an element's children, but only if `content` has changed. Replacing them resets the element's scroll
+ * position and any selection in it.
  * @param {string} id
  * @param {unknown} content all that decides what it holds
  * @param {() => (Node | string)[]} children
@@ -57,7 +58,7 @@ export function fill(id, content, children) {
 }
 
 /**
- * Gives a list these options, and keeps the person's choice if they have made one that is still there.
+ * Sets the options of a list. Keeps the person's choice if it is still one of the options.
  * @param {HTMLSelectElement} list
  * @param {string[][]} options each a value and its label
  */
@@ -83,7 +84,7 @@ export function freshContext(canvas, width, height) {
   canvas.height = Math.round(height * devicePixelRatio);
   const context = canvas.getContext("2d");
   if (!context) throw new Error("this browser cannot draw on a canvas");
-  // The canvas has whole pixels, so its true scale is not quite the screen's.
+  // The canvas size is rounded to whole pixels, so its scale differs slightly from the screen's.
   context.scale(canvas.width / (width || 1), canvas.height / (height || 1));
   return context;
 }

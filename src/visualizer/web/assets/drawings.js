@@ -1,8 +1,8 @@
-// What is laid over the boards: the bots' drawings, and a review's moves.
+// The overlays on the boards: the bots' drawings, and the moves from a review.
 
 import { byId, fill, make, offer, typed } from "#dom.js";
 
-/** Viridis, which gets lighter all the way, so that its order is plain without colour vision. */
+/** The Viridis colour scale. Each colour is lighter than the last, so the order is clear without colour vision. */
 const SCALE = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 
 /** @param {number} share from 0 to 1 */
@@ -16,7 +16,7 @@ export class Drawings {
   choice = typed("layer", HTMLSelectElement);
   /** @type {Place | null} */
   pointer = null;
-  /** Each seat's layers, as the seat and the name of a heat layer or of none. */
+  /** The layers so far. Each is a seat's number followed by a heat map's name, or by nothing for marks alone. */
   layers = new Set(/** @type {string[]} */ ([]));
   framesSeen = 0;
   round = 0;
@@ -33,7 +33,7 @@ export class Drawings {
   }
 
   /**
-   * What the chosen seat drew on its latest turn. It also fills in the legend.
+   * Returns what the chosen seat drew on its latest turn, and fills in the legend.
    * @param {Feed} feed
    * @param {number} index
    * @param {Seat | null} viewer

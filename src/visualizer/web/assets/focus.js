@@ -1,8 +1,9 @@
-// Keys belong to the game, unless the keyboard itself has gone to a control. And a double click acts once.
+// Sends key presses to the game, unless the person has moved to a control with the keyboard. Also makes a double click
+// act only once.
 
 import { byId } from "#dom.js";
 
-/** Some browsers do not count taps, so two this close in time and place are a double one too. */
+/** Two presses this close in time and place count as a double click. Some browsers do not count taps themselves. */
 const DOUBLE = { mouse: { ms: 500, pixels: 3 }, touch: { ms: 350, pixels: 24 } };
 
 /**
@@ -10,7 +11,7 @@ const DOUBLE = { mouse: { ms: 500, pixels: 3 }, touch: { ms: 350, pixels: 24 } }
  */
 export function guardControls(situation) {
   let byPointer = false;
-  /** Between the last two presses. */
+  /** Whether the situation changed between the last two presses. */
   let hasChanged = false;
   let press = { x: 0, y: 0, time: -Infinity, situation: "", isStale: false };
   addEventListener("pointerdown", (event) => {
@@ -29,12 +30,13 @@ export function guardControls(situation) {
       event.stopPropagation();
       event.preventDefault();
     }
-    // A turn's buttons are made anew for each turn, so focus could not stay on one.
+    // The buttons are made again for each turn, so the focus cannot stay on one of them.
     const isDone = target.closest("#tools button") || (byPointer && target.closest("button, a, label, input:not(#typed-move), #moves"));
     if (isDone && !target.closest("#help-open, dialog")) focusBoard();
   }, true);
   addEventListener("keydown", () => (byPointer = false), true);
-  // A label passes the focus to its box, and a list keeps it until something is chosen.
+  // Return the focus to the board after a change. A click on a label moves the focus to its checkbox, and a list keeps
+  // the focus until something is chosen.
   addEventListener("change", ({ target }) => byPointer && target !== byId("typed-move") && focusBoard());
   addEventListener("pointerup", ({ target }) => target === byId("scrubber") && focusBoard());
   byId("help").addEventListener("close", focusBoard);

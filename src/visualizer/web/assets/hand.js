@@ -4,11 +4,14 @@ import { START, next, toolOf } from "#input.js";
 /** @type {Record<string, Spot | undefined>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-/** The controls of a person's turn. What they do is decided in input.js. */
+/** The controls for a person's turn. The state machine in input.js decides what they do. */
 export class Hand {
   state = START;
   round = 0;
-  /** What the buttons were last made for. They are left alone otherwise, since one may be half clicked. */
+  /**
+   * The state that the buttons were made for. They are replaced only when it changes, because the person may be in the
+   * middle of a click.
+   */
   buttonsFor = "";
 
   /**
@@ -66,7 +69,7 @@ export class Hand {
   }
 
   /**
-   * Only a button that would play something looks like the main action.
+   * Makes the buttons for a prompt. Only a button that would play a move is styled as the main action.
    * @param {Prompt} prompt
    * @param {boolean} canConfirm
    */

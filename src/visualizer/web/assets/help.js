@@ -8,7 +8,7 @@ const SYMBOL = 40;
  * @param {Inks} inks
  */
 export function showHelp({ guide, how_to_play = "" }, inks) {
-  // A replay that the first release stored has only the terminal's text.
+  // A replay stored by the first release has no guide, only the terminal's help text.
   const { goal = "", rules = [how_to_play], symbols = [], cards = [], gestures = [] } = guide ?? {};
   /** @type {(title: string, className: string, rows: HTMLElement[]) => HTMLElement[]} */
   const section = (title, className, rows) => (rows.length ? [make("h3", "", title), make("ul", className, ...rows)] : []);

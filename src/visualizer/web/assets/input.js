@@ -1,10 +1,10 @@
-// A person's input, as a state machine. It touches nothing, and says what to send.
+// A state machine for a person's input. It has no side effects: it returns the new state and what to send.
 //
 //   waiting ──prompt──> choosing <──let go── confirming
 //      ^                 │    └───a risky move───^ │
 //      └──── sending <───┴─────────────────────────┘
 //
-// A new prompt or a new tool starts from nothing, so no input outlives what it was meant for.
+// A new prompt or a new tool clears the earlier input, so old input is never applied to something new.
 
 /** @type {InputState} */
 export const START = {
@@ -39,7 +39,7 @@ export function toolOf(state) {
 }
 
 /**
- * The legal uses of the tool in hand that begin with these cells.
+ * Returns the legal choices of the selected tool that begin with these cells.
  * @param {InputState} state
  * @param {Spot[]} cells
  */
@@ -67,7 +67,7 @@ export function next(state, input) {
     case "prompt":
       return { state: withPrompt(state, input.prompt) };
     case "offline":
-      // Each retry that fails says so again, and must not wipe what the person has just been told.
+      // Every failed retry sends "offline" again. That must not clear the message that the person has just been shown.
       if (!state.isOnline) return { state };
       return { state: { ...letGo(state), phase: "waiting", prompt: null, isOnline: false } };
     case "verdict":
@@ -82,7 +82,8 @@ export function next(state, input) {
 }
 
 /**
- * What the person does on purpose. It always gets an answer.
+ * Handles an action that the person takes on purpose, such as a click or a key press. The person is told if it is not
+ * their turn or the connection is lost.
  * @param {InputState} state
  * @param {Action} action
  * @returns {InputResult}
@@ -128,7 +129,8 @@ function withPrompt(state, prompt) {
 }
 
 /**
- * An accepted move stays as it is until the next prompt, so that nothing more can be sent for it.
+ * Applies the server's answer to a move. After an accepted move, the state stays in "sending" until the next prompt, so
+ * nothing more can be sent for that turn.
  * @param {InputState} state
  * @param {number} turn
  * @param {string | null} refusal
@@ -142,7 +144,7 @@ function withVerdict(state, turn, refusal) {
 }
 
 /**
- * The preview follows the mouse, but not while that rests where it has just played.
+ * Moves the preview to the mouse, unless the mouse is still on the cell that was just played.
  * @param {InputState} state
  * @returns {InputState}
  */
@@ -165,7 +167,7 @@ function takeTool(state, index) {
   if (tool.picks === 0 && !tool.hint) return sending(state, gesture);
   const taken = { ...letGo(state), selected: index };
   if (tool.picks === 0) return { state: { ...taken, phase: "confirming", pending: { gesture, question: tool.hint } } };
-  // Turning a ship keeps it where it is, and shows it there before it can be placed.
+  // Rotating a ship keeps it in the same place, and shows it there before it can be placed.
   const isTurn = tool.stamp.length > 0 && before?.key === tool.key;
   return { state: isTurn ? { ...taken, cursor: state.cursor, isHeld: state.isHeld } : hovering(taken) };
 }
@@ -179,7 +181,8 @@ function refusalAt(tool, board) {
 }
 
 /**
- * A cell is played only if it was already showing. A finger cannot hover, so its first tap does the showing.
+ * Handles a press on a cell. The cell is played only if its preview was already showing. A finger cannot hover, so the
+ * first tap shows the preview and the second tap plays.
  * @param {InputState} state
  * @param {Place} place
  * @param {boolean} byTouch
@@ -190,7 +193,7 @@ function press(state, place, byTouch) {
   const tool = toolOf(state);
   if (!tool || !allows(state, place)) return { state: { ...state, message: tool ? refusalAt(tool, place.board) : "" } };
   const isShown = same(place.spot, state.cursor) && (state.isHeld || !byTouch);
-  // With two picks, the first shows the move, and where it may end.
+  // A move with two picks needs no preview, because the first pick shows where the move may end.
   if (isShown || tool.picks > 1) return pick({ ...state, cursor: byTouch ? null : place.spot }, place.spot);
   return { state: { ...state, cursor: place.spot, isHeld: true, message: "" } };
 }
@@ -206,7 +209,7 @@ function pick(state, spot) {
   if (!allows(state, { board: tool.board, spot })) return { state: { ...state, message: refusalAt(tool, tool.board) } };
   const cells = [...state.picked, spot];
   const [choice] = choicesAfter(state, cells);
-  // Picking another starting cell changes one's mind, and picking the same one lets go.
+  // Picking another starting cell replaces the first pick. Picking the same cell again cancels it.
   if (state.picked.length && !choice && choicesAfter(state, [spot]).length) {
     return { state: { ...state, picked: same(spot, state.picked[0]) ? [] : [spot], message: "" } };
   }

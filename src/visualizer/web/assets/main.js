@@ -43,7 +43,7 @@ function isPlaying() {
   return Boolean(feed?.seat && !feed.ending);
 }
 
-/** However many things change at once, the page is drawn once. */
+/** Schedules a redraw. Several changes at the same time cause only one redraw. */
 function redraw() {
   if (isDrawDue) return;
   isDrawDue = true;
@@ -70,7 +70,7 @@ function draw() {
   byId("scene-text").hidden = !scene.text;
   if (byId("scene-text").textContent !== (scene.text ?? "")) byId("scene-text").textContent = scene.text ?? "";
   drawChart(feed, track, index, inks);
-  // A player's address is the key to their seat, and is not for sharing.
+  // Do not change a player's address. It gives access to their seat, so it must not be shared.
   if (!feed.seat && transport.wanted === null) showInAddress(transport.playing && !feed.ending ? null : index, track.viewer);
 }
 
@@ -191,7 +191,7 @@ function recolour() {
 /** @param {number} factor */
 function zoom(factor) {
   for (const view of views.filter((view, number) => view.canZoom && (!isPlaying() || number === boardInPlay))) {
-    // It closes in on where the person is playing, or could.
+    // Zoom in on the person's cursor, or else on the first cell that they could play.
     const spot = hand.state.cursor ?? toolOf(hand.state)?.choices[0]?.cells[0];
     view.zoomAt(spot ? view.centre(spot) : [view.room[0] / 2, view.room[1] / 2], factor);
     if (spot) view.reveal(spot);

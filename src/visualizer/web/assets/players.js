@@ -1,7 +1,7 @@
 import { duration, fill, make } from "#dom.js";
 
 /**
- * Two players of one name, as two people are, go by their seats.
+ * Returns a seat's name. If both players have the same name, as two people do, the seat's number is used.
  * @param {Feed} feed
  * @param {number} seat
  */

@@ -1,6 +1,6 @@
-// A board's pointer: hovering, pressing, dragging and pinching.
+// Handles the mouse and touch on a board: hovering, pressing, dragging and pinching.
 
-/** A press that travels further than this is a drag. */
+/** A press that moves further than this many pixels is a drag. */
 const SLOP = { mouse: 5, touch: 12 };
 
 /**

@@ -1,4 +1,4 @@
-// Choices that outlast a reload. A browser may refuse to store them, which costs only that.
+// Stores the person's choices so that they survive a reload. If the browser refuses, the page still works.
 
 /** @param {string} name */
 export function recall(name) {
@@ -17,6 +17,6 @@ export function remember(name, value) {
   try {
     localStorage.setItem(`gridref ${name}`, value);
   } catch {
-    // It holds until the page is closed.
+    // The choice then lasts only until the page is closed.
   }
 }

@@ -6,7 +6,7 @@ const SILENCE_MS = 7000;
 const STANDINGS = ["Standings", "index.html"];
 const RETRY_MS = { first: 250, longest: 2000 };
 
-/** Gets the game from wherever this page was made to find it, and keeps in touch with a live one. */
+/** Loads the game from the page itself, a script or the server. For a live game, it keeps asking for updates. */
 export class Connection {
   /** @type {Feed | undefined} */
   known;
@@ -30,7 +30,7 @@ export class Connection {
     else this.loadScript();
   }
 
-  /** A page opened as a file may load a script beside it, though it may not fetch. */
+  /** Loads the game from a script. A page opened as a file may load a script next to it, but may not use `fetch`. */
   loadScript() {
     const game = new URLSearchParams(location.search).get("game") ?? "";
     const missing = () => this.onTrouble("There is no such replay.");
@@ -43,7 +43,7 @@ export class Connection {
     document.head.append(Object.assign(document.createElement("script"), { src: `replays/${game}.js`, onload, onerror: missing }));
   }
 
-  /** Keeps one request open, even after the end: that is how the referee knows that the page still is. */
+  /** Keeps one request open, even after the game ends. This tells the referee that the page is still open. */
   async follow() {
     addEventListener("offline", () => this.request.abort());
     for (let pause = RETRY_MS.first; ; ) {
@@ -92,7 +92,8 @@ export class Connection {
   }
 
   /**
-   * If no answer comes, there is no telling whether it arrived, so the page catches up before it takes more input.
+   * Sends a request. If no answer comes, the request may or may not have arrived, so the page gets the latest state
+   * before it accepts more input.
    * @param {string} route
    * @param {unknown} body
    * @returns {Promise<string | null | undefined>} the reason if it was refused, null if it was not, and undefined if unknown
@@ -125,7 +126,7 @@ function showLinks(pages) {
 function joined(known, news) {
   if (!known || news.from === 0) return news;
   const tracks = news.tracks.map((track, index) => {
-    // The same array goes on growing, so that a cursor in it keeps its place.
+    // Add to the same array, so that a `Cursor` on that array keeps its place.
     const { steps } = known.tracks[index];
     for (const step of track.steps) steps.push(step);
     return { ...track, steps };

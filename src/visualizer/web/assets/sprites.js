@@ -60,7 +60,7 @@ export function cross(pen, colour) {
  * @param {string} colour
  */
 function lettering(pen, text, y, height, colour) {
-  // Browsers round tiny font sizes, so it is drawn large and scaled down.
+  // Browsers round tiny font sizes, so the text is drawn large and scaled down.
   pen.save();
   pen.scale(0.01, 0.01);
   Object.assign(pen, { font: `700 ${height * 100}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle", fillStyle: colour });
@@ -75,7 +75,7 @@ function blast(pen, _cell, inks) {
   finish(pen, inks.danger);
 }
 
-/** Bow to the right. Each part overlaps the next a little, so that no seam shows. */
+/** The parts of a ship's hull, with the bow to the right. Each overlaps the next a little, so no gap shows. */
 const HULLS = {
   stern: new Path2D("M.51-.36H-.24Q-.42-.36-.42-.18V.18Q-.42.36-.24.36H.51Z"),
   middle: new Path2D("M-.51-.36H.51V.36H-.51Z"),
@@ -105,7 +105,7 @@ function token(kind, outline) {
 }
 
 /**
- * What a sprite stands on is drawn small, in the cell's corner.
+ * Draws the thing that a sprite stands on, small and in the corner of the cell.
  * @param {CanvasRenderingContext2D} pen
  * @param {[Cell["sprite"], Seat]} under
  * @param {Inks} inks
@@ -158,7 +158,7 @@ export const SPRITES = {
   },
   disc: (pen, cell, inks, own) => {
     circle(pen, 0.37, own);
-    // Each disc bears the letter that the text protocol gives it.
+    // Each disc shows the letter that the text protocol uses for it.
     if (cell.owner === 1) return circle(pen, 0.15, inks.tile, 0.06);
     pen.beginPath();
     for (const slant of [-0.13, 0.13]) {

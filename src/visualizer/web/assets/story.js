@@ -7,7 +7,7 @@ import { nameOf } from "#players.js";
 const MOVES_LISTED = 200;
 
 /**
- * A view that hides secrets does not quote the other seat's faults.
+ * Returns the sentence that describes one move. A seat's own view does not quote the other seat's faults.
  * @param {Feed} feed
  * @param {Track} track
  * @param {number} index
@@ -20,7 +20,8 @@ function sentence({ frames, seat: own }, { steps, viewer }, index) {
 }
 
 /**
- * A program replies at once, so a person is also told what came of their own move.
+ * Shows the latest move. A person is also shown the result of their own last move, because a program's reply would
+ * replace it at once.
  * @param {Feed} feed
  * @param {Track} track
  * @param {number} index
@@ -53,7 +54,7 @@ export function showReview(feed, index, goTo) {
 }
 
 /**
- * The latest first.
+ * Lists the moves up to `index`, with the latest first.
  * @param {Feed} feed
  * @param {Track} track
  * @param {number} index
@@ -73,7 +74,8 @@ export function showMoves(feed, track, index) {
 }
 
 /**
- * What the mover sent, unless this view should not know it, and at the end every fault and note.
+ * Shows what the moving player sent, unless this view must hide it. At the end of the game, also shows every fault and
+ * note.
  * @param {Feed} feed
  * @param {number} index
  * @param {Seat | null} viewer

@@ -7,7 +7,8 @@ export class Cursor {
   scene = { boards: [], panels: [], caption: "" };
 
   /**
-   * Going back replays from the start, which costs only the changes.
+   * Returns the scene after step `index`. Moving backwards replays from the start, which is cheap because only the
+   * changes are applied.
    * @param {Step[]} steps
    * @param {number} index
    */
@@ -28,7 +29,7 @@ export class Cursor {
 }
 
 /**
- * The boards with the moves that a person may still take back.
+ * Returns the boards with the moves added that a person may still take back.
  * @param {Board[]} boards
  * @param {Cell[]} palette
  * @param {Prompt["drafted"]} drafted

@@ -7,7 +7,7 @@ export class Transport {
   /** @type {Frame[]} */
   frames = [];
   playing = true;
-  /** It stays on the latest move of a live game. */
+  /** Whether to stay on the latest move of a live game. */
   follows = false;
   hasEnded = false;
   scrubber = typed("scrubber", HTMLInputElement);
@@ -25,7 +25,7 @@ export class Transport {
     const chart = byId("chart");
     chart.onclick = ({ offsetX }) => byId("transport").hidden || this.pauseAt(Math.round((this.last * offsetX) / chart.clientWidth));
     byId("moves").onclick = ({ target }) => byId("transport").hidden || (target instanceof HTMLLIElement && this.pauseAt(target.value));
-    // The next move would replace the text that is being read.
+    // Pause when the person clicks or scrolls the details, because the next move would replace that text.
     byId("details").onpointerdown = byId("details").onwheel = () => void (byId("transport").hidden || this.pauseAt(this.index));
     let [before, owed] = [performance.now(), 0];
     setInterval(() => {
@@ -48,7 +48,7 @@ export class Transport {
     this.frames = feed.frames;
     const { hasEnded: hadEnded } = this;
     this.hasEnded = feed.ending !== null;
-    // A person who is playing is always shown the present.
+    // A person who is playing always sees the latest position.
     byId("transport").hidden = feed.seat !== null && !feed.ending;
     if (this.follows || (feed.seat && (!hadEnded || !feed.ending))) this.index = this.last;
     if (feed.seat && !feed.ending) this.wanted = null;
@@ -84,7 +84,7 @@ export class Transport {
   }
 
   /**
-   * The end of a live game is wherever it has got to.
+   * Goes to a move. Going to the last move of a live game makes the page follow new moves.
    * @param {number} index
    */
   seek(index) {
