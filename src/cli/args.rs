@@ -22,7 +22,7 @@ use crate::text::{OsText, parse_duration};
 use crate::visualizer;
 
 const CLOCKS: &[(&str, &str)] = &[
-    ("fair", "What it computed or chose to wait, and not what a busy machine withheld"),
+    ("fair", "Charge the time that a player computes or sleeps, but not time lost to a busy machine"),
     ("wall", "All that passed, unless the referee was suspended"),
 ];
 

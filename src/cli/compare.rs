@@ -108,7 +108,7 @@ impl Compare {
         let runner = Runner::new(lineup, self.series.machines())?;
         let comparison = compare::run(&runner, &field, folder.as_mut(), games, test, self.series.quiet)?;
         if comparison.is_always_the_same() && comparison.first_faults.is_empty() {
-            tracing::warn!(
+            logging::warn!(
                 "every pair was the same game again, so more games prove nothing; have the players use their seed, or vary the start"
             );
         }
@@ -116,11 +116,11 @@ impl Compare {
         print(&if self.series.json { format!("{}\n", report.json()) } else { report.text() })?;
         if let Some(folder) = &folder {
             report::publish(folder, None)?;
-            tracing::info!("The games are in {}; open its index.html.", folder.path.display());
+            logging::info!("The games are in {}; open its index.html.", folder.path.display());
         }
         let missed = joined(self.pass.iter().filter(|mark| !mark.is_met_by(&comparison)), ", ");
         if !missed.is_empty() {
-            tracing::info!("The pass mark was not met: {missed}.");
+            logging::info!("The pass mark was not met: {missed}.");
             return Ok(ExitCode::from(BELOW_PASS_MARK));
         }
         Ok(ExitCode::SUCCESS)

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::exit::{ErrorWithCode, is_closed_pipe, with_code};
 use super::stand_in::{StandIn, map_text};
-use crate::games::filler::{Dialect, Filler, Map, MapError, Patches, Settings};
+use crate::games::filler::{Dialect, Filler, Map, MapError, RuleChanges, Settings};
 use crate::games::registry::Registry;
 use crate::games::{BySeat, Game, Seat, Seed};
 use crate::intake::{CommandStyle, PlayerSpec};
@@ -55,7 +55,7 @@ struct Flags {
     log: Option<OsText>,
     quiet: bool,
     interactive: bool,
-    patches: Patches,
+    patches: RuleChanges,
 }
 
 impl Flags {
@@ -82,7 +82,7 @@ impl Flags {
                 "--same-pieces" => flags.patches.same_pieces = true,
                 "--show-last-move" => flags.patches.show_last_move = true,
                 "-h" | "--help" => {}
-                _ => tracing::warn!("ignoring `{word}`, which is not a flag of filler_vm"),
+                _ => logging::warn!("ignoring `{word}`, which is not a flag of filler_vm"),
             }
         }
         flags
@@ -149,7 +149,7 @@ fn play(flags: Flags, games: &Registry) -> Result<ExitCode> {
         _ => failure(MAP_RAGGED, "error:\nwrong map file", format!("{map_name}: {error}")),
     })?;
     if map.dialect() != Dialect::FortyTwo {
-        tracing::warn!("{map_name} is a map in the 01-edu dialect, which game_engine plays");
+        logging::warn!("{map_name} is a map in the 01-edu dialect, which game_engine plays");
     }
     let settings =
         Settings { dialect: Dialect::FortyTwo, solo: second.is_none(), patches: flags.patches, map };

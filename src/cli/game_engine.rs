@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::diagnostics::Stderr;
 use super::exit::usage_error;
 use super::stand_in::{StandIn, map_text};
-use crate::games::filler::{Dialect, Filler, Map, Patches, Settings};
+use crate::games::filler::{Dialect, Filler, Map, RuleChanges, Settings};
 use crate::games::registry::Registry;
 use crate::games::{BySeat, Game, Seat, Seed};
 use crate::intake::{CommandStyle, PlayerSpec};
@@ -51,7 +51,7 @@ impl Flags {
             let text = word.to_string();
             let flag = text.strip_prefix("--").or(text.strip_prefix('-')).unwrap_or_default();
             if flag.is_empty() {
-                tracing::warn!("ignoring `{word}` and all after it, since it is not a flag");
+                logging::warn!("ignoring `{word}` and all after it, since it is not a flag");
                 break;
             }
             let (name, attached) =
@@ -136,7 +136,7 @@ pub fn run(arguments: Vec<OsText>, games: Registry) -> Result<ExitCode> {
     let map = read_map(&flags.map)?;
     let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as i64;
     let seed = Seed::from(flags.seed.unwrap_or_else(now));
-    let settings = Settings { dialect: Dialect::ZeroOne, solo: false, patches: Patches::default(), map };
+    let settings = Settings { dialect: Dialect::ZeroOne, solo: false, patches: RuleChanges::default(), map };
     let game = Filler::new(settings.clone(), seed).map_err(anyhow::Error::msg)?;
     let mut stand_in = StandIn::new(&games, &settings, seed, flags.time)?;
     for seat in Seat::BOTH {

@@ -106,21 +106,21 @@ impl Grade {
         let sheet = Sheet::new(&marking, roster.as_ref())?;
         sheet.publish(&folder)?;
         print(&if self.series.json { sheet.json()? } else { sheet.text() })?;
-        tracing::info!(
+        logging::info!(
             "The grades are in {0}/grades.csv, and each student's page is in {0}/feedback.",
             out.display()
         );
         if let others @ 1.. = marking.earlier_ids().len() {
             let fate = if roster.is_some() { "has no new marks for" } else { "leaves out" };
-            tracing::warn!(
-                "the table {fate} {} from earlier runs. Name them too: that costs no games unless they have changed",
+            logging::warn!(
+                "the table {fate} {} from earlier runs. Name those submissions too. They play no games unless they have changed",
                 counted(others, "submission")
             );
         }
         let pending = joined(sheet.rows.iter().filter(|row| row.score().is_none()).map(|row| row.id), ", ");
         ensure!(
             pending.is_empty(),
-            "these have no mark yet, through no fault of their own: {pending}. Mend the cause, and run the same command again"
+            "these have no mark yet, through no fault of their own: {pending}. Fix the cause, and run the same command again"
         );
         Ok(self.verdict(&sheet))
     }
@@ -141,7 +141,7 @@ impl Grade {
         if below.is_empty() {
             return ExitCode::SUCCESS;
         }
-        tracing::info!("Below the pass mark of {pass}: {below}.");
+        logging::info!("Below the pass mark of {pass}: {below}.");
         ExitCode::from(BELOW_PASS_MARK)
     }
 }

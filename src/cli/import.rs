@@ -55,7 +55,7 @@ impl Import {
             problems += &format!("\nWhat was replaced is in {}.\n", self.out.join(".replaced").display());
         }
         if imported.iter().any(|one| one.status == ImportStatus::Older) {
-            problems += "\nWork marked `older` has been replaced before, so the newer stays. To go back to it, move that student's folder away and import again.\n";
+            problems += "\nWork marked `older` was imported before and then replaced, so the newer work stays. To go back to it, move that student's folder away and import again.\n";
         }
         let count = imported.iter().filter(|one| one.status != ImportStatus::Skipped).count();
         print(&format!(

@@ -17,8 +17,8 @@ use crate::bots;
 use crate::games::registry::Registry;
 use crate::intake::{PlayerSpec, Roster, Student};
 use crate::ladder::{
-    self, Checker, GameSetup, Games, Ladder, Receipt, RunLength, Settings, SiteOptions, VersionStatus,
-    is_machines_error, standings_text,
+    self, Checker, GameScheduler, GameSetup, Ladder, Receipt, RunLength, Settings, SiteOptions,
+    VersionStatus, is_machines_error, standings_text,
 };
 use crate::process::os::shutdown;
 use crate::referee::{Authors, GameSpec, Lineup, Span, Terms};
@@ -55,8 +55,8 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>, games: &Registry) -> Resu
         }
         LadderTask::Show(at) => {
             let ladder = Ladder::open(&at.folder)?;
-            ladder.adopt_rules().unwrap_or_else(|error| tracing::warn!("{error:#}"));
-            ladder.troubles()?.iter().for_each(|trouble| tracing::warn!("{trouble}"));
+            ladder.adopt_rules().unwrap_or_else(|error| logging::warn!("{error:#}"));
+            ladder.troubles()?.iter().for_each(|trouble| logging::warn!("{trouble}"));
             show(&ladder)?
         }
         LadderTask::Invite(args) => invite(&args)?,
@@ -70,7 +70,7 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>, games: &Registry) -> Resu
             let ladder = Ladder::open(&args.at.folder)?;
             let (ids, left_out) = (ladder.export(&args.out)?, ladder.not_playing()?);
             if !left_out.is_empty() {
-                tracing::warn!("these have no version in play, and are left out: {}", left_out.join(", "));
+                logging::warn!("these have no version in play, and are left out: {}", left_out.join(", "));
             }
             CommandOutput::new(
                 format!("Wrote {} in {}.\n", counted(ids.len(), "folder"), args.out.display()),
@@ -144,7 +144,7 @@ fn add(
         let id = id.map_or_else(|| player.id(), str::to_owned);
         match ladder.add(&id, player) {
             Ok(receipt) => {
-                let receipt = checker.settle(receipt)?;
+                let receipt = checker.check_now(receipt)?;
                 has_failed |= receipt.status != VersionStatus::Ready;
                 text += &describe(&receipt);
                 let mut json = json!(receipt);
@@ -162,7 +162,7 @@ fn add(
                     ),
                     false => ("failed", format!("{error:#}")),
                 };
-                tracing::error!("{id}: {report}");
+                logging::error!("{id}: {report}");
                 receipts.push(json!({"id": id, "status": status, "report": report}));
             }
         }
@@ -187,7 +187,7 @@ fn describe(Receipt { id, version, is_new, status, report, .. }: &Receipt) -> St
 
 fn back_up(ladder: &Ladder, out: &Path, built_in: &Registry) -> Result<CommandOutput> {
     let damage = ladder.back_up(out, built_in)?;
-    damage.iter().for_each(|part| tracing::error!("{part}"));
+    damage.iter().for_each(|part| logging::error!("{part}"));
     let text = match damage.is_empty() {
         true => format!("{} is a whole copy, and can be used as a ladder.\n", out.display()),
         false => format!("{} is a copy, but it has the same damage as the ladder.\n", out.display()),
@@ -212,7 +212,7 @@ fn play(
 ) -> Result<CommandOutput> {
     let extent = games.map_or(RunLength::UntilSettled, RunLength::Games);
     let setup = game_setup(&ladder, sandbox, built_in)?;
-    let mut playing = Games::open(Ladder::open(&ladder.folder)?, &setup, machines(args)?, extent)?;
+    let mut playing = GameScheduler::open(Ladder::open(&ladder.folder)?, &setup, machines(args)?, extent)?;
     shutdown::set_stop_message("Stopped. Every finished game is kept.".to_owned());
     let mut checker = Checker::new(&ladder, &setup);
     while checker.check_next()? {}
@@ -222,7 +222,7 @@ fn play(
     )?;
     playing.check_field()?;
     if games.is_none() && !quiet {
-        tracing::info!("The ratings have settled, after {}.", counted(played, "more game"));
+        logging::info!("The ratings have settled, after {}.", counted(played, "more game"));
     }
     show(&ladder)
 }
@@ -238,7 +238,7 @@ fn invite(args: &Invite) -> Result<CommandOutput> {
     roster.students.extend(args.id.clone().map(|id| Student { id, cells: Vec::new() }));
     let revoked = args.revoke.iter().map(|id| Some(&**id)).chain(args.revoke_teacher.then_some(None));
     for id in revoked {
-        tracing::info!("Revoked {} of {}.", counted(ladder.revoke(id)?, "link"), id.unwrap_or("the teacher"));
+        logging::info!("Revoked {} of {}.", counted(ladder.revoke(id)?, "link"), id.unwrap_or("the teacher"));
     }
     args.url.url.iter().try_for_each(|url| ladder.set_url(url))?;
     let site = ladder.url()?.unwrap_or_default();
@@ -283,6 +283,6 @@ fn serve(args: &Serve, built_in: &Registry) -> Result<Infallible> {
     };
     let folder = shell_command([&args.at.folder]);
     ladder::serve(ladder, setup, options, machines(&args.machines)?, |url| {
-        tracing::info!("Serving at {url}/\nFor the teacher's link: referee ladder invite {folder} --teacher");
+        logging::info!("Serving at {url}/\nFor the teacher's link: referee ladder invite {folder} --teacher");
     })
 }

@@ -150,7 +150,7 @@ impl Play {
         loop {
             let is_solo = !lineup.first_position(&spec)?.game.is_seated(Seat::Two);
             self.play(&lineup, &spec, People::Remote(remotes), Some(Box::new(server.sink(inputs))))?;
-            tracing::info!("The game is over. Close its page, or press Ctrl-C.");
+            logging::info!("The game is over. Close its page, or press Ctrl-C.");
             let Some(agreed) = server.wait_for_rematch(rematch::offers(&spec, is_solo)?)? else {
                 return Ok(());
             };
@@ -266,7 +266,7 @@ impl Play {
         });
         sinks.push(Box::new(|event: &Event, _: &GameInProgress| {
             if let (Event::Fault(_), Some(log)) = (event, &self.log) {
-                tracing::info!(
+                logging::info!(
                     "  For the board and a way to reproduce it: referee explain {}",
                     shell_command([log])
                 );

@@ -47,7 +47,7 @@ fn main_with(program: fn(Vec<OsText>, Registry) -> Result<ExitCode>, games: Regi
         // A closed pipe means that the reader wants no more output, which is not an error.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            tracing::error!("{error:#}");
+            logging::error!("{error:#}");
             exit::code_of(&error)
         }
     }

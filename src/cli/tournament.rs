@@ -71,7 +71,7 @@ fn play(args: &TournamentArgs, request: Request) -> Result<()> {
         TournamentFolder::for_request(out, request, args.after.as_deref(), &mut lineup)?;
     folder.absorb(args.after.as_slice())?;
     if folder.state.played() > 0 {
-        tracing::info!(
+        logging::info!(
             "Resuming {} after {} of {} games.",
             out.display(),
             folder.state.played(),
@@ -81,7 +81,7 @@ fn play(args: &TournamentArgs, request: Request) -> Result<()> {
     let runner = Runner::new(lineup, machines)?;
     let keeping = LogPolicy::new(args.logs, args.max_logs, folder.game_count());
     if !args.series.quiet && folder.state.open_stage().is_some() {
-        tracing::info!("{}", keeping.describe());
+        logging::info!("{}", keeping.describe());
     }
     let mut finish = || {
         folder.play(&runner, &field, args.shard, keeping, args.series.quiet)?;
@@ -94,7 +94,7 @@ fn play(args: &TournamentArgs, request: Request) -> Result<()> {
     ensure!(
         folder.pending().is_empty(),
         "the tournament is not finished, since this machine could not play the games of {}. Nothing is recorded \
-         against them. Mend the cause, and run the same command again",
+         against them. Fix the cause, and run the same command again",
         folder.pending().join(", ")
     );
     Ok(())
@@ -104,9 +104,9 @@ fn publish(folder: &TournamentFolder, public: Option<&Path>, json: bool) -> Resu
     let standings = report::publish(folder, public)?;
     let text = if json { standings.json()? + "\n" } else { standings.text() };
     print(&text)?;
-    tracing::info!("The results are in {}; open its index.html.", folder.path.display());
+    logging::info!("The results are in {}; open its index.html.", folder.path.display());
     if let Some(public) = public {
-        tracing::info!("The copy to publish is in {}.", public.display());
+        logging::info!("The copy to publish is in {}.", public.display());
     }
     Ok(())
 }
@@ -136,7 +136,7 @@ impl Merge {
             bail!("the tournament is incomplete: {missing}");
         }
         if let Some(stage) = folder.state.open_stage() {
-            tracing::info!(
+            logging::info!(
                 "Stage {} is next: play its shards with --after {}",
                 stage.number,
                 self.out.display()

@@ -18,7 +18,7 @@ const SYSTEMS: &[(&str, &str)] = &[
 ];
 const LOGS: &[(&str, &str)] = &[
     ("all", "Of every game"),
-    ("sample", "Of a game of each pairing, and some of each player's losses and faults"),
+    ("sample", "One game of each pairing, and some of each player's losses and faults"),
     ("faults", "Only of games in which a player was at fault"),
     ("none", "Of no game"),
 ];

@@ -81,7 +81,7 @@ fn verify(path: &Path, record: Option<&Record>, games: &Registry) -> Result<(Sta
     ensure!(
         record
             .is_none_or(|record| record.seed == start.seed && record.is_same_game(&end.outcome, &end.digest)),
-        "{} is a true game, but not the one that the journal counts",
+        "{} is a valid game, but not the one that the journal counts",
         path.display()
     );
     Ok((start, end))

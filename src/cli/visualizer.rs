@@ -84,7 +84,7 @@ fn export(reader: Reader, options: &Visualizer) -> Result<()> {
         write_gif(&timeline, BufWriter::new(Output::GIF.create(path)?)).with_context(|| failed(path))?;
     }
     if reading.is_ok() && timeline.ending.is_some_and(|ending| ending.headline == CUT_OFF) {
-        tracing::warn!("{CUT_OFF}");
+        logging::warn!("{CUT_OFF}");
     }
     reading.context("the game was written only up to here")
 }
@@ -92,9 +92,9 @@ fn export(reader: Reader, options: &Visualizer) -> Result<()> {
 fn serve(reader: Reader, options: &Visualizer) -> Result<()> {
     let (timeline, reading) = read_in_background(reader, options.speed)?;
     let _server = options.web.serve(timeline, vec![Guest::new(None)?])?;
-    tracing::info!("Press Ctrl-C to stop.");
+    logging::info!("Press Ctrl-C to stop.");
     if let Ok(Err(error)) = reading.join() {
-        tracing::error!("{error:#}");
+        logging::error!("{error:#}");
     }
     loop {
         thread::park();

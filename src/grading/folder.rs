@@ -128,7 +128,7 @@ impl GradesFolder {
         {
             let kept = unused_path(&self.path, "grades-edited-", ".csv");
             fs::rename(&path, &kept).with_context(|| format!("cannot write {}", kept.display()))?;
-            tracing::warn!("{} had been edited, and is kept as {}", path.display(), kept.display());
+            logging::warn!("{} had been edited, and is kept as {}", path.display(), kept.display());
         }
         write(&path, csv)?;
         write(&last_hash, &sha256(csv))

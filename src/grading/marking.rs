@@ -108,7 +108,7 @@ impl<'a> Marking<'a> {
         let mut marking = Marking { rubric, folder, submissions: Vec::new(), jobs: Vec::new() };
         for (id, player) in ids.into_iter().zip(players) {
             if id != player.id() {
-                tracing::warn!("more than one submission has the id {}, so one goes by {id}", player.id());
+                logging::warn!("more than one submission has the id {}, so one goes by {id}", player.id());
             }
             let is_again = again.includes(&id, &player);
             let site = player.paths().first().and_then(|folder| HandedIn::read(folder)?.site);
@@ -175,6 +175,7 @@ impl<'a> Marking<'a> {
             stored = StoredMarks {
                 evidence: stored.evidence,
                 lenient_build: stored.lenient_build,
+                is_due_again: stored.is_due_again,
                 environment,
                 ..new_record(submission)
             };
@@ -188,7 +189,7 @@ impl<'a> Marking<'a> {
     fn still_holds(&self, stored: &StoredMarks, id: &str, lineup: &Lineup) -> bool {
         // If the machine cannot tell whether a program has changed, the marks are kept until it can.
         if let Ok(Some(program)) = stored.environment.changed_program(lineup.sandbox()) {
-            tracing::info!("{id} is marked again, since `{program}` or its packages have changed.");
+            logging::info!("{id} is marked again, since `{program}` or its packages have changed.");
             return false;
         }
         !stored.is_due_again && (!stored.lenient_build || self.rubric.template.lenient_build)
@@ -216,7 +217,7 @@ impl<'a> Marking<'a> {
             AdmissionError::Usage(problem) => bail!(problem),
             AdmissionError::Machine(problem) => submission.leave_pending(problem),
             AdmissionError::Entry(problem) => {
-                tracing::warn!("{} cannot play, and gets 0: {problem}", submission.id);
+                logging::warn!("{} cannot play, and gets 0: {problem}", submission.id);
                 self.folder.save(
                     &submission.id,
                     &StoredMarks { error: Some(problem.clone()), ..new_record(submission) },
@@ -262,7 +263,7 @@ impl<'a> Marking<'a> {
                 - due;
         let others =
             if kept > 0 { format!("; {kept} unchanged, with no games to play") } else { String::new() };
-        tracing::info!("Marking {}{others}.", counted(due, "submission"));
+        logging::info!("Marking {}{others}.", counted(due, "submission"));
     }
 
     /// Plays the next round of every task.
@@ -272,7 +273,7 @@ impl<'a> Marking<'a> {
             self.jobs.iter_mut().enumerate().filter_map(|(at, job)| Some((at, job.task.as_mut()?)))
         {
             let (round, games) = task.begin_round();
-            progress.expect(games);
+            progress.add_to_total(games);
             let keyed = round.enumerate().map(move |(index, spec)| ((at, index), spec));
             if task.needs_logs() { &mut with_logs } else { &mut without_logs }.push(keyed);
         }
@@ -304,7 +305,7 @@ impl<'a> Marking<'a> {
 impl Submission {
     fn leave_pending(&mut self, problem: String) {
         if self.verdict == MarkingOutcome::Graded {
-            tracing::warn!("{} cannot be marked on this machine, and is pending: {problem}", self.id);
+            logging::warn!("{} cannot be marked on this machine, and is pending: {problem}", self.id);
             self.verdict = MarkingOutcome::Pending(problem);
         }
     }

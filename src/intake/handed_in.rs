@@ -28,7 +28,7 @@ pub struct HandedIn {
 
 impl HandedIn {
     pub fn read(folder: &Path) -> Option<HandedIn> {
-        serde_json::from_reader(os::open_unlinked(&folder.join(HANDED_IN_NOTE), false)?.take(LARGEST_NOTE))
+        serde_json::from_reader(os::open_unless_link(&folder.join(HANDED_IN_NOTE), false)?.take(LARGEST_NOTE))
             .ok()
     }
 

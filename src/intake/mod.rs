@@ -44,4 +44,4 @@ pub use rules_folder::{GameFiles, digest_of_rules_sources, prepare_rules, text_f
 pub use spec::{PlayerSpec, Source};
 pub use tree::{below, head};
 pub use version::{Fingerprint, Version};
-pub use working_copy::{FixedPlayer, WorkingCopy};
+pub use working_copy::{PlayerSnapshot, WorkingCopy};

@@ -143,7 +143,7 @@ fn from_own_folder(spec: &PlayerSpec, folder: &Path, how: Preparation) -> Result
     let built = if os::can_write(folder) {
         forgive(&tree, build, how.lenient_build, error)?
     } else {
-        tracing::info!("{name} is read-only, so it is built in a copy");
+        logging::info!("{name} is read-only, so it is built in a copy");
         build_in_copy(&tree, build, how.lenient_build)?
     };
     from_bot_toml(spec, &file, &built.folder, Some(&built))
@@ -171,7 +171,7 @@ fn recognize(name: &str, tree: &Tree) -> Result<BotToml> {
         let (path, language) = (found.path.display(), found.language);
         bail!(MachineFault(format!("its {path} needs {language}, and `{tool}` is not installed")));
     }
-    tracing::info!("{name}: playing {} ({})", found.path.display(), found.language);
+    logging::info!("{name}: playing {} ({})", found.path.display(), found.language);
     Ok(BotToml::from(&found))
 }
 
@@ -179,7 +179,7 @@ fn warn_of_dialect(name: &str, tree: &Tree, how: Preparation) {
     let Some(DialectInfo { option, value, signs }) = how.other_dialect else { return };
     let mut played = how.game.rules.checklist().dialects.iter().filter(|dialect| dialect.value != *value);
     if mentions(tree, &signs[..1]) && !played.any(|dialect| mentions(tree, dialect.signs)) {
-        tracing::warn!(
+        logging::warn!(
             "{name} looks written for --{option} {value}, which this game is not: its source reads `{}`",
             signs[0]
         );
@@ -192,7 +192,7 @@ fn from_bot_toml(spec: &PlayerSpec, file: &BotToml, root: &Path, copy: Option<&B
     preflight::locate(&mut launch, false)?;
     let lenient_build = copy.is_some_and(|copy| copy.was_forgiven);
     if lenient_build {
-        tracing::info!("{} built only because of --lenient-build", spec.typed);
+        logging::info!("{} built only because of --lenient-build", spec.typed);
     }
     let mut command = file.command.as_written();
     if !spec.arguments.is_empty() {

@@ -89,7 +89,7 @@ fn parse(text: &str, id_heading: &str, delimiter: u8) -> Result<Option<Roster>> 
             );
         }
         if id.is_empty() {
-            tracing::warn!("line {} of the roster has no id, and is left out", line(offset));
+            logging::warn!("line {} of the roster has no id, and is left out", line(offset));
             continue;
         }
         if let Some(first) = offsets.insert(id.clone(), offset) {

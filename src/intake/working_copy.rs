@@ -38,7 +38,7 @@ const MOST_IDLE_BYTES: u64 = 1 << 30;
 static IDLE_BYTES: AtomicU64 = AtomicU64::new(0);
 
 /// A snapshot of a player's files, so that every game of a series plays the same version.
-pub struct FixedPlayer {
+pub struct PlayerSnapshot {
     root: Scratch,
     launch: Launch,
     /// The paths within `root`, parents first.
@@ -61,15 +61,15 @@ enum Entry {
 pub struct WorkingCopy {
     pub launch: Launch,
     root: Option<Scratch>,
-    of: Arc<FixedPlayer>,
+    of: Arc<PlayerSnapshot>,
 }
 
-impl FixedPlayer {
-    pub fn new(program: &Program) -> Result<Arc<FixedPlayer>> {
+impl PlayerSnapshot {
+    pub fn new(program: &Program) -> Result<Arc<PlayerSnapshot>> {
         let root = Scratch::new()?;
         let launch =
             fix(program, root.path()).with_context(|| format!("cannot copy `{}`", program.command))?;
-        let mut fixed = FixedPlayer {
+        let mut fixed = PlayerSnapshot {
             root,
             launch,
             entries: Vec::new(),
@@ -209,6 +209,12 @@ impl FixedPlayer {
             }
         }
         Ok(())
+    }
+}
+
+impl Drop for PlayerSnapshot {
+    fn drop(&mut self) {
+        IDLE_BYTES.fetch_sub(self.bytes * lock(&self.idle).len() as u64, Ordering::Relaxed);
     }
 }
 

@@ -41,15 +41,15 @@ impl<'a> Checker<'a> {
         self.check(key)?;
         let Receipt { id, version, status, report, .. } = self.ladder.receipt(key)?;
         match status {
-            VersionStatus::Ready => tracing::info!("{id}: version {version} passed."),
-            VersionStatus::Failed => tracing::info!("{id}: version {version} failed."),
+            VersionStatus::Ready => logging::info!("{id}: version {version} passed."),
+            VersionStatus::Failed => logging::info!("{id}: version {version} failed."),
             _ => warn_once(format!("{id}: version {version} is pending. {report}")),
         }
         Ok(true)
     }
 
     /// Checks what was just handed in, unless that has been done.
-    pub fn settle(&mut self, receipt: Receipt) -> Result<Receipt> {
+    pub fn check_now(&mut self, receipt: Receipt) -> Result<Receipt> {
         if receipt.status.is_unchecked() {
             self.check(receipt.key)?;
         }

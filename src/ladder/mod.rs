@@ -31,7 +31,7 @@ mod upgrade;
 pub use admission::Checker;
 pub use entries::{Receipt, is_machines_error};
 pub use folder::{Ladder, UserError};
-pub use playing::{Games, RunLength};
+pub use playing::{GameScheduler, RunLength};
 pub use reports::{standings_csv, standings_text};
 pub use settings::{GameSetup, Settings};
 pub use site::{SiteOptions, serve};

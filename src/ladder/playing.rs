@@ -41,7 +41,7 @@ pub enum RunLength {
 }
 
 /// Plays a ladder's games. It locks the folder, so only one can be open on a ladder at a time.
-pub struct Games {
+pub struct GameScheduler {
     /// The field is behind a mutex, because the runner's threads both draw games and report them.
     field: Mutex<PlayingField>,
     runner: Runner,
@@ -58,8 +58,13 @@ struct SittingOut {
     took: Duration,
 }
 
-impl Games {
-    pub fn open(ladder: Ladder, setup: &GameSetup, machines: Machines, extent: RunLength) -> Result<Games> {
+impl GameScheduler {
+    pub fn open(
+        ladder: Ladder,
+        setup: &GameSetup,
+        machines: Machines,
+        extent: RunLength,
+    ) -> Result<GameScheduler> {
         let lock = lock_folder(&ladder.folder).map_err(|_| {
             anyhow::anyhow!(
                 "another `run` or `serve` is playing this ladder's games; `add` and `show` work beside it"
@@ -72,7 +77,7 @@ impl Games {
             RunLength::Games(_) => Settling { error: 0.0, most_games: u32::MAX },
             RunLength::UntilSettled => SETTLING,
         };
-        Ok(Games {
+        Ok(GameScheduler {
             runner: Runner::new(ladder.new_lineup(setup)?, machines.clone())?,
             field: Mutex::new(PlayingField::new(ladder, setup.clone(), settling)?),
             machines,
@@ -83,9 +88,9 @@ impl Games {
     }
 
     /// Makes the games stop while the site is paused, and wait while the site has many requests to answer.
-    pub(super) fn behind_a_site(self, backlog: Backlog) -> Games {
+    pub(super) fn behind_a_site(self, backlog: Backlog) -> GameScheduler {
         lock(&self.field).heeds_pause = true;
-        Games { backlog, ..self }
+        GameScheduler { backlog, ..self }
     }
 
     /// Plays games, and returns how many it played. Unless play is paused, fewer than were asked for means that nobody

@@ -43,7 +43,7 @@ impl Ladder {
                 )
             })?;
             if settings.terms.rules.is_some() {
-                tracing::info!(
+                logging::info!(
                     "The rules have been edited. They agree with the latest logs, so play goes on."
                 );
             }

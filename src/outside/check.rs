@@ -40,7 +40,7 @@ fn play_side_by_side(mut games: [GameInProgress; 3], seed: Seed, is_searched: bo
         );
         ensure!(
             plain == provoked,
-            "a refused move changed the game: {place}, it differs from a game that had none"
+            "a refused move changed the game: {place}, it differs from the same game without that move"
         );
         let Status::ToMove(seat) = games[0].status() else { return Ok(played.len() as u64) };
         let mut legal = games[0].view(seat).legal_moves();

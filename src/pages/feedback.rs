@@ -45,7 +45,7 @@ pub fn feedback_page(feedback: &Feedback) -> String {
         h1 { (feedback.score) " of " (feedback.max_score) " points" }
         @if let Some(error) = &feedback.error { h2 { "It could not be built or started" } pre { (error) } }
         @if feedback.lenient_build {
-            p { "It built only because the grader's compiler was told to forgive it (" code { "--lenient-build" } ")." }
+            p { "The program built only because the grader used more lenient compiler settings (" code { "--lenient-build" } ")." }
         }
         h2 { "Points" }
         @for item in &feedback.items { section.card {

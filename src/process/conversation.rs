@@ -266,8 +266,8 @@ impl Conversation {
     }
 
     /// Lowers the player's CPU priority. This is for a player that leaves while its opponent's clock is still running.
-    pub fn yield_cpu(&self) {
-        self.process.child.yield_cpu();
+    pub fn lower_priority(&self) {
+        self.process.child.lower_priority();
     }
 
     /// Ends the player's input, and gives it `grace` to exit.

@@ -68,7 +68,7 @@ pub struct StderrCapture {
     /// For labelling: a line that has not ended yet.
     unfinished: Vec<u8>,
     stopped: bool,
-    sketch: Option<DrawingParser>,
+    drawing_parser: Option<DrawingParser>,
 }
 
 impl StderrCapture {
@@ -82,7 +82,7 @@ impl StderrCapture {
             room: Some(GAME_CAP),
             unfinished: Vec::new(),
             stopped: false,
-            sketch: canvas.map(DrawingParser::new),
+            drawing_parser: canvas.map(DrawingParser::new),
         }
     }
 
@@ -93,24 +93,24 @@ impl StderrCapture {
         if self.mode == StderrMode::PassedOn {
             echo(bytes);
         }
-        match self.sketch.take() {
-            Some(mut sketch) => {
-                sketch.filter(bytes, &mut |rest| self.push_text(rest));
-                self.sketch = Some(sketch);
+        match self.drawing_parser.take() {
+            Some(mut drawing_parser) => {
+                drawing_parser.filter(bytes, &mut |rest| self.push_text(rest));
+                self.drawing_parser = Some(drawing_parser);
             }
             None => self.push_text(bytes),
         }
     }
 
     pub fn take_drawings(&mut self) -> Vec<Drawing> {
-        self.sketch.as_mut().map(DrawingParser::take_turn).unwrap_or_default()
+        self.drawing_parser.as_mut().map(DrawingParser::take_turn).unwrap_or_default()
     }
 
     /// Treats an unfinished drawing as ordinary text. Call this when no more stderr will come.
     pub fn end_drawing(&mut self) {
-        if let Some(mut sketch) = self.sketch.take() {
-            sketch.give_back(&mut |rest| self.push_text(rest));
-            self.sketch = Some(sketch);
+        if let Some(mut drawing_parser) = self.drawing_parser.take() {
+            drawing_parser.give_back(&mut |rest| self.push_text(rest));
+            self.drawing_parser = Some(drawing_parser);
         }
     }
 

@@ -110,7 +110,7 @@ impl Turn<'_> {
         let mut is_overdue = false;
         let mut paused_opponent = None;
         while answer.is_none() && charged < limit {
-            if self.idle_seat.call_turn_off() {
+            if self.idle_seat.is_turn_cancelled() {
                 return Ok(None);
             }
             if elapsed > limit.saturating_mul(HARD_BOUND_FACTOR).saturating_add(HARD_BOUND_ALLOWANCE) {

@@ -40,7 +40,7 @@ impl<'a> IdleSeat<'a> {
     }
 
     /// Whether to cancel the current turn, because the game was told to stop or the opponent has just resigned.
-    pub fn call_turn_off(&mut self) -> bool {
+    pub fn is_turn_cancelled(&mut self) -> bool {
         self.stop.load(Ordering::Relaxed) || self.person.as_mut().is_some_and(|person| person.has_resigned())
     }
 }

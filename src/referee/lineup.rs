@@ -15,7 +15,9 @@ use super::{Authors, FileCache, GameSpec};
 use crate::games::registry::GameEntry;
 use crate::games::terms::SandboxPolicy;
 use crate::games::{BySeat, Seat};
-use crate::intake::{AdmissionError, FixedPlayer, Player, PlayerSpec, Preparation, Rebuild, Source, Version};
+use crate::intake::{
+    AdmissionError, Player, PlayerSnapshot, PlayerSpec, Preparation, Rebuild, Source, Version,
+};
 use crate::log::PlayerKind;
 use crate::process::Sandbox;
 use crate::process::os::{MachineFault, Scratch};
@@ -49,7 +51,7 @@ pub struct Lineup {
 pub(super) struct Ready {
     pub player: Player,
     /// The copy of the player that its games run, and the version that was copied. `None` if games run no copy.
-    pub fixed: Option<(Arc<FixedPlayer>, Version)>,
+    pub snapshot: Option<(Arc<PlayerSnapshot>, Version)>,
 }
 
 impl Lineup {
@@ -103,7 +105,7 @@ impl Lineup {
     /// Adds a player that another machine's line-up has admitted, and whose files have been copied to this machine.
     pub fn admit_shipped(&mut self, spec: PlayerSpec, player: Result<Player, AdmissionError>) -> Result<()> {
         let ready = match player {
-            Ok(player) => Ok(Arc::new(self.fix(&spec, player)?)),
+            Ok(player) => Ok(Arc::new(self.snapshot(&spec, player)?)),
             Err(error) => Err(error),
         };
         lock(&self.players).insert(spec, ready);
@@ -140,7 +142,7 @@ impl Lineup {
         // folder now, and see whether it still exists after a failure.
         let witness = (self.span == Span::Series).then(Scratch::new).transpose();
         let witness = witness.map_err(|error| AdmissionError::of(&error.into()))?;
-        let ready = self.build(player, spec, rebuild).and_then(|built| self.fix(player, built));
+        let ready = self.build(player, spec, rebuild).and_then(|built| self.snapshot(player, built));
         ready.map_err(|error| match &witness {
             _ if player.names_no_file() => usage(error),
             Some(witness) if !witness.path().exists() => AdmissionError::of(
@@ -173,16 +175,16 @@ impl Lineup {
 
     /// Copies the player's files if its games must run a copy: in a series, or when the player was built in a copy.
     /// Later runs reuse a built copy, so no game may change it.
-    fn fix(&self, spec: &PlayerSpec, player: Player) -> Result<Ready> {
-        let fixed = match &player.program {
+    fn snapshot(&self, spec: &PlayerSpec, player: Player) -> Result<Ready> {
+        let snapshot = match &player.program {
             Some(program)
                 if spec.kind() == PlayerKind::Program && (self.span == Span::Series || program.is_copy) =>
             {
-                Some((FixedPlayer::new(program)?, Version::of(spec)))
+                Some((PlayerSnapshot::new(program)?, Version::of(spec)))
             }
             _ => None,
         };
-        Ok(Ready { player, fixed })
+        Ok(Ready { player, snapshot })
     }
 
     /// Fails if the sandbox is on and the player could read a secret or another player's files.

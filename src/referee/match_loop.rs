@@ -89,7 +89,7 @@ impl Match {
         }
     }
 
-    pub(super) fn after(self, opening: Vec<Event>) -> Match {
+    pub(super) fn with_opening(self, opening: Vec<Event>) -> Match {
         Match { opening, ..self }
     }
 
@@ -217,7 +217,7 @@ impl Match {
         }
         let (mover, opponent) = self.seated.split_mut(seat);
         let mut idle_seat = IdleSeat::new(opponent, &mut self.leaving[seat.other()], &self.stop);
-        if idle_seat.call_turn_off() {
+        if idle_seat.is_turn_cancelled() {
             return Ok(None);
         }
         let Some(Seated::Program(program)) = mover else {
@@ -256,7 +256,7 @@ impl Match {
         let Some(Seated::Program(program)) = &mut self.seated[seat] else { return Default::default() };
         let said = (program.stderr_of_failure(), program.drawings());
         if matches!(self.game.status(), Status::ToMove(_)) {
-            program.yield_cpu();
+            program.lower_priority();
         }
         // A program that passed its time limit or a resource limit may be out of control, so it gets no time to exit.
         let is_wild = matches!(kind, FaultKind::Timeout | FaultKind::Limit);
@@ -322,7 +322,7 @@ fn ask_without_clock(
         Some(Seated::Remote(remote)) => {
             let keeps_waiting = || {
                 pause(GESTURE_CHECK_EVERY, idle_seat.program.as_deref_mut());
-                !idle_seat.call_turn_off()
+                !idle_seat.is_turn_cancelled()
             };
             (remote.ask(game, seat, keeps_waiting)?, None)
         }

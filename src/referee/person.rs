@@ -106,7 +106,7 @@ impl Terminal {
         match self.keyboard.next_line() {
             Ok(line) => line.map(|line| line.text),
             Err(error) => {
-                tracing::warn!("stdin: {error}");
+                logging::warn!("stdin: {error}");
                 None
             }
         }

@@ -98,17 +98,17 @@ impl Lineup {
     }
 
     fn trouble_in_result(&self, ready: &Ready, player: &PlayerSpec, result: &SeatResult) -> Option<Trouble> {
-        let (program, (fixed, _)) = (ready.player.program.as_ref()?, ready.fixed.as_ref()?);
+        let (program, (snapshot, _)) = (ready.player.program.as_ref()?, ready.snapshot.as_ref()?);
         let lost_files = || Some(Trouble::Repairable("its temporary files keep being removed".to_owned()));
         let Some(fault) = &result.fault else {
             // Check the files even though there was no fault: a player that lost a file may just play worse. With no
             // sandbox this is not needed, because each game's copy is checked when it is made.
-            let is_checked = self.sandbox.is_some() && fixed.file_count() <= MOST_FILES_ALWAYS_CHECKED;
-            return if is_checked && !fixed.is_whole() { lost_files() } else { None };
+            let is_checked = self.sandbox.is_some() && snapshot.file_count() <= MOST_FILES_ALWAYS_CHECKED;
+            return if is_checked && !snapshot.is_whole() { lost_files() } else { None };
         };
         // The built files may contain the path of the build folder, so that folder must still exist too.
         let has_lost_build = program.is_copy && !program.launch.own_paths.iter().all(|path| path.exists());
-        if has_lost_build || !fixed.is_whole() {
+        if has_lost_build || !snapshot.is_whole() {
             return lost_files();
         }
         if self.played_unconfined.contains(player)
@@ -132,7 +132,7 @@ impl Lineup {
         if !lock(&self.players).get(player).is_some_and(is_current) {
             return;
         }
-        let version = |ready: &Ready| ready.fixed.as_ref().map(|(_, version)| version.digest.clone());
+        let version = |ready: &Ready| ready.snapshot.as_ref().map(|(_, version)| version.digest.clone());
         let repaired = match self.prepare(player, spec, Rebuild::IfChanged) {
             Ok(ready) if version(&ready) == version(damaged) => {
                 warn_once(
@@ -142,7 +142,8 @@ impl Lineup {
                 Ok(Arc::new(ready))
             }
             Ok(_) => {
-                Err("its temporary files were removed, and its own have changed since play began".to_owned())
+                Err("its temporary files were removed, and its original files have changed since play began"
+                    .to_owned())
             }
             Err(error) => Err(error.to_string()),
         };

@@ -39,7 +39,7 @@ impl Lineup {
             .map(|(log, moves)| Opening::read(log, *moves, &spec.registry()))
             .transpose()?;
         let started = self.seat_players(spec, self.first_position(spec)?, match_options)?;
-        Ok(started.after(opening.map(|opening| opening.turns).unwrap_or_default()))
+        Ok(started.with_opening(opening.map(|opening| opening.turns).unwrap_or_default()))
     }
 
     /// Works like [`Self::start`], but starts from `game`, which need not come from `spec`. Use it only for a game that
@@ -118,10 +118,10 @@ impl Lineup {
     ) -> Result<Player> {
         let mut player = ready.player.clone();
         let Some(program) = &mut player.program else { return Ok(player) };
-        if let Some((fixed, _)) = &ready.fixed {
+        if let Some((snapshot, _)) = &ready.snapshot {
             program.launch = match self.sandbox {
-                Some(_) => fixed.read_only(),
-                None => files.working_copies[seat].insert(fixed.working_copy()?).launch.clone(),
+                Some(_) => snapshot.read_only(),
+                None => files.working_copies[seat].insert(snapshot.working_copy()?).launch.clone(),
             };
         }
         if spec.variation == Some((seat, Variation::OtherName)) {

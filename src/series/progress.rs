@@ -48,7 +48,7 @@ impl Progress {
     }
 
     /// Adds games to the total, when more turn out to be needed during the run.
-    pub fn expect(&mut self, more_games: usize) {
+    pub fn add_to_total(&mut self, more_games: usize) {
         self.may_grow = true;
         self.bar.inc_length(more_games as u64);
     }
@@ -59,7 +59,7 @@ impl Progress {
         match &mut self.last_line {
             Some(last) if self.bar.length().is_none() && last.elapsed() > LINE_EVERY => {
                 *last = Instant::now();
-                tracing::info!("{done} {}", self.bar.prefix());
+                logging::info!("{done} {}", self.bar.prefix());
             }
             Some(_) if self.bar.length().is_none() => {}
             Some(last)
@@ -68,7 +68,7 @@ impl Progress {
                     || done == total && !self.may_grow =>
             {
                 *last = Instant::now();
-                tracing::info!(
+                logging::info!(
                     "{done}/{total} {}, {:#} left  {}",
                     self.bar.prefix(),
                     HumanDuration(self.bar.eta()),

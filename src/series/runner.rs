@@ -55,8 +55,8 @@ impl Runner {
             None => local::play(&self.lineup, &self.machines, games, keep, report)?,
         }
         if withheld > Duration::from_secs(1) && withheld > charged / 4 {
-            tracing::warn!(
-                "the machine was busy: it kept the players waiting for {} s, which they were not charged. One that watches the time may have played worse",
+            logging::warn!(
+                "the machine was busy: it kept the players waiting for {} s, which they were not charged. A player that watches the clock may have played worse",
                 withheld.as_secs()
             );
         }

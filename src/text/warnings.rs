@@ -9,6 +9,6 @@ use super::lock;
 pub fn warn_once(message: String) {
     static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     if lock(&GIVEN).insert(message.clone()) {
-        tracing::warn!("{message}");
+        logging::warn!("{message}");
     }
 }

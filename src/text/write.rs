@@ -103,7 +103,7 @@ pub fn lock_folder(folder: &Path) -> Result<File> {
             bail!("another referee is writing in {}; wait for it, or choose a new --out", folder.display())
         }
         Err(TryLockError::Error(error)) => {
-            tracing::warn!("cannot lock {} ({error}); run only one referee in it", folder.display())
+            logging::warn!("cannot lock {} ({error}); run only one referee in it", folder.display())
         }
         Ok(()) => {}
     }

@@ -53,7 +53,7 @@ pub fn entries(words: &[OsText], out: Option<&Path>) -> Vec<PlayerSpec> {
         let is_skipped =
             player.is_no_submission() || out.is_some_and(|out| is_same_folder(&player.typed, out));
         if is_skipped {
-            tracing::info!("{}: skipped, since it is not a submission", player.typed);
+            logging::info!("{}: skipped, since it is not a submission", player.typed);
         }
         !is_skipped
     });

@@ -74,7 +74,7 @@ impl TournamentFolder {
         }
         match &resolved.action {
             Action::Update(update) => {
-                tracing::info!(
+                logging::info!(
                     "Updating {}.\n{}",
                     path.display(),
                     Preview::new(&resolved, Some(path))?.changes()
@@ -218,7 +218,7 @@ pub fn preview(path: Option<&Path>, request: Request) -> Result<Preview> {
 
 /// Resolves the request against the plan in `path`. If the two differ too much, the error tells the user what to do.
 fn resolve(path: &Path, request: Request, lineup: &mut Lineup) -> Result<Resolved> {
-    let ways_on = match (request.may_update, request.system.has_fixed_pairings()) {
+    let ways_on = match (request.may_update, request.system.is_round_robin_or_gauntlet()) {
         (true, _) => "--update takes only other players and rounds. Undo that, or choose a new --out",
         (false, true) => {
             "Undo that to resume, choose a new --out, or add --update to take other players and rounds"

@@ -115,7 +115,7 @@ pub fn keep_only(folder: &Path, why: &str, still_counts: impl Fn(&Record) -> boo
     let backup = unused_path(folder, "games-before-repair-", ".jsonl");
     fs::copy(folder.join(FILE), &backup).with_context(|| format!("cannot write {}", backup.display()))?;
     rewrite(folder, |record| (!dropped.contains(&(record.stage, record.game))).then_some(record))?;
-    tracing::warn!(
+    logging::warn!(
         "{why}. That is {} to play again; the old journal is {}",
         counted(dropped.len(), "game"),
         backup.display()

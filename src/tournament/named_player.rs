@@ -49,7 +49,7 @@ impl NamedPlayer {
         let player = stored.spelling_of(player);
         let change = match stored.file_change(&player) {
             Some(FileChange::Likely(how)) if !is_update => {
-                tracing::warn!(
+                logging::warn!(
                     "{how} since the tournament began. Unless {} wrote it, start again with a new --out",
                     stored.name
                 );
@@ -110,12 +110,12 @@ impl NamedPlayer {
             }
             Err(AdmissionError::Usage(problem)) => bail!(problem),
             Err(AdmissionError::Entry(problem)) if !self.was_built_before() => {
-                tracing::warn!("{} does not play: {problem}", entry.id);
+                logging::warn!("{} does not play: {problem}", entry.id);
                 entry.error = Some(problem);
             }
             // If the same files built before, a failure now is not the entry's fault.
             Err(AdmissionError::Entry(problem) | AdmissionError::Machine(problem)) => {
-                tracing::warn!("{} cannot play on this machine, so its games wait: {problem}", entry.id);
+                logging::warn!("{} cannot play on this machine, so its games wait: {problem}", entry.id);
                 entry.awaits_build = !self.was_built_before();
             }
         }

@@ -41,7 +41,7 @@ pub enum System {
 
 impl System {
     /// Whether this is a round robin or a gauntlet, whose pairings are all known before any game is played.
-    pub fn has_fixed_pairings(self) -> bool {
+    pub fn is_round_robin_or_gauntlet(self) -> bool {
         matches!(self, System::RoundRobin | System::Gauntlet)
     }
 }

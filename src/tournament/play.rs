@@ -104,7 +104,7 @@ impl TournamentFolder {
             Ok(())
         })?;
         if !lacking.is_empty() {
-            tracing::info!("Playing {} again for their logs.", counted(lacking.len(), "game"));
+            logging::info!("Playing {} again for their logs.", counted(lacking.len(), "game"));
             let mut progress = Progress::new(0, lacking.len() as u64, quiet);
             let mut different = 0;
             let games = lacking.iter().map(|record| (record, field.spec(self.state.scheduled(record))));
@@ -118,7 +118,7 @@ impl TournamentFolder {
                 Ok(ControlFlow::Continue(()))
             })?;
             if different > 0 {
-                tracing::warn!(
+                logging::warn!(
                     "{} went another way this time, since a player uses the clock or chance of its own. Their results stand, with no replay",
                     counted(different, "game")
                 );

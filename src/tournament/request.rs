@@ -163,13 +163,13 @@ impl Request {
         };
         plan.check_size()?;
         ensure!(
-            !self.may_update || stored.is_some_and(|stored| stored.system.has_fixed_pairings()),
+            !self.may_update || stored.is_some_and(|stored| stored.system.is_round_robin_or_gauntlet()),
             "--update is for a round robin or a gauntlet. In Swiss and knockout, who meets whom depends on \
              earlier results, so no later game would still count; choose a new --out"
         );
-        if plan.rounds < plan.maps.len() as u64 && plan.system.has_fixed_pairings() {
+        if plan.rounds < plan.maps.len() as u64 && plan.system.is_round_robin_or_gauntlet() {
             let unused = joined(&plan.maps[plan.rounds as usize..], ", ");
-            tracing::warn!(
+            logging::warn!(
                 "pairs take the maps in turn, so --rounds {} leaves these unused: {unused}",
                 plan.rounds
             );
@@ -248,7 +248,7 @@ impl Request {
             let is_borrowed =
                 taken.contains(&name) || name.starts_with("builtin:") || name.starts_with("champion:");
             if is_borrowed && name != entry.id.to_lowercase() {
-                tracing::warn!("{} calls itself `{}`, which is another player's name", entry.id, entry.name);
+                logging::warn!("{} calls itself `{}`, which is another player's name", entry.id, entry.name);
                 entry.name.clone_from(&entry.id);
             }
         }

@@ -85,7 +85,7 @@ impl Update {
         plan: &Plan,
         mut keep: impl FnMut(&Record, Record) -> Result<()>,
     ) -> Result<()> {
-        if !plan.system.has_fixed_pairings() {
+        if !plan.system.is_round_robin_or_gauntlet() {
             return Ok(());
         }
         let (mut old, new) = (TournamentState::new(&self.stored), TournamentState::new(plan));
@@ -155,7 +155,7 @@ pub fn finish(folder: &Path) -> Result<()> {
         fs::rename(&ready, &backup).map(|()| backup)
     };
     let backup = swap().with_context(|| format!("cannot finish updating {}", folder.display()))?;
-    tracing::info!("The tournament as it was is kept in {}.", backup.display());
+    logging::info!("The tournament as it was is kept in {}.", backup.display());
     Ok(())
 }
 

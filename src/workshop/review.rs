@@ -76,7 +76,7 @@ impl Review {
             bail!("{} has no player that could review it", start.game);
         };
         if is_cut_off {
-            tracing::warn!("{CUT_OFF}");
+            logging::warn!("{CUT_OFF}");
         }
         let mut moves = rate_all(turns, seat, &reviewer, quiet);
         moves.sort_by(|(a, a_rating), (b, b_rating)| {

@@ -47,7 +47,7 @@ impl Coach for Battleship {
             gunner.repeats, gunner.fired
         );
         if gunner.repeats_fresh_if_swapped == gunner.repeats {
-            problem += " Each would have been fresh with row and column swapped. The row comes first.";
+            problem += " With row and column swapped, each of those shots would have gone to a new cell. The row comes first.";
         }
         Some(Remark::PoorPlay { problem })
     }

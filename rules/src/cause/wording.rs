@@ -63,7 +63,7 @@ impl Cause {
                 TimeoutState::NoNewline => "End each reply with a newline.",
                 TimeoutState::Unflushed => FLUSH,
                 TimeoutState::WantsMoreInput => {
-                    "It reads more than it was sent, or passes over the line that asks for a reply."
+                    "The player tries to read more than it was sent, or it skips the line that asks for a reply."
                 }
                 TimeoutState::Computing => "Look for an endless loop, or a search that takes too long.",
                 TimeoutState::Asleep => {

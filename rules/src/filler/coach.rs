@@ -66,7 +66,7 @@ impl Coach for Filler {
             Some(Mistake::of_game("swapped-coordinates", advice))
         } else if is_first_move && is_legal(seat.other(), at) {
             let advice = format!(
-                "It would be legal for the other seat, so the player has mistaken its own. {OWN_SEAT}"
+                "It would be legal for the other seat, so the player is wrong about which seat it has. {OWN_SEAT}"
             );
             Some(Mistake::of_game("wrong-seat", advice))
         } else if gave_up && self.fits_only_by_overhang(seat) {

@@ -24,5 +24,5 @@ pub use map::{MAX_SIDE, Map, MapError};
 pub use piece::{EMPTY, Piece};
 pub use point::Point;
 pub use rules::Filler;
-pub use settings::{Patches, Settings};
+pub use settings::{RuleChanges, Settings};
 pub use view::View;

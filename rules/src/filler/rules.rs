@@ -45,7 +45,7 @@ impl Filler {
         }
     }
 
-    pub fn hand(&mut self, piece: Piece) {
+    pub fn set_piece(&mut self, piece: Piece) {
         self.state.piece = Arc::new(piece);
     }
 

@@ -53,13 +53,13 @@ pub struct Options {
     dialect: Option<Dialect>,
     solo: bool,
     #[serde(flatten)]
-    patches: Patches,
+    patches: RuleChanges,
 }
 
 /// The changes that schools make to their referee. [`options`] describes each.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Patches {
+pub struct RuleChanges {
     pub trim_pieces: bool,
     pub no_negative: bool,
     pub same_pieces: bool,
@@ -71,7 +71,7 @@ pub struct Settings {
     pub dialect: Dialect,
     pub solo: bool,
     #[serde(flatten)]
-    pub patches: Patches,
+    pub patches: RuleChanges,
     pub map: Map,
 }
 

@@ -63,7 +63,7 @@ fn the_schools_four_patches_apply() {
     }
     for (options, is_legal) in [("", true), ("--no-negative", false)] {
         let mut game = start::<Filler>(options, 1);
-        game.hand(Piece::from(vec![".....**".to_owned()]));
+        game.set_piece(Piece::from(vec![".....**".to_owned()]));
         assert_eq!(play(&mut game, "8 -3").is_ok(), is_legal);
     }
 }
@@ -73,10 +73,10 @@ fn giving_up_with_only_an_overhang_left_is_told_so() {
     let mut game = start::<Filler>("", 1);
     play_any(&mut game, Seat::One);
     play_any(&mut game, Seat::Two);
-    game.hand(Piece::from(vec![format!("{}**", ".".repeat(15))]));
+    game.set_piece(Piece::from(vec![format!("{}**", ".".repeat(15))]));
     let Some(Mistake::GaveUpEarly { advice }) = game.diagnose("0 0") else { panic!("it gave up") };
     assert!(advice.unwrap().contains("below 0"));
-    game.hand(Piece::from(vec!["**".to_owned()]));
+    game.set_piece(Piece::from(vec!["**".to_owned()]));
     assert_eq!(game.diagnose("0 0"), Some(Mistake::GaveUpEarly { advice: None }));
 }
 

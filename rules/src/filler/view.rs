@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Dialect, Patches, Piece, Point};
+use super::{Board, Dialect, Piece, Point, RuleChanges};
 use crate::{BySeat, Seat};
 
 /// One seat's view of the game. The large parts are shared with the game, so making a view copies almost nothing.
@@ -20,7 +20,7 @@ pub struct View {
     pub fresh: BySeat<Arc<Vec<Point>>>,
     pub retired: BySeat<bool>,
     #[serde(rename = "options")]
-    pub patches: Patches,
+    pub patches: RuleChanges,
     #[serde(skip)]
     pub(super) to_move: Option<Seat>,
     #[serde(skip)]
@@ -28,7 +28,7 @@ pub struct View {
 }
 
 impl View {
-    pub(super) fn first(dialect: Dialect, patches: Patches, board: Board, solo: bool) -> View {
+    pub(super) fn first(dialect: Dialect, patches: RuleChanges, board: Board, solo: bool) -> View {
         View {
             seat: Seat::One,
             dialect,

@@ -26,7 +26,7 @@ impl Coach for Reversi {
             (
                 Hex::new(q - self.radius, r - self.radius),
                 "counts-from-edge",
-                "It looks counted from 0 at the edge. The centre is 0 0 0.",
+                "The player seems to count from 0 at the edge. Here, the centre is 0 0 0.",
             ),
             (Hex::new(q, r), "wrong-third-coordinate", "With s = -q - r it would be legal."),
         ];

@@ -10,7 +10,7 @@ const SAMPLE: usize = 256;
 
 /// The size of the board and the dialect, which together decide what pieces come.
 #[derive(Clone, Copy)]
-pub struct Setting {
+pub struct BoardKind {
     pub rows: usize,
     pub columns: usize,
     pub dialect: Dialect,
@@ -23,14 +23,14 @@ pub struct Sample(pub Vec<Shape>);
 /// A position in which side 0 has just moved.
 #[derive(Clone)]
 pub struct Situation {
-    pub setting: Setting,
+    pub setting: BoardKind,
     pub position: Position<u64>,
     pub opponent_plays: bool,
     /// For each side, the chance that a random piece cannot be placed.
     pub risks: [f32; 2],
 }
 
-impl Setting {
+impl BoardKind {
     pub fn pieces(self, seed: Seed) -> impl Iterator<Item = Shape> {
         Dealer::new(self.dialect, seed, self.rows, self.columns).map(|piece| Shape::new(piece.solid()))
     }
@@ -42,7 +42,7 @@ impl Setting {
 
 impl Situation {
     pub fn new(
-        setting: Setting,
+        setting: BoardKind,
         position: Position<u64>,
         opponent_plays: bool,
         sample: &Sample,

@@ -2,7 +2,7 @@
 //! few more closely.
 
 use super::bitboard::{Position, Row, Shape};
-use super::features::Setting;
+use super::features::BoardKind;
 use super::network::{OPENING_PERCENT, SIDES};
 use super::race::{OPEN_CELL, RaceEvaluator};
 use super::{champion, opening, packing};
@@ -18,7 +18,7 @@ const CANDIDATES: usize = 8;
 
 pub fn choose(view: &View, placements: Vec<Point>, rng: &mut Rng) -> Option<Point> {
     let (rows, columns) = (view.board.rows, view.board.columns);
-    let (setting, seed) = (Setting { rows, columns, dialect: view.dialect }, Seed::from(rng.next_u64()));
+    let (setting, seed) = (BoardKind { rows, columns, dialect: view.dialect }, Seed::from(rng.next_u64()));
     if SIDES.contains(&rows)
         && SIDES.contains(&columns)
         && opponent_plays(view)
@@ -71,14 +71,19 @@ fn candidates<R: Row>(
     placements
 }
 
-fn opening_choice(view: &View, placements: Vec<Point>, setting: Setting, seed: Seed) -> Option<Point> {
+fn opening_choice(view: &View, placements: Vec<Point>, setting: BoardKind, seed: Seed) -> Option<Point> {
     let (position, piece) = (position(view), Shape::new(view.piece.solid()));
     let candidates = candidates(view, placements, &mut RaceEvaluator::new(&position, true), &piece);
     let positions = candidates.iter().map(|&at| position.after(&piece, piece.corner(at))).collect();
     Some(candidates[opening::choose(setting, positions, &setting.sample(seed))?])
 }
 
-fn later_choice<R: Row>(view: &View, placements: Vec<Point>, setting: Setting, seed: Seed) -> Option<Point> {
+fn later_choice<R: Row>(
+    view: &View,
+    placements: Vec<Point>,
+    setting: BoardKind,
+    seed: Seed,
+) -> Option<Point> {
     let (position, piece) = (position::<R>(view), Shape::new(view.piece.solid()));
     let mut track = RaceEvaluator::new(&position, opponent_plays(view));
     let candidates = candidates(view, placements, &mut track, &piece);

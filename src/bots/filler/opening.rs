@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use super::bitboard::{Corner, Position, Shape};
-use super::features::{Sample, Setting, Situation};
+use super::features::{BoardKind, Sample, Situation};
 use super::network::Network;
 use super::race::RaceEvaluator;
 
@@ -33,7 +33,7 @@ struct Line {
 }
 
 /// Returns the index of the best of the `candidates`. Each candidate is the position that one placement leads to.
-pub fn choose(setting: Setting, candidates: Vec<Position<u64>>, sample: &Sample) -> Option<usize> {
+pub fn choose(setting: BoardKind, candidates: Vec<Position<u64>>, sample: &Sample) -> Option<usize> {
     let line = |(index, position)| {
         let after = Situation::new(setting, position, true, sample);
         Line { index, sum: FIRST_JUDGMENT * NETWORK.lead(&after), after }

@@ -71,7 +71,7 @@ pub fn fetch(folder: &Path, tree: &Tree, tools: &Path) -> Result<Vec<(String, Os
 }
 
 fn read_plain(path: &Path) -> Option<String> {
-    std::io::read_to_string(os::open_unlinked(path, false)?).ok()
+    std::io::read_to_string(os::open_unless_link(path, false)?).ok()
 }
 
 /// Returns a manifest's dependencies from the default registry. Dependencies on a path, a git repository or another

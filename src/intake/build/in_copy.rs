@@ -91,7 +91,7 @@ fn copy_and_build(tree: &Tree, build: Build, is_lenient: bool, folder: &Path) ->
     if is_lenient {
         lenient::mend_copy(tree, folder)?;
     }
-    tracing::info!(
+    logging::info!(
         "building {}{}",
         build.name,
         if is_lenient { " again, to see what --lenient-build forgives" } else { "" }

@@ -33,7 +33,7 @@ struct Stamp {
 
 pub fn build_in_place(folder: &Path, build: Build) -> Result<()> {
     // The lock makes referees that share a folder take turns. A read-only folder has no stamp.
-    let mut file = os::open_unlinked(&folder.join(BUILD_STAMP), true).filter(|file| file.lock().is_ok());
+    let mut file = os::open_unless_link(&folder.join(BUILD_STAMP), true).filter(|file| file.lock().is_ok());
     let stamp = file.as_ref().and_then(read_stamp);
     let before = listing(folder);
     let is_up_to_date = |stamp: &Stamp| match build.rebuild {
@@ -44,7 +44,7 @@ pub fn build_in_place(folder: &Path, build: Build) -> Result<()> {
     if stamp.as_ref().is_some_and(is_up_to_date) {
         return Ok(());
     }
-    tracing::info!("building {}: {}", build.name, build.script);
+    logging::info!("building {}: {}", build.name, build.script);
     remove_emptied_products(folder, stamp.as_ref(), &before);
     build.run(&Tree::list(folder, SizeLimits::CLASS)?, folder, false)?;
     let mut stamp = Stamp { listing: listing(folder), ..stamp.unwrap_or_default() };
@@ -73,7 +73,7 @@ fn remove_emptied_products(folder: &Path, stamp: Option<&Stamp>, now: &Listing) 
 
 /// The files that builds in this folder have written, by their paths within it.
 pub fn products(folder: &Path) -> BTreeSet<PathBuf> {
-    let stamp = os::open_unlinked(&folder.join(BUILD_STAMP), false).as_ref().and_then(read_stamp);
+    let stamp = os::open_unless_link(&folder.join(BUILD_STAMP), false).as_ref().and_then(read_stamp);
     stamp.unwrap_or_default().products.into_iter().map(PathBuf::from).collect()
 }
 

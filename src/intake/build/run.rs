@@ -94,7 +94,7 @@ impl Build<'_> {
         self.sandbox?;
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| output.contains(phrase));
         let cause = if says(&["Failed to create CoreCLR"]) {
-            ".NET cannot build in the sandbox, where only a first process may read its part of /proc. Hand in the built program."
+            ".NET cannot build in the sandbox, because there only the first process of a build may read /proc. Hand in the built program."
         } else if says(&NO_NETWORK) || says(&["EPERM"]) && says(&["npm"]) {
             "A build has no network in the sandbox. Hand in the dependencies too: node_modules, or `go mod vendor`."
         } else if says(&DENIED) || says(&["../"]) && says(&["No such file"]) {

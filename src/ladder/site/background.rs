@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::ladder::{Checker, GameSetup, Games, Ladder, RunLength};
+use crate::ladder::{Checker, GameScheduler, GameSetup, Ladder, RunLength};
 use crate::series::Progress;
 use crate::text::lock;
 
@@ -37,7 +37,7 @@ pub fn check_uploads(ladder: &Ladder, setup: &GameSetup, troubles: &JobTroubles)
     })
 }
 
-pub fn play_games(mut games: Games, troubles: &JobTroubles) -> ! {
+pub fn play_games(mut games: GameScheduler, troubles: &JobTroubles) -> ! {
     keep_trying(Job::Games, troubles, |is_fresh_start| {
         if is_fresh_start || games.has_news()? {
             games.play(RunLength::UntilSettled, &mut Progress::unbounded(true))?;
@@ -67,7 +67,7 @@ fn keep_trying(job: Job, troubles: &JobTroubles, mut work: impl FnMut(bool) -> R
         };
         let trouble = format!("{what} have stopped, and will be tried again: {error:#}");
         if trouble != last_trouble {
-            tracing::error!("{trouble}");
+            logging::error!("{trouble}");
         }
         lock(&troubles.0).insert(job, trouble.clone());
         last_trouble = trouble;

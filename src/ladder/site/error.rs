@@ -32,7 +32,7 @@ impl IntoResponse for SiteError {
             // Any other error may name a file or quote a player's output, so its text goes only to the server's own
             // log.
             None => {
-                tracing::error!("{:#}", self.0);
+                logging::error!("{:#}", self.0);
                 match is_disk_full(&self.0) {
                     true => (
                         StatusCode::INSUFFICIENT_STORAGE,

@@ -11,7 +11,7 @@ use super::context::{MAX_BODY, SiteOptions, SiteState};
 use super::error::SiteError;
 use super::identity::identify;
 use super::{background, public, replays, student, teacher};
-use crate::ladder::{GameSetup, Games, Ladder, RunLength, UserError};
+use crate::ladder::{GameScheduler, GameSetup, Ladder, RunLength, UserError};
 use crate::process::os;
 use crate::series::Machines;
 use crate::visualizer::web::Listener;
@@ -29,7 +29,8 @@ pub fn serve(
     announce: impl FnOnce(&str),
 ) -> Result<Infallible> {
     os::allow_open_files(OPEN_FILES);
-    let games = Games::open(Ladder::open(&ladder.folder)?, &setup, machines, RunLength::UntilSettled)?;
+    let games =
+        GameScheduler::open(Ladder::open(&ladder.folder)?, &setup, machines, RunLength::UntilSettled)?;
     let listener = Listener::bind(options.address)?;
     let routes = Router::new()
         .merge(public::routes())
@@ -51,7 +52,7 @@ pub fn serve(
         .name("checks".to_owned())
         .spawn(move || background::check_uploads(&for_checks, &setup, &troubles))?;
     if ladder.store.is_paused()? {
-        tracing::info!("Play is paused, until it is resumed on the teacher's page.");
+        logging::info!("Play is paused, until it is resumed on the teacher's page.");
     }
     announce(&url);
     background::play_games(games, &site.job_troubles)

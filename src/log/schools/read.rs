@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::game_copy::padding;
 use crate::games::cause::Cause;
-use crate::games::filler::{Dialect, Filler, MAX_SIDE, Map, Patches, Piece, Settings};
+use crate::games::filler::{Dialect, Filler, MAX_SIDE, Map, Piece, RuleChanges, Settings};
 use crate::games::{FaultKind, Game, GameInProgress, Seat, Seed, Status};
 use crate::log::{End, Event, Move, PlayerInfo, Reader, Response, Sink, Start, VERSION, judge};
 
@@ -72,7 +72,7 @@ impl OriginalLog<'_> {
             return self.first_board(text);
         } else if let Some((rows, _)) = self.header(text, "Piece") {
             let Some(rows) = self.rows(rows)? else { return Ok(Flow::Break(())) };
-            self.filler().into_iter().for_each(|filler| filler.hand(Piece::from(rows.clone())));
+            self.filler().into_iter().for_each(|filler| filler.set_piece(Piece::from(rows.clone())));
             self.flush()?;
         } else if let Some((symbol, tokens)) = after("<got (", "): [") {
             self.skip_to(symbol)?;
@@ -125,7 +125,7 @@ impl OriginalLog<'_> {
         self.dialect = if header.starts_with('A') { Dialect::ZeroOne } else { Dialect::FortyTwo };
         let Some(map) = self.board(header)? else { return Ok(Flow::Continue(())) };
         let solo = self.paths[1].is_none();
-        let settings = Settings { dialect: self.dialect, solo, patches: Patches::default(), map };
+        let settings = Settings { dialect: self.dialect, solo, patches: RuleChanges::default(), map };
         self.game = Some(GameInProgress::new(Filler::info().into(), Filler::observed(settings)));
         let player = |path: &Option<String>| {
             let player = path.clone().unwrap_or_else(|| "a person".to_owned());

@@ -76,7 +76,7 @@ impl Child {
     }
 
     /// Gives the group the lowest CPU priority, so that other processes run first.
-    pub fn yield_cpu(&self) {
+    pub fn lower_priority(&self) {
         if let Some(leader) = self.group.0 {
             setpriority_pgrp(Some(leader), 19).ok();
         }

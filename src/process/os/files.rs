@@ -58,7 +58,7 @@ pub fn inode(file: &File) -> u64 {
 }
 
 /// Opens a plain file in someone else's folder. Returns `None` if the path is a symbolic link or a hard link.
-pub fn open_unlinked(path: &Path, to_write: bool) -> Option<File> {
+pub fn open_unless_link(path: &Path, to_write: bool) -> Option<File> {
     let mut options = File::options();
     options.read(true).write(to_write).create(to_write).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK);
     let file = options.open(path).ok()?;

@@ -20,7 +20,7 @@ mod types;
 pub use child::{Child, GroupId};
 pub use events::{Events, wait};
 pub use files::{
-    can_execute, can_write, create_private_folder, inode, make_private, open_unlinked, raw_stdout,
+    can_execute, can_write, create_private_folder, inode, make_private, open_unless_link, raw_stdout,
     remove_folder, split_words, strip_prefix, symlink, text_from_bytes, write_new,
 };
 #[cfg(target_os = "linux")]

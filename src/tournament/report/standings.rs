@@ -91,7 +91,7 @@ impl<'a> Standings<'a> {
         // A pending player with no games yet gets no row. Swiss and knockout are exceptions, because their pages of
         // stages need a row for every player.
         rows.retain(|row| {
-            row.entry.pending.is_none() || row.results.games() > 0 || !system.has_fixed_pairings()
+            row.entry.pending.is_none() || row.results.games() > 0 || !system.is_round_robin_or_gauntlet()
         });
         let mut stages_won = vec![0; players];
         for stage in state.stages.iter().filter(|stage| system == System::Knockout && stage.is_complete()) {

@@ -58,7 +58,7 @@ impl Listener {
             let served = runtime.block_on(async {
                 axum::serve(tokio::net::TcpListener::from_std(self.socket)?, routes).await
             });
-            served.unwrap_or_else(|error| tracing::error!("the web server stopped: {error}"));
+            served.unwrap_or_else(|error| logging::error!("the web server stopped: {error}"));
         })?;
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::referee::{Fault, GameSpec};
 
 /// Returns the general check that a fault fails, whichever test game the fault came from. Returns `None` if the fault
 /// points to no general check.
-pub fn habit(fault: &Fault, has_original: bool) -> Option<Check> {
+pub fn general_check_for(fault: &Fault, has_original: bool) -> Option<Check> {
     let could_move = has_original && fault.legal.is_some();
     match (&fault.cause, fault.cause.mistake()) {
         (_, Some(Mistake::GaveUpEarly { .. })) if could_move && fault.turn > 1 => Some(Check::PlaysOn),

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::Report;
-use super::blame::{command, finding_of_fault, finding_of_remark, habit};
+use super::blame::{command, finding_of_fault, finding_of_remark, general_check_for};
 use super::list::{Check, Finding};
 use crate::bots::RANDOM;
 use crate::games::cause::{Cause, Exit};
@@ -71,7 +71,7 @@ pub fn examine(runner: &Runner, examination: &mut Examination, quiet: bool) -> R
             return Ok(());
         }
         if !quiet {
-            tracing::info!("playing {}", counted(games.len(), "game"));
+            logging::info!("playing {}", counted(games.len(), "game"));
         }
         examination.record(runner.play_all(&games, KeepLogs::None)?)?;
     }
@@ -120,7 +120,7 @@ impl Examination {
 
     /// Ends the examination of a player that this machine cannot run.
     pub fn fail_for_the_machine(&mut self, problem: String) {
-        let fix = Some("The fault is this machine's. Mend that, and check again.".to_owned());
+        let fix = Some("The fault is this machine's. Fix that, and check again.".to_owned());
         self.report.fail(Check::Starts, Finding { fix, ..Finding::new(problem) });
         self.round.clear();
     }
@@ -224,8 +224,8 @@ impl Examination {
         spec.options.set(&self.template.game.info().options, name, &json!(value)).map_err(anyhow::Error::msg)
     }
 
-    fn habit(&self, fault: &Fault) -> Option<Check> {
-        habit(fault, self.template.game.rules.checklist().original.is_some())
+    fn general_check_for(&self, fault: &Fault) -> Option<Check> {
+        general_check_for(fault, self.template.game.rules.checklist().original.is_some())
     }
 
     /// Records the result of an ordinary game. Returns whether the player did well enough to be tested further.
@@ -240,8 +240,8 @@ impl Examination {
             self.failed_turn_of_control[trial.seat] = Some(fault.turn);
         }
         let is_first_turn = self.stage == Stage::FirstGame && fault.turn == 1;
-        let blamed = match self.habit(fault) {
-            Some(habit) => habit,
+        let blamed = match self.general_check_for(fault) {
+            Some(general_check_for) => general_check_for,
             None if is_first_turn
                 && fault.cause.kind() == FaultKind::Crash
                 && fault.cause.mistake().is_none() =>
@@ -309,7 +309,7 @@ impl Examination {
         };
         let is_board = matches!(check, Check::SmallestBoard | Check::LargestBoard);
         let control_failed_at = self.failed_turn_of_control[trial.seat];
-        let blamed = match self.habit(fault) {
+        let blamed = match self.general_check_for(fault) {
             Some(Check::PlaysOn) if check != Check::PromptInParts || control_failed_at.is_some() => {
                 Check::PlaysOn
             }

@@ -6,7 +6,7 @@
 
 use super::leads::{self, Leads};
 use crate::bots::filler::bitboard::{Corner, Position, Shape};
-use crate::bots::filler::features::{Sample, Setting, Situation};
+use crate::bots::filler::features::{BoardKind, Sample, Situation};
 use crate::bots::filler::network::{CELLS_PER_OUTPUT, Network, OPENING_PERCENT};
 use crate::bots::filler::race::RaceEvaluator;
 use crate::games::filler::{Board, Dialect};
@@ -49,7 +49,7 @@ struct Turn {
 struct Game<'a> {
     network: &'a Network,
     style: Style,
-    setting: Setting,
+    setting: BoardKind,
     sample: Sample,
     /// The value of placing one piece, whatever its size. It is based on the new cells of a typical piece, so that all
     /// boards use the same scale.
@@ -63,7 +63,7 @@ pub fn play(
     (board, dialect): (Board, Dialect),
     rng: &mut Rng,
 ) -> Vec<TrainingPair> {
-    let setting = Setting { rows: board.rows, columns: board.columns, dialect };
+    let setting = BoardKind { rows: board.rows, columns: board.columns, dialect };
     let typical = setting.sample(Seed::from(0_u64)).0;
     let new_cells: usize = typical.iter().map(|piece| piece.cells_at((0, 0)).count() - 1).sum();
     let point = new_cells as f32 / typical.len() as f32 / CELLS_PER_OUTPUT;
