@@ -18,7 +18,7 @@ use crate::games::registry::Registry;
 use crate::intake::{PlayerSpec, Roster, Student};
 use crate::ladder::{
     self, Checker, GameScheduler, GameSetup, Ladder, Receipt, RunLength, Settings, SiteOptions,
-    VersionStatus, is_machines_error, standings_text,
+    VersionStatus, is_machine_or_database_fault, standings_text,
 };
 use crate::process::os::shutdown;
 use crate::referee::{Authors, GameSpec, Lineup, Span, Terms};
@@ -155,7 +155,7 @@ fn add(
             }
             Err(error) => {
                 has_failed = true;
-                let (status, report) = match is_machines_error(&error) {
+                let (status, report) = match is_machine_or_database_fault(&error) {
                     true => (
                         "pending",
                         format!("this machine could not store it, so add it again later: {error:#}"),

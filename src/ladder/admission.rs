@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
         let (store, began) = (&self.ladder.store, Instant::now());
         let StoredVersion { entry, content, name, .. } = store.version(version)?;
         store.begin_check(entry, version)?;
-        match self.examine(&self.ladder.player(&content, &name)) {
+        match self.build_and_try(&self.ladder.player(&content, &name)) {
             Ok(CheckOutcome { has_passed, report }) => store.atomically(|| {
                 let status = if has_passed { VersionStatus::Ready } else { VersionStatus::Failed };
                 store.finish_check(version, status, &report, self.setup.template.sandbox.is_none())?;
@@ -80,12 +80,12 @@ impl<'a> Checker<'a> {
 
     /// Builds the player and plays its checks. An error is the fault of the machine or the rules, and does not count
     /// against the player.
-    fn examine(&self, player: &PlayerSpec) -> Result<CheckOutcome> {
-        // These games' seeds are no secret, unlike the ladder's own.
+    fn build_and_try(&self, player: &PlayerSpec) -> Result<CheckOutcome> {
+        // The report shows these games' seeds, so they must not come from the ladder's secret seed.
         let template = GameSpec { seed: Seed::from(1_u64), ..self.setup.template.clone() };
         let mut lineup = self.ladder.new_lineup(self.setup)?;
         let mut examination = Examination::new(&mut lineup, &template, player, 0)?.of_ordinary_games_only();
-        match admit_version(&mut lineup, player, &template) {
+        match prepare_player(&mut lineup, player, &template) {
             Ok(()) => {}
             Err(AdmissionError::Entry(report) | AdmissionError::Usage(report)) => {
                 return Ok(CheckOutcome { has_passed: false, report });
@@ -94,12 +94,12 @@ impl<'a> Checker<'a> {
         }
         let runner = Runner::new(lineup, Machines { no_pin: true, ..Machines::default() })?;
         examine(&runner, &mut examination, true)?;
-        Ok(verdict(examination.report))
+        Ok(outcome_of(examination.report))
     }
 }
 
 /// Admits a stored version. The ladder wrote its archive, so damage there is the machine's fault.
-pub(super) fn admit_version(
+pub(super) fn prepare_player(
     lineup: &mut Lineup,
     player: &PlayerSpec,
     template: &GameSpec,
@@ -114,9 +114,9 @@ pub(super) fn admit_version(
     lineup.admit(player, template).map(drop)
 }
 
-/// Decides whether a version passes. Two checks only give advice when they fail: `PlaysOn`, which would just cost some
-/// points, and `OriginalAccepts`, which matters only under a school's own referee.
-fn verdict(mut report: Report) -> CheckOutcome {
+/// Decides whether a version passes. A version still passes if it fails `PlaysOn`, which would just cost it some
+/// points, or `OriginalAccepts`, which matters only under a school's own referee.
+fn outcome_of(mut report: Report) -> CheckOutcome {
     report.items.retain(|item| !matches!(item.status, CheckStatus::Skipped));
     let mut failed = report.items.iter().filter(|item| item.finding().is_some());
     let has_passed = failed.all(|item| matches!(item.check, Check::PlaysOn | Check::OriginalAccepts));

@@ -57,7 +57,7 @@ impl Delivery {
         let name = printable(&file.file_name().unwrap_or_default().to_string_lossy()).into_owned();
         match Delivery::of(&PlayerSpec::submission(&name, file)) {
             Ok(delivery) => Ok(delivery),
-            Err(error) if is_machines_error(&error) => Err(error),
+            Err(error) if is_machine_or_database_fault(&error) => Err(error),
             Err(error) => {
                 let problem = format!("{error:#}").replace(&file.display().to_string(), &name);
                 Ok(Delivery { name, content: Package::digest_of_file(file)?, files: Err(problem) })
@@ -67,7 +67,7 @@ impl Delivery {
 }
 
 /// Whether a hand-in failed by the fault of the machine or of the ladder's database.
-pub fn is_machines_error(error: &anyhow::Error) -> bool {
+pub fn is_machine_or_database_fault(error: &anyhow::Error) -> bool {
     is_machine_fault(error) || is_database_error(error)
 }
 
@@ -133,7 +133,7 @@ impl Ladder {
                     store.insert_version(NewVersion { entry, content: &content, bytes, name: &name })?
                 }
             };
-            // The archive is written before the row is committed. A damaged archive is repaired in the same way.
+            // The archive is written before the row is committed. If the stored archive is damaged, this replaces it.
             if !archive.is_empty() && !Package::is_whole(&self.archive_path(&content)) {
                 replace_durably(&self.archive_path(&content), |out| Ok(out.write_all(&archive)?))?;
             }

@@ -20,12 +20,12 @@ const GAMES_FOR_FIRST_RATING: u32 = 10;
 
 /// An entry's current version, with the player that its files make.
 #[derive(Clone, PartialEq)]
-pub struct Playing {
+pub struct ActiveVersion {
     pub version: CurrentVersion,
     pub player: PlayerSpec,
 }
 
-impl Playing {
+impl ActiveVersion {
     /// The name that logs and messages give the version, such as `ann v3`.
     fn label(&self) -> String {
         let CurrentVersion { id, number, content, .. } = &self.version;
@@ -38,7 +38,7 @@ pub struct PlayingField {
     pub setup: GameSetup,
     matchmaker: Matchmaker,
     /// The versions in play. The matchmaker knows each by its place in this list.
-    pub playing: Vec<Playing>,
+    pub playing: Vec<ActiveVersion>,
     /// The entries' current versions when the field was last chosen, including those that sit out.
     versions: Vec<VersionKey>,
     pub sitting_out: Retries,
@@ -49,8 +49,8 @@ pub struct PlayingField {
     is_paused: bool,
     /// The games that are queued to be played: those of the current pair, and those that students have asked for.
     pub due: VecDeque<(Pairing, GameSpec)>,
-    /// How many games each version that has no rating yet still needs for one.
-    unrated: HashMap<VersionKey, u32>,
+    /// For each new version, how many more games it plays before a round is cut short to show its first rating.
+    games_until_first_rating: HashMap<VersionKey, u32>,
     rng: Rng,
     /// The number of pairs drawn so far. It chooses the next map.
     pairs: usize,
@@ -70,19 +70,19 @@ impl PlayingField {
             heeds_pause: false,
             is_paused: false,
             due: VecDeque::new(),
-            unrated: HashMap::new(),
+            games_until_first_rating: HashMap::new(),
             ladder,
             setup,
         })
     }
 
     /// Lists the entries' current versions, except those that sit out and are not yet due for another try.
-    pub fn candidates(&mut self) -> Result<Vec<Playing>> {
+    pub fn candidates(&mut self) -> Result<Vec<ActiveVersion>> {
         let mut current = self.ladder.store.current_versions()?;
         self.versions = current.iter().map(|version| version.key).collect();
         self.sitting_out.forget_due();
         current.retain(|version| !self.sitting_out.is_put_off(version.key));
-        let with_player = |version: CurrentVersion| Playing {
+        let with_player = |version: CurrentVersion| ActiveVersion {
             player: self.ladder.player(&version.content, &version.name),
             version,
         };
@@ -90,7 +90,7 @@ impl PlayingField {
     }
 
     /// Leaves a version out of play until its next try, and tells the teacher. `took` is how long the failed try took.
-    pub fn sit_out(&mut self, playing: &Playing, problem: &str, took: Duration) -> Result<()> {
+    pub fn sit_out(&mut self, playing: &ActiveVersion, problem: &str, took: Duration) -> Result<()> {
         let trouble = format!("This machine cannot run it now, so it sits out and is tried again: {problem}");
         warn_once(format!("{}: {trouble}", playing.label()));
         self.sitting_out.put_off(playing.version.key, took);
@@ -102,7 +102,8 @@ impl PlayingField {
     pub fn note_unavailable(&mut self, Unavailable { player, problem }: &Unavailable) -> Result<()> {
         self.has_lost_a_player = true;
         self.due.retain(|(_, spec)| !spec.players.0.contains(player));
-        let affected: Vec<Playing> = self.playing.iter().filter(|it| it.player == *player).cloned().collect();
+        let affected: Vec<ActiveVersion> =
+            self.playing.iter().filter(|it| it.player == *player).cloned().collect();
         affected.iter().try_for_each(|playing| self.sit_out(playing, problem, Duration::ZERO))
     }
 
@@ -115,13 +116,15 @@ impl PlayingField {
             self.matchmaker.record([first, second], points);
         }
         for version in pairing.versions.0 {
-            self.unrated.entry(version).and_modify(|needed| *needed = needed.saturating_sub(1));
+            self.games_until_first_rating
+                .entry(version)
+                .and_modify(|needed| *needed = needed.saturating_sub(1));
         }
         Ok(())
     }
 
     pub fn is_a_first_rating_due(&self) -> bool {
-        self.unrated.values().any(|&needed| needed == 0)
+        self.games_until_first_rating.values().any(|&needed| needed == 0)
     }
 
     fn is_paused_now(&self) -> Result<bool> {
@@ -138,15 +141,15 @@ impl PlayingField {
     }
 
     /// Makes these versions the field, and gives the matchmaker their ratings from the last fit.
-    pub fn make_up(&mut self, field: Vec<Playing>) -> Result<()> {
+    pub fn set_active_versions(&mut self, field: Vec<ActiveVersion>) -> Result<()> {
         let mut contenders = Vec::new();
-        self.unrated.clear();
-        for Playing { version, .. } in &field {
+        self.games_until_first_rating.clear();
+        for ActiveVersion { version, .. } in &field {
             let RatedVersion { rating, games, .. } = self.ladder.store.rated_version(version.key)?;
             let Rating { elo, own_error, .. } = rating.context("a version in play has no rating")?;
             contenders.push(Contender { key: version.entry.0, elo, own_error, games });
             if games < GAMES_FOR_FIRST_RATING {
-                self.unrated.insert(version.key, GAMES_FOR_FIRST_RATING - games);
+                self.games_until_first_rating.insert(version.key, GAMES_FOR_FIRST_RATING - games);
             }
         }
         self.is_paused = self.is_paused_now()?;

@@ -3,9 +3,10 @@
 //! An upload takes this path to a rating:
 //!
 //! 1. `site/student.rs` receives the file, and `entries.rs` stores it as a version that waits for its checks.
-//! 2. `admission.rs` builds the version and plays a few games with it. If it passes, it is its entry's current version.
-//! 3. `playing.rs` plays games in rounds. `field.rs` holds the current versions, and asks the matchmaker who plays
-//!    next.
+//! 2. A thread in `site/background.rs` finds that version in the database. `admission.rs` builds it and plays a few
+//!    games with it. If the version passes, it becomes its entry's current version.
+//! 3. Another thread there has `playing.rs` play games in rounds. `field.rs` holds the current versions, and asks the
+//!    matchmaker who plays next.
 //! 4. `games.rs` stores each result, and counts it in the tally.
 //! 5. Between rounds, `ratings.rs` fits all the ratings. `reports.rs` turns them into the standings.
 
@@ -29,7 +30,7 @@ mod store;
 mod upgrade;
 
 pub use admission::Checker;
-pub use entries::{Receipt, is_machines_error};
+pub use entries::{Receipt, is_machine_or_database_fault};
 pub use folder::{Ladder, UserError};
 pub use playing::{GameScheduler, RunLength};
 pub use reports::{standings_csv, standings_text};

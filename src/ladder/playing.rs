@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::admission::admit_version;
+use super::admission::prepare_player;
 use super::backlog::Backlog;
-use super::field::{Playing, PlayingField};
+use super::field::{ActiveVersion, PlayingField};
 use super::ratings::SETTLING;
 use super::{GameSetup, Ladder};
 use crate::bots::RANDOM;
@@ -53,7 +53,7 @@ pub struct GameScheduler {
 
 /// Why a version is to sit out, and how long it took to find that.
 struct SittingOut {
-    playing: Playing,
+    playing: ActiveVersion,
     problem: String,
     took: Duration,
 }
@@ -93,20 +93,20 @@ impl GameScheduler {
         GameScheduler { backlog, ..self }
     }
 
-    /// Plays games, and returns how many it played. Unless play is paused, fewer than were asked for means that nobody
-    /// can play.
+    /// Plays games, and returns how many it played. That is fewer than were asked for only if play is paused, or no
+    /// two versions can play.
     pub fn play(&mut self, extent: RunLength, progress: &mut Progress) -> Result<u64> {
         let wanted = match extent {
             RunLength::Games(games) => games,
             RunLength::UntilSettled => u64::MAX,
         };
         let mut played = 0;
-        self.prepare_round()?;
+        self.refit_and_update_field()?;
         while played < wanted {
             let more = self.play_round(wanted - played, progress);
             let has_lost_a_player = lock(&self.field).has_lost_a_player;
             // Games that were played before an error count too.
-            self.prepare_round()?;
+            self.refit_and_update_field()?;
             match more? {
                 0 if !has_lost_a_player => break,
                 more => played += more,
@@ -121,7 +121,9 @@ impl GameScheduler {
         Ok(field.sitting_out.is_any_due() || field.has_news()?)
     }
 
-    fn prepare_round(&mut self) -> Result<()> {
+    /// Takes in new versions, fits the ratings to all the games so far, and queues the games that students asked for.
+    /// This runs before the first round and after every round.
+    fn refit_and_update_field(&mut self) -> Result<()> {
         let field = &mut *lock(&self.field);
         let mut candidates = field.candidates()?;
         if candidates != field.playing {
@@ -140,10 +142,10 @@ impl GameScheduler {
             field.due.clear();
         }
         let began = Instant::now();
-        field.ladder.fit_ratings(&field.setup.settings.anchors)?;
+        field.ladder.update_ratings(&field.setup.settings.anchors)?;
         self.fit_took = began.elapsed();
         field.ladder.trim_logs(field.setup.settings.max_log_bytes)?;
-        field.make_up(candidates)?;
+        field.set_active_versions(candidates)?;
         field.take_challenges()
     }
 
@@ -193,9 +195,13 @@ impl GameScheduler {
 
 /// Makes `candidates` the runner's players, and returns those that this machine cannot run. Every candidate has passed
 /// its checks, so even a build that fails now is not counted against it.
-fn admit_all(runner: &mut Runner, candidates: &[Playing], template: &GameSpec) -> Result<Vec<SittingOut>> {
+fn admit_all(
+    runner: &mut Runner,
+    candidates: &[ActiveVersion],
+    template: &GameSpec,
+) -> Result<Vec<SittingOut>> {
     let mut refused = runner.change_lineup(|lineup| replace_players(lineup, candidates, template))??;
-    // A missing package shows only in a game, so a version that has sat out must make a move before it returns.
+    // A missing package is found only when the player runs. So a version that has sat out first plays a trial game.
     for playing in candidates.iter().filter(|playing| playing.version.has_trouble) {
         if refused.iter().any(|it| it.playing == *playing) {
             continue;
@@ -214,7 +220,7 @@ fn admit_all(runner: &mut Runner, candidates: &[Playing], template: &GameSpec) -
 
 fn replace_players(
     lineup: &mut Lineup,
-    candidates: &[Playing],
+    candidates: &[ActiveVersion],
     template: &GameSpec,
 ) -> Result<Vec<SittingOut>> {
     let wanted: HashSet<&PlayerSpec> = candidates.iter().map(|playing| &playing.player).collect();
@@ -230,7 +236,7 @@ fn replace_players(
             lineup.note_played_unconfined(&playing.player);
         }
         let began = Instant::now();
-        if let Err(error) = admit_version(lineup, &playing.player, template) {
+        if let Err(error) = prepare_player(lineup, &playing.player, template) {
             refused.push(SittingOut {
                 playing: playing.clone(),
                 problem: error.to_string(),

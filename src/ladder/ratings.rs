@@ -16,7 +16,7 @@ const SMALLEST_CHANGE: f64 = 0.05;
 
 impl Ladder {
     /// Fits the ratings of all the versions that have passed their checks, and stores those that have moved.
-    pub(super) fn fit_ratings(&self, anchors: &[Anchor]) -> Result<()> {
+    pub(super) fn update_ratings(&self, anchors: &[Anchor]) -> Result<()> {
         let versions = self.store.ready_versions()?;
         let places: HashMap<VersionKey, usize> =
             (0..).zip(&versions).map(|(place, version)| (version.key, place)).collect();
@@ -48,7 +48,7 @@ impl Ladder {
     }
 
     fn store_rating(&self, version: &RatedVersion, rating: Rating) -> Result<()> {
-        let has_played = version.games != version.rated_games;
+        let has_played = version.games != version.games_in_last_fit;
         let has_moved = version.rating.is_none_or(|was| {
             (was.elo - rating.elo).abs() > SMALLEST_CHANGE
                 || (was.error - rating.error).abs() > SMALLEST_CHANGE

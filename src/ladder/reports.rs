@@ -76,7 +76,7 @@ impl Ladder {
 fn ranked(mut versions: Vec<RatedVersion>) -> Vec<Standing> {
     // An anchor's rating has no error, and is shown even before its first game.
     let shown = |version: &RatedVersion| {
-        version.rating.filter(|rating| version.rated_games > 0 || rating.error == 0.0)
+        version.rating.filter(|rating| version.games_in_last_fit > 0 || rating.error == 0.0)
     };
     let elo = |version: &RatedVersion| shown(version).map_or(f64::NEG_INFINITY, |rating| rating.elo);
     versions.sort_by(|one, other| {
@@ -91,9 +91,11 @@ fn ranked(mut versions: Vec<RatedVersion>) -> Vec<Standing> {
             elo: rating.map(|it| rounded(it.elo, 1)),
             elo_low: rating.map(|it| rounded(it.elo - it.error, 1)),
             elo_high: rating.map(|it| rounded(it.elo + it.error, 1)),
-            games: version.rated_games,
+            games: version.games_in_last_fit,
             faults: version.faults,
-            settled: version.rating.is_some_and(|it| SETTLING.is_settled(it.own_error, version.rated_games)),
+            settled: version
+                .rating
+                .is_some_and(|it| SETTLING.is_settled(it.own_error, version.games_in_last_fit)),
             id: version.id,
         }
     };
@@ -145,7 +147,7 @@ mod tests {
             faults: 0,
             never_moved: false,
             rating: Some(Rating { elo, error, own_error: error }),
-            rated_games: games,
+            games_in_last_fit: games,
         }
     }
 

@@ -15,7 +15,7 @@ impl Ladder {
         settings.terms.sandbox.get_or_insert(SandboxPolicy::DEFAULT);
         self.store_settings(&settings)?;
         self.store.visit_rated_games(|game| self.store.count_in_encounter(game).map(drop))?;
-        self.fit_ratings(&settings.anchors)?;
+        self.update_ratings(&settings.anchors)?;
         // Ignore a failure, because the standings need no rules. Commands that need them try again, and report the
         // error.
         self.adopt_rules().ok();

@@ -1,6 +1,6 @@
 //! Decides whether the referee should yield its core to a player before it waits for the reply.
 //!
-//! Yielding saves time when the players answer at once. On a busy core, it gives the core to some other program, and
+//! Yielding saves time when the players answer at once. On a busy core, yielding gives the core to some other program, and
 //! the referee sees the reply late. So a slow turn after a yield adds to a "debt", which shrinks as time passes. The
 //! referee does not yield while the debt is too large.
 

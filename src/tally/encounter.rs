@@ -11,8 +11,8 @@ use crate::stats::Meeting;
 ///
 /// Two players that ignore the seed play the same game again and again, and a hundred such games show no more than one.
 /// So repeats count once. But as soon as one game differs from the first in that seat, chance must play a part. From
-/// then on every game counts, even games that happen to be identical. In a game of two moves and a roll of a die, most
-/// are.
+/// then on every game counts, even games that happen to be identical. For example, a very short dice game often repeats
+/// by chance, and those repeats are real evidence.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Encounter {
     pub by_seat: BySeat<Results>,

@@ -91,7 +91,7 @@ fn imports_point_down_the_table() {
         .filter(|line| line.starts_with("| `"))
         .map(|line| line.split('|').nth(1).unwrap())
         .collect();
-    let folder = |file: &str| format!("`{}/`", file.split('/').next().unwrap());
+    let folder = |file: &str| format!("`{}/`", file.split('/').next().unwrap().replace("games", "rules"));
     let row = |file: &str| {
         rows.iter()
             .position(|row| row.contains(&folder(file)))

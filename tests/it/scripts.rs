@@ -25,7 +25,7 @@ fn verify_takes_several_logs_and_holds_a_folder_to_its_journal() {
     lab.run("cd out/logs; cp 1-000001.jsonl 1-000003.jsonl; sed -i.old 3d 1-000002.jsonl").ok();
     assert_has(
         &lab.run("referee verify out").exits(1, &[]).stdout,
-        &["1-000002.jsonl, line 3", "1-000003.jsonl is a true game, but", "2 of 4"],
+        &["1-000002.jsonl, line 3", "1-000003.jsonl is a valid game, but", "2 of 4"],
     );
     let verdict: Value =
         serde_json::from_str(&lab.run("referee verify out/logs/*.jsonl --json").exits(1, &[]).stdout)

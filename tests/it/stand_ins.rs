@@ -103,7 +103,7 @@ fn the_classic_mistakes_are_named() {
     let lab = Lab::new();
     for (reply, words) in [
         ("0 8", ["none of the player's own cells", "row and column swapped"]),
-        ("12 12", ["opponent's cell at row 12, column 14", "mistaken its own"]),
+        ("12 12", ["opponent's cell at row 12, column 14", "wrong about which seat"]),
         ("0 0", ["A legal reply was `8 1`", "other dialect"]),
         ("8 15", ["leaves the board at row 8, column 17", "a name in its path"]),
     ] {

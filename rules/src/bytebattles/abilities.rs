@@ -17,8 +17,8 @@ pub struct Ability {
 
 /// The kind of target that a card takes, and what the card does for the seat that plays it.
 ///
-/// The caller has checked that the target is on the board. An effect that refuses must do so before it changes
-/// anything. A refusal must not depend on the identity of an unrevealed enemy link.
+/// The caller has checked that the target is on the board. An effect that rejects the play must leave the game
+/// unchanged. A rejection must not depend on the identity of an unrevealed enemy link.
 pub enum Effect {
     Untargeted(fn(&mut BoardState)),
     OnLink(fn(&mut BoardState, Seat, LinkId) -> Result<(), &'static str>),

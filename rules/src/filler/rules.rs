@@ -29,7 +29,7 @@ pub struct Filler {
 }
 
 impl Filler {
-    /// Creates a game that follows one run by another referee. The caller supplies each piece with [`Self::hand`].
+    /// Creates a game that follows one run by another referee. The caller supplies each piece with [`Self::set_piece`].
     pub fn observed(settings: Settings) -> Filler {
         let Settings { dialect, solo, patches, map } = settings;
         let board = Board::new(&map, dialect);

@@ -56,7 +56,7 @@ pub struct Options {
     patches: RuleChanges,
 }
 
-/// The changes that schools make to their referee. [`options`] describes each.
+/// The changes that schools make to their referee. The function `options` describes each.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RuleChanges {

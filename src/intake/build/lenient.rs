@@ -100,8 +100,10 @@ pub fn mend_copy(tree: &Tree, copy: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Removes from the copied manifest the crates that the player's sources never mention. A visualizer's crates often
-/// need system libraries, and Cargo builds them for every program of the package.
+/// Removes from the copied manifest the crates that the player's sources never mention.
+///
+/// A student's package often holds their own visualizer beside the player, and Cargo builds the visualizer's crates for
+/// both programs. Those crates may need system libraries that this machine lacks, which would fail the player's build.
 fn drop_visualizers_crates(tree: &Tree, manifest_path: &Path, copy: &Path) -> Result<()> {
     let Ok(mut manifest) = toml::from_str::<Table>(&tree.text(manifest_path)) else { return Ok(()) };
     let is_players = |path: &&std::path::PathBuf| !path.to_string_lossy().to_lowercase().contains("visu");

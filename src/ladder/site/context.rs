@@ -23,7 +23,7 @@ use crate::pages::ladder::{self as pages, LadderState, QueueReport, Standing};
 use crate::text::lock;
 
 /// How long the standings are cached.
-const STANDINGS_LAST: Duration = Duration::from_millis(500);
+const STANDINGS_CACHE_TIME: Duration = Duration::from_millis(500);
 const UNRATED_GAMES_PER_HOUR: usize = 60;
 
 pub struct SiteOptions {
@@ -90,10 +90,10 @@ impl SiteState {
         ladder.queue_report(self.job_troubles.list())
     }
 
-    /// The standings, which are made again only if they are older than [`STANDINGS_LAST`].
+    /// The standings, which are made again only if they are older than [`STANDINGS_CACHE_TIME`].
     pub fn table(&self, ladder: &Ladder) -> Result<Arc<CachedStandings>> {
         let mut kept = lock(&self.standings);
-        if let Some((_, table)) = kept.as_ref().filter(|(made, _)| made.elapsed() < STANDINGS_LAST) {
+        if let Some((_, table)) = kept.as_ref().filter(|(made, _)| made.elapsed() < STANDINGS_CACHE_TIME) {
             return Ok(Arc::clone(table));
         }
         let standings = ladder.standings()?;

@@ -22,7 +22,7 @@ pub struct RatedVersion {
     /// The rating from the last fit, or `None` if the version is newer than that fit.
     pub rating: Option<Rating>,
     /// The number of the version's games that the last fit included.
-    pub rated_games: u32,
+    pub games_in_last_fit: u32,
 }
 
 const SELECT_RATED: &str =
@@ -39,7 +39,7 @@ fn read_rated(row: &Row) -> rusqlite::Result<RatedVersion> {
         games,
         faults,
         sound_turns,
-        rated_games,
+        games_in_last_fit,
         elo,
         error,
         own_error,
@@ -59,7 +59,7 @@ fn read_rated(row: &Row) -> rusqlite::Result<RatedVersion> {
         faults,
         never_moved,
         rating,
-        rated_games,
+        games_in_last_fit,
     })
 }
 

@@ -56,7 +56,7 @@ struct Trial {
 enum Purpose {
     /// An ordinary game. The first one in each seat is the control, which that seat's variations are compared with.
     Ordinary { is_control: bool },
-    /// The control game again, changed in one way to test this check.
+    /// The control game again, with one change. Its result decides whether the player passes this check.
     Variation(Check),
     /// An ordinary game failed on its first turn, with this finding. This game tests whether the player also fails in
     /// the other dialect.
