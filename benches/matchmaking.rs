@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use distribution::{ELO_PER_LOGIT, expected_score};
 use matchmaking::{Contender, Matchmaker, Settling};
 use rand_mt::Mt64;
-use ratings::{Background, Meeting, fit_ratings};
+use ratings::{Meeting, Prior, fit_ratings};
 
 const PLAYERS: usize = 100;
 const LEAGUES: u64 = 100;
@@ -49,7 +49,7 @@ fn time_a_round_robin() {
     };
     let meetings: Vec<Meeting> = pairs.map(meeting).collect();
     let began = std::time::Instant::now();
-    std::hint::black_box(fit_ratings(&[Background::default(); ENTRIES], &meetings, &[(500, 1000.0)]));
+    std::hint::black_box(fit_ratings(&[Prior::default(); ENTRIES], &meetings, &[(500, 1000.0)]));
     println!("The ratings of a round robin of {ENTRIES}: {:.2?}", began.elapsed());
 }
 
@@ -65,7 +65,7 @@ fn games_needed(spread: f64, seed: u64, is_ours: bool) -> usize {
     let truth: Vec<f64> = (0..PLAYERS).map(|_| spread * normal()).collect();
     let mut matchmaker = Matchmaker::new(Settling { error: 0.0, most_games: u32::MAX });
     let (mut meetings, mut games) = (BTreeMap::new(), [0; PLAYERS]);
-    let mut players = [Background::default(); PLAYERS];
+    let mut players = [Prior::default(); PLAYERS];
     loop {
         let ratings = fit_ratings(&players, &meetings.values().copied().collect::<Vec<_>>(), &[]);
         players.iter_mut().zip(&ratings).for_each(|(player, rating)| player.guessed_elo = rating.elo);

@@ -220,7 +220,7 @@ fn play(
         extent,
         &mut games.map_or_else(|| Progress::unbounded(quiet), |games| Progress::new(0, games, quiet)),
     )?;
-    playing.check_field()?;
+    playing.require_two_players()?;
     if games.is_none() && !quiet {
         logging::info!("The ratings have settled, after {}.", counted(played, "more game"));
     }

@@ -97,7 +97,7 @@ pub(super) fn programs_used(command: &str, files: impl Iterator<Item = PathBuf>)
     }
     let is_part_of_word = |c: char| c.is_ascii_alphanumeric() || "+-._/".contains(c);
     let words = texts.iter().flat_map(|text| text.split(|c| !is_part_of_word(c)));
-    // A relative path leads to one of the player's own files.
+    // Relative paths are left out, because they name the player's own files and no installed program.
     names.extend(words.filter(|word| word.starts_with('/') || !word.contains('/')).map(str::to_owned));
     names.retain(|name| which::which(name).is_ok());
     names

@@ -98,7 +98,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Admits a stored version. The ladder wrote its archive, so damage there is the machine's fault.
+/// Prepares a stored version to run, and builds it if need be.
+/// The ladder wrote its archive, so damage there is the machine's fault.
 pub(super) fn prepare_player(
     lineup: &mut Lineup,
     player: &PlayerSpec,

@@ -10,9 +10,9 @@ const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 /// The count of unanswered requests. Each request holds a clone, so the count also falls when a request is abandoned.
 #[derive(Clone, Default)]
-pub struct Backlog(Arc<()>);
+pub struct OpenRequests(Arc<()>);
 
-impl Backlog {
+impl OpenRequests {
     pub fn wait_while_long(&self) {
         let began = Instant::now();
         while Arc::strong_count(&self.0) > LONG && began.elapsed() < LONGEST_WAIT {

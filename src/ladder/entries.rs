@@ -137,7 +137,7 @@ impl Ladder {
             if !archive.is_empty() && !Package::is_whole(&self.archive_path(&content)) {
                 replace_durably(&self.archive_path(&content), |out| Ok(out.write_all(&archive)?))?;
             }
-            // A player may have failed by chance, so the same files get another try.
+            // This is now the latest upload. Files that failed before are checked again, since that may have been chance.
             store.mark_handed_in(entry, version)?;
             if let Err(problem) = &files {
                 store.finish_check(version, VersionStatus::Failed, problem, false)?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::games::Pairing;
+use super::games::SeatedVersions;
 use super::retries::Retries;
 use super::store::{CurrentVersion, RatedVersion, VersionKey};
 use super::{GameSetup, Ladder};
@@ -48,7 +48,7 @@ pub struct PlayingField {
     pub heeds_pause: bool,
     is_paused: bool,
     /// The games that are queued to be played: those of the current pair, and those that students have asked for.
-    pub due: VecDeque<(Pairing, GameSpec)>,
+    pub due: VecDeque<(SeatedVersions, GameSpec)>,
     /// For each new version, how many more games it plays before a round is cut short to show its first rating.
     games_until_first_rating: HashMap<VersionKey, u32>,
     rng: Rng,
@@ -107,7 +107,7 @@ impl PlayingField {
         affected.iter().try_for_each(|playing| self.sit_out(playing, problem, Duration::ZERO))
     }
 
-    pub fn record(&mut self, pairing: Pairing, spec: &GameSpec, result: &GameResult) -> Result<()> {
+    pub fn record(&mut self, pairing: SeatedVersions, spec: &GameSpec, result: &GameResult) -> Result<()> {
         let is_evidence = self.ladder.record(pairing, spec, result)?;
         if let [Some(first), Some(second)] = pairing.versions.0.map(|version| self.place_of(version))
             && is_evidence
@@ -176,7 +176,7 @@ impl PlayingField {
             let places = if challenge.key.0 % 2 == 1 { [own, other] } else { [other, own] };
             let (pairing, spec) = self
                 .game(places, self.setup.settings.seed.derive(format_args!("challenge {}", challenge.key)));
-            self.due.push_back((Pairing { challenge: Some(challenge.key), ..pairing }, spec));
+            self.due.push_back((SeatedVersions { challenge: Some(challenge.key), ..pairing }, spec));
         }
         Ok(())
     }
@@ -191,7 +191,7 @@ impl PlayingField {
         self.due.extend([self.game([one, other], seed), self.game([other, one], seed)]);
     }
 
-    fn game(&self, places: [usize; 2], seed: Seed) -> (Pairing, GameSpec) {
+    fn game(&self, places: [usize; 2], seed: Seed) -> (SeatedVersions, GameSpec) {
         let maps = &self.setup.settings.terms.maps;
         let seated = BySeat(places.map(|place| &self.playing[place]));
         let spec = GameSpec {
@@ -201,6 +201,6 @@ impl PlayingField {
             names: BySeat::from_fn(|seat| Some(seated[seat].label())),
             ..self.setup.template.clone()
         };
-        (Pairing { versions: BySeat::from_fn(|seat| seated[seat].version.key), challenge: None }, spec)
+        (SeatedVersions { versions: BySeat::from_fn(|seat| seated[seat].version.key), challenge: None }, spec)
     }
 }

@@ -17,7 +17,7 @@ const KEPT_ONE_IN: i64 = 11;
 
 /// Who plays a game, and why.
 #[derive(Clone, Copy)]
-pub struct Pairing {
+pub struct SeatedVersions {
     pub versions: BySeat<VersionKey>,
     /// The student's request that led to the game, if there was one. Such a game is unrated.
     pub challenge: Option<ChallengeKey>,
@@ -25,7 +25,12 @@ pub struct Pairing {
 
 impl Ladder {
     /// Stores a game, wholly or not at all. Returns whether it is new evidence of the players' strength.
-    pub(super) fn record(&self, pairing: Pairing, spec: &GameSpec, result: &GameResult) -> Result<bool> {
+    pub(super) fn record(
+        &self,
+        pairing: SeatedVersions,
+        spec: &GameSpec,
+        result: &GameResult,
+    ) -> Result<bool> {
         let map = spec.map.as_ref().and_then(|map| map.file_name()).map(|name| name.to_string_lossy());
         let game = NewGame { versions: pairing.versions, map: map.as_deref(), game: result.into() };
         self.store.atomically(|| {

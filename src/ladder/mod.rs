@@ -3,11 +3,11 @@
 //! An upload takes this path to a rating:
 //!
 //! 1. `site/student.rs` receives the file, and `entries.rs` stores it as a version that waits for its checks.
-//! 2. A thread in `site/background.rs` finds that version in the database. `admission.rs` builds it and plays a few
+//! 2. A job in `site/background.rs` finds that version in the database. `admission.rs` builds it and plays a few
 //!    games with it. If the version passes, it becomes its entry's current version.
-//! 3. Another thread there has `playing.rs` play games in rounds. `field.rs` holds the current versions, and asks the
+//! 3. A second job there has `playing.rs` play games in rounds. `field.rs` holds the current versions, and asks the
 //!    matchmaker who plays next.
-//! 4. `games.rs` stores each result, and counts it in the tally.
+//! 4. `games.rs` stores each result, and counts it by the rules in `src/tally/`.
 //! 5. Between rounds, `ratings.rs` fits all the ratings. `reports.rs` turns them into the standings.
 
 mod admission;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::admission::prepare_player;
-use super::backlog::Backlog;
+use super::backlog::OpenRequests;
 use super::field::{ActiveVersion, PlayingField};
 use super::ratings::SETTLING;
 use super::{GameSetup, Ladder};
@@ -42,16 +42,16 @@ pub enum RunLength {
 
 /// Plays a ladder's games. It locks the folder, so only one can be open on a ladder at a time.
 pub struct GameScheduler {
-    /// The field is behind a mutex, because the runner's threads both draw games and report them.
+    /// The field is behind a mutex, because the runner's threads take games from it and write results to it.
     field: Mutex<PlayingField>,
     runner: Runner,
     machines: Machines,
     fit_took: Duration,
-    backlog: Backlog,
+    backlog: OpenRequests,
     _lock: File,
 }
 
-/// Why a version is to sit out, and how long it took to find that.
+/// A version that this machine cannot run, with the reason and how long the failed attempt took.
 struct SittingOut {
     playing: ActiveVersion,
     problem: String,
@@ -82,13 +82,13 @@ impl GameScheduler {
             field: Mutex::new(PlayingField::new(ladder, setup.clone(), settling)?),
             machines,
             fit_took: Duration::ZERO,
-            backlog: Backlog::default(),
+            backlog: OpenRequests::default(),
             _lock: lock,
         })
     }
 
     /// Makes the games stop while the site is paused, and wait while the site has many requests to answer.
-    pub(super) fn behind_a_site(self, backlog: Backlog) -> GameScheduler {
+    pub(super) fn behind_a_site(self, backlog: OpenRequests) -> GameScheduler {
         lock(&self.field).heeds_pause = true;
         GameScheduler { backlog, ..self }
     }
@@ -128,7 +128,7 @@ impl GameScheduler {
         let mut candidates = field.candidates()?;
         if candidates != field.playing {
             for SittingOut { playing, problem, took } in
-                admit_all(&mut self.runner, &candidates, &field.setup.template)?
+                prepare_all(&mut self.runner, &candidates, &field.setup.template)?
             {
                 field.sit_out(&playing, &problem, took)?;
                 candidates.retain(|candidate| *candidate != playing);
@@ -186,7 +186,7 @@ impl GameScheduler {
         Ok(played)
     }
 
-    pub fn check_field(&self) -> Result<()> {
+    pub fn require_two_players(&self) -> Result<()> {
         let can_play = lock(&self.field).playing.len();
         ensure!(can_play >= 2, "a ladder needs two entries that can play; see `referee ladder add`");
         Ok(())
@@ -195,13 +195,13 @@ impl GameScheduler {
 
 /// Makes `candidates` the runner's players, and returns those that this machine cannot run. Every candidate has passed
 /// its checks, so even a build that fails now is not counted against it.
-fn admit_all(
+fn prepare_all(
     runner: &mut Runner,
     candidates: &[ActiveVersion],
     template: &GameSpec,
 ) -> Result<Vec<SittingOut>> {
     let mut refused = runner.change_lineup(|lineup| replace_players(lineup, candidates, template))??;
-    // A missing package is found only when the player runs. So a version that has sat out first plays a trial game.
+    // A missing package is found only when the player runs. So a version must play a trial game before it returns.
     for playing in candidates.iter().filter(|playing| playing.version.has_trouble) {
         if refused.iter().any(|it| it.playing == *playing) {
             continue;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::Ladder;
 use super::store::{RatedVersion, VersionKey};
-use crate::stats::{Anchor, Background, Rating, Settling, fit_ratings};
+use crate::stats::{Anchor, Prior, Rating, Settling, fit_ratings};
 
 pub const SETTLING: Settling = Settling { error: 40.0, most_games: 400 };
 /// A version's history gets a new point each time its number of games has grown by this factor.
@@ -37,9 +37,9 @@ impl Ladder {
             let predecessor = version.predecessor.and_then(|key| place(key).ok());
             let last_rating = version.rating.or(predecessor.and_then(|earlier| versions[earlier].rating));
             let guess = last_rating.map(|rating| rating.elo).or(anchors.first().map(|anchor| anchor.elo));
-            Background { predecessor, guessed_elo: guess.unwrap_or(0.0) }
+            Prior { predecessor, guessed_elo: guess.unwrap_or(0.0) }
         };
-        let players: Vec<Background> = versions.iter().map(background).collect();
+        let players: Vec<Prior> = versions.iter().map(background).collect();
         let ratings =
             fit_ratings(&players, &meetings, &anchors.iter().filter_map(anchored).collect::<Vec<_>>());
         self.store.atomically(|| {

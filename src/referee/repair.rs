@@ -124,7 +124,8 @@ impl Lineup {
         machine_fault_in_game(&fault.cause, &fault.stderr, &program.launch, limits).map(Trouble::Lasting)
     }
 
-    /// Prepares the player in `seat` again. Does nothing if another game has already replaced `damaged`.
+    /// Prepares the player in `seat` again. `damaged` is the prepared player that this game used. Games run side by
+    /// side, so another game may have repaired it already, and then this does nothing.
     fn repair(&self, damaged: &Arc<Ready>, spec: &GameSpec, seat: Seat) {
         let player = &spec.players[seat];
         let is_current =

@@ -14,6 +14,6 @@ pub use anchor::Anchor;
 pub use elo::Estimate;
 pub use exact::{half_points_ahead, shows_a_difference};
 pub use matchmaking::{Contender, Matchmaker, Settling};
-pub use ratings::{Background, Meeting, Rating, fit_ratings};
+pub use ratings::{Meeting, Prior, Rating, fit_ratings};
 pub use share::Share;
 pub use sprt::{Decision, Model, Sprt};

@@ -21,7 +21,7 @@ pub struct Rating {
 
 /// What is known of a player apart from its games.
 #[derive(Clone, Copy, Default)]
-pub struct Background {
+pub struct Prior {
     /// The index of the player's previous version.
     pub predecessor: Option<usize>,
     /// The rating at which the fit starts. A good guess makes the fit quicker, and does not change the result.
@@ -39,7 +39,7 @@ pub struct Meeting {
 }
 
 /// Fits a rating for each player. `anchors` fixes some players' Elo. With no anchors, the ratings average 0.
-pub fn fit_ratings(players: &[Background], meetings: &[Meeting], anchors: &[(usize, f64)]) -> Vec<Rating> {
+pub fn fit_ratings(players: &[Prior], meetings: &[Meeting], anchors: &[(usize, f64)]) -> Vec<Rating> {
     let mut strengths: Vec<f64> = players.iter().map(|player| player.guessed_elo / ELO_PER_LOGIT).collect();
     let mut model = Model { players, meetings, average: mean(&strengths), fixed: Vec::new() };
     let mut information = model.maximize(&mut strengths);
@@ -73,7 +73,7 @@ fn mean(values: &[f64]) -> f64 {
 }
 
 struct Model<'a> {
-    players: &'a [Background],
+    players: &'a [Prior],
     meetings: &'a [Meeting],
     average: f64,
     fixed: Vec<usize>,
@@ -132,7 +132,7 @@ mod tests {
     use super::*;
 
     fn fit_ratings(players: usize, meetings: &[Meeting], anchors: &[(usize, f64)]) -> Vec<Rating> {
-        super::fit_ratings(&vec![Background::default(); players], meetings, anchors)
+        super::fit_ratings(&vec![Prior::default(); players], meetings, anchors)
     }
 
     #[test]
@@ -140,7 +140,7 @@ mod tests {
         let meetings = [Meeting { first: 0, second: 1, points: 19.0, games: 20.0 }];
         let weak = fit_ratings(2, &meetings, &[(0, 1000.0)])[1].elo;
         let version =
-            |place: usize| Background { predecessor: (place > 1).then(|| place - 1), guessed_elo: 2000.0 };
+            |place: usize| Prior { predecessor: (place > 1).then(|| place - 1), guessed_elo: 2000.0 };
         let ratings =
             super::fit_ratings(&(0..50).map(version).collect::<Vec<_>>(), &meetings, &[(0, 1000.0)]);
         assert!(weak < 700.0 && (ratings[49].elo - weak).abs() < 0.1, "{weak} {:?}", ratings[49]);

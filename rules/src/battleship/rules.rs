@@ -28,7 +28,8 @@ pub(super) struct ShotRecord {
     exhausted: bool,
     dropped: u32,
     pub repeats: u32,
-    /// How many of the repeated shots would have been at new cells with row and column swapped.
+    /// Counts the repeated shots that would have gone to a new cell if the player had swapped its two numbers.
+    /// A high count suggests that the player sends the column first.
     pub repeats_fresh_if_swapped: u32,
 }
 

@@ -16,7 +16,7 @@ use super::background::JobTroubles;
 use super::error::RouteResult;
 use super::limits::HourlyLimit;
 use crate::games::registry::Registry;
-use crate::ladder::backlog::Backlog;
+use crate::ladder::backlog::OpenRequests;
 use crate::ladder::links::Viewer;
 use crate::ladder::{Ladder, UserError};
 use crate::pages::ladder::{self as pages, LadderState, QueueReport, Standing};
@@ -44,7 +44,7 @@ pub struct SiteState {
     pub challenges: HourlyLimit,
     /// Limits how many uploads are unpacked or replays are made at once, because each may need much memory or disk.
     pub heavy_work: tokio::sync::Semaphore,
-    pub backlog: Backlog,
+    pub backlog: OpenRequests,
     pub job_troubles: Arc<JobTroubles>,
     idle_connections: Mutex<Vec<Ladder>>,
     standings: Mutex<Option<(Instant, Arc<CachedStandings>)>>,
@@ -75,7 +75,7 @@ impl SiteState {
             games,
             heavy_work: tokio::sync::Semaphore::new(2),
             options,
-            backlog: Backlog::default(),
+            backlog: OpenRequests::default(),
             job_troubles: Arc::default(),
             idle_connections: Mutex::default(),
             standings: Mutex::default(),

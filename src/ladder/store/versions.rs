@@ -138,7 +138,7 @@ impl Store {
         self.change("UPDATE versions SET trouble = ? WHERE key = ?", (trouble, version))
     }
 
-    /// Lists versions that are to be checked or to play, and that this machine cannot run.
+    /// Lists the current versions and the unchecked versions that this machine cannot run.
     pub fn troubled_versions(&self, most: u32) -> Result<Vec<StoredVersion>> {
         let sql = format!(
             "{SELECT_VERSIONS} WHERE trouble IS NOT NULL AND NOT is_retired

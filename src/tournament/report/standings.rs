@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::games::FaultKind;
-use crate::stats::{Background, Rating, fit_ratings};
+use crate::stats::{Prior, Rating, fit_ratings};
 use crate::tally::Results;
 use crate::text::{rounded, spreadsheet_text};
 use crate::tournament::System;
@@ -53,7 +53,7 @@ impl<'a> Standings<'a> {
     pub fn new(state: &'a TournamentState) -> Standings<'a> {
         let (players, system) = (state.names.len(), state.plan.system);
         let ratings = fit_ratings(
-            &vec![Background::default(); players],
+            &vec![Prior::default(); players],
             &state.evidence(),
             &state.plan.anchored().unwrap_or_default(),
         );

@@ -48,7 +48,8 @@ pub fn finding_of_fault(fault: &Fault, check: Check, command: Option<String>) ->
     Finding { problem, cause: Some(cause.name().to_owned()), fix, stderr: stderr.clone(), command }
 }
 
-/// Returns the finding for a fault in an ordinary game.
+/// Describes a fault for the student, with its fix and the command that plays the game again. The game must be one
+/// in which the player was treated as usual.
 pub fn finding_of_game(fault: &Fault, spec: &GameSpec) -> Finding {
     finding_of_fault(fault, Check::FirstSeat, command(spec))
 }
