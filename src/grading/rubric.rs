@@ -168,7 +168,7 @@ impl Item {
 
 /// The hash of everything that decides an item's games, apart from the submission.
 ///
-/// It is the SHA-256 of a compact JSON array of three elements. The first two are the digest of the terms and the seed.
+/// The key is the SHA-256 of a compact JSON array of three elements. The first two are the digest of the terms and the seed.
 /// The third is null for checks. For a match, it is an array of the number of games, the opponent's version and the
 /// opponent's environment.
 fn key_of_item(

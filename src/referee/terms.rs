@@ -101,7 +101,7 @@ impl Terms {
 
     /// One hash of these terms, and of the installed programs that the rules use.
     ///
-    /// It is the SHA-256 of a compact JSON array: the settings' values, the files' texts, the hash of the rules' files,
+    /// The hash is SHA-256, of a compact JSON array: the settings' values, the files' texts, the hash of the rules' files,
     /// and the rules' environment.
     pub fn digest(&self, game: &GameEntry) -> Result<String> {
         let environment = game.folder().map(|folder| GameFiles::list(folder)?.environment()).transpose()?;

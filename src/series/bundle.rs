@@ -1,6 +1,6 @@
 //! The archive that each host gets, and what the host does with it.
 //!
-//! It holds this program, a manifest, and the players' files under `root`, at the paths that they
+//! The archive holds this program, a manifest, and the players' files under `root`, at the paths that they
 //! have here, so that relative paths still lead to them.
 
 use std::collections::BTreeSet;
