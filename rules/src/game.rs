@@ -10,7 +10,7 @@ use super::{BySeat, Coach, Draw, Info, Seat, Seed, Setup, View};
 use crate::text::quoted;
 
 /// The rules of a game, and one position of it.
-pub trait Game: Coach + Draw + Clone + Send + 'static {
+pub trait Game: Conventions + Coach + Draw + Clone + Send + 'static {
     /// The game's parsed options, with a field for each of [`Info::options`].
     type Options: DeserializeOwned;
     /// Everything that a game needs besides its seed. The settings are stored in the log, and they may include secrets.
@@ -39,7 +39,12 @@ pub trait Game: Coach + Draw + Clone + Send + 'static {
     fn play(&mut self, chosen: Self::Move) -> Result<String, MoveError>;
 
     fn view(&self, seat: Seat) -> Self::View;
+}
 
+/// How a game departs from the usual match: two seats, a reply on each line, and a forfeit for any fault.
+///
+/// Every method has a default, so `impl Conventions for MyGame {}` is enough.
+pub trait Conventions {
     /// Whether anybody plays in this seat. This is false for the empty seat of a solo game.
     fn is_seated(&self, _seat: Seat) -> bool {
         true

@@ -39,7 +39,7 @@ mod view;
 pub use coach::{Checklist, Coach, DialectInfo, Mistake, OriginalChecks, Remark};
 pub use direction::Direction;
 pub use draw::Draw;
-pub use game::{FaultKind, Framing, Game, MoveError, Outcome, Penalty, Status};
+pub use game::{Conventions, FaultKind, Framing, Game, MoveError, Outcome, Penalty, Status};
 pub use guide::Guide;
 pub use in_progress::GameInProgress;
 pub use info::Info;

@@ -4,35 +4,19 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::outside::{Position, RulesError};
-use super::{BySeat, Coach, Draw, FaultKind, Framing, Game, MoveError, Outcome, Penalty, Seat, Status, View};
+use super::{BySeat, Coach, Conventions, Draw, Game, MoveError, Seat, Status, View};
 
 /// One position of a game, with the rules for playing on from it. [`super::GameInProgress`] holds one.
 ///
 /// Every [`Game`] implements this trait, and so does a position that a rules program has stated. [`Game`] describes the
 /// methods that both traits have.
-pub trait GameState: Coach + Draw + Any + Send {
+pub trait GameState: Conventions + Coach + Draw + Any + Send {
     fn status(&self) -> Status;
     fn scores(&self) -> BySeat<u32>;
     fn view(&self, seat: Seat) -> Box<dyn View>;
     /// Parses and plays a reply of the seat to move, and returns its result. A refused reply changes nothing.
     fn play(&mut self, reply: &str) -> Result<String, PlayError>;
     fn boxed_clone(&self) -> Box<dyn GameState>;
-
-    fn is_seated(&self, _seat: Seat) -> bool {
-        true
-    }
-
-    fn framing(&self) -> Framing {
-        Framing::Lines
-    }
-
-    fn penalize(&mut self, _kind: FaultKind, _reply: Option<&str>, _died_of_signal: bool) -> Penalty {
-        Penalty::Forfeit
-    }
-
-    fn report(&self, _outcome: &Outcome) -> Option<String> {
-        None
-    }
 
     /// Returns this position as a rules program stated it, for the log to keep. Compiled games return `None`.
     fn stated_position(&self) -> Option<Arc<Position>> {
@@ -68,21 +52,5 @@ impl<G: Game> GameState for G {
 
     fn boxed_clone(&self) -> Box<dyn GameState> {
         Box::new(self.clone())
-    }
-
-    fn is_seated(&self, seat: Seat) -> bool {
-        Game::is_seated(self, seat)
-    }
-
-    fn framing(&self) -> Framing {
-        Game::framing(self)
-    }
-
-    fn penalize(&mut self, kind: FaultKind, reply: Option<&str>, died_of_signal: bool) -> Penalty {
-        Game::penalize(self, kind, reply, died_of_signal)
-    }
-
-    fn report(&self, outcome: &Outcome) -> Option<String> {
-        Game::report(self, outcome)
     }
 }

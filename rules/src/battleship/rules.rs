@@ -7,7 +7,7 @@ use super::view::{Known, Placed, SHIP, Shot, ShotResult, View, WATER, chart};
 use super::{Attack, GameBoard, Position, Ship, fleet, scene};
 use crate::drawing::{Canvas, CellNotation};
 use crate::scene::Scene;
-use crate::{BySeat, Draw, Game, Info, MoveError, Outcome, Patch, Seat, Seed, Setup, Status};
+use crate::{BySeat, Conventions, Draw, Game, Info, MoveError, Outcome, Patch, Seat, Seed, Setup, Status};
 
 /// The course rules ignore this many off-board shots in a row. The next one is illegal.
 const MAX_DROPPED: u32 = 100;
@@ -220,7 +220,9 @@ impl Game for Battleship {
             },
         }
     }
+}
 
+impl Conventions for Battleship {
     fn report(&self, outcome: &Outcome) -> Option<String> {
         if self.settings.rules != RuleSet::Course {
             return None;

@@ -9,7 +9,7 @@ use super::view::{CardView, FIREWALLS, LinkView, Phase, Played, SideView, View, 
 use crate::drawing::{Canvas, CellNotation};
 use crate::scene::Scene;
 use crate::text::counted;
-use crate::{BySeat, Draw, Game, Info, MoveError, Outcome, Seat, Seed, Setup, Status};
+use crate::{BySeat, Conventions, Draw, Game, Info, MoveError, Outcome, Seat, Seed, Setup, Status};
 
 const MAX_TURNS: u32 = 1_000_000;
 
@@ -226,6 +226,8 @@ impl Game for ByteBattles {
         }
     }
 }
+
+impl Conventions for ByteBattles {}
 
 impl Draw for ByteBattles {
     fn overview(&self) -> Option<Scene> {

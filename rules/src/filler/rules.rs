@@ -10,8 +10,8 @@ use crate::drawing::{Canvas, CellNotation};
 use crate::scene::Scene;
 use crate::text::joined;
 use crate::{
-    BySeat, Draw, FaultKind, Framing, Game, Info, MoveError, Outcome, Patch, Penalty, Seat, Seed, Setup,
-    Status,
+    BySeat, Conventions, Draw, FaultKind, Framing, Game, Info, MoveError, Outcome, Patch, Penalty, Seat,
+    Seed, Setup, Status,
 };
 
 #[derive(Clone)]
@@ -195,7 +195,9 @@ impl Game for Filler {
     fn view(&self, seat: Seat) -> View {
         View { seat, score: self.scores.seen_from(seat), ..self.state.clone() }
     }
+}
 
+impl Conventions for Filler {
     fn is_seated(&self, seat: Seat) -> bool {
         seat == Seat::One || !self.solo
     }

@@ -11,7 +11,9 @@ use crate::notation::words;
 use crate::scene::Scene;
 use crate::state::GameState;
 use crate::text::lock;
-use crate::{BySeat, Coach, Draw, GameInProgress, Info, MoveError, PlayError, Seat, Status, View};
+use crate::{
+    BySeat, Coach, Conventions, Draw, GameInProgress, Info, MoveError, PlayError, Seat, Status, View,
+};
 
 pub enum Verdict {
     Played(Arc<Position>),
@@ -94,6 +96,8 @@ impl GameState for StatedGame {
         Some(Arc::clone(&self.position))
     }
 }
+
+impl Conventions for StatedGame {}
 
 impl Coach for StatedGame {}
 

@@ -8,7 +8,8 @@ use super::{Hex, Move, View};
 use crate::drawing::{Canvas, CellNotation};
 use crate::scene::{Highlight, Scene};
 use crate::{
-    BySeat, Draw, Game, Info, MoveError, OptionInfo, OptionKind, Outcome, Patch, Seat, Seed, Setup, Status,
+    BySeat, Conventions, Draw, Game, Info, MoveError, OptionInfo, OptionKind, Outcome, Patch, Seat, Seed,
+    Setup, Status,
 };
 
 fn options() -> Vec<OptionInfo> {
@@ -198,7 +199,9 @@ impl Game for Reversi {
             latest: self.latest,
         }
     }
+}
 
+impl Conventions for Reversi {
     fn report(&self, outcome: &Outcome) -> Option<String> {
         let BySeat([white, black]) = outcome.scores;
         Some(format!("O: {white}, X: {black}\n\n{}\n", self.view(Seat::One).board.join("\n")))

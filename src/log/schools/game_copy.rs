@@ -1,7 +1,7 @@
 //! Code that is shared by the writers of the two original formats.
 
 use crate::games::filler::{Filler, View};
-use crate::games::{Game, Seat, Status};
+use crate::games::{Conventions, Game, Seat, Status};
 use crate::log::Event;
 
 /// A copy of the game that follows the events, for a writer that prints whole boards.
