@@ -29,12 +29,14 @@ const MAKE_LARGE: &str = "
         SELECT 10000 + i, 1000 + i / 10, 1 + i % 10, iif(i % 10 = 9, (SELECT content FROM versions WHERE bytes > 0), i), 1, 'bot.zip', 0, i,
                'ready', iif(i % 10 = 0, NULL, 9999 + i) FROM n WHERE i < 5000;
     UPDATE entries SET current = 10009 + (key - 1000) * 10 WHERE key >= 1000;
-    INSERT INTO games (first, second, played_at, kind, digest, winner, first_score, second_score, log_bytes)
-        SELECT 10000 + i % 5000, 10000 + (i + 10 + abs(random()) % 400) % 5000, 0, 'rated', i, 1 + abs(random()) % 2, 1, 1,
-               iif(i % 11 = 0, 0, NULL) FROM n;
-    UPDATE games SET first = first - (first % 10 = 9), second = second - (second % 10 = 9) WHERE key > 150000;
+    CREATE TEMP TABLE played AS SELECT i + 1 AS key, 10000 + i % 5000 AS first, 10000 + (i + 10 + abs(random()) % 400) % 5000 AS second,
+        1 + abs(random()) % 2 AS winner, i % 11 = 0 AS has_log FROM n;
+    UPDATE played SET first = first - (first % 10 = 9), second = second - (second % 10 = 9) WHERE key > 150000;
+    INSERT INTO games (key, played_at, kind, digest, log_bytes) SELECT key, 0, 'rated', key, iif(has_log, 0, NULL) FROM played;
+    INSERT INTO seats SELECT key, i + 1, iif(i, second, first), 1 + (winner != i + 1), 1, NULL, has_log
+        FROM played, (SELECT 0 AS i UNION SELECT 1) ORDER BY 1, 2;
     INSERT INTO encounters SELECT min(first, second), max(first, second), '', sum((winner = 1) = (first < second)), 0,
-        sum((winner = 1) != (first < second)), 0, 0, 0, 0, NULL, 1 FROM games GROUP BY 1, 2;
+        sum((winner = 1) != (first < second)), 0, 0, 0, 1 FROM played GROUP BY 1, 2;
     UPDATE versions SET games = 60, sound_turns = 60 WHERE key >= 10000;
     INSERT INTO history SELECT key, i + 1, key + i, 1000 + i, 50 FROM versions, n WHERE key >= 10000 AND i < 15;
     UPDATE ladder SET games = 1000000;

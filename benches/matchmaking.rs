@@ -63,21 +63,22 @@ fn games_needed(spread: f64, seed: u64, is_ours: bool) -> usize {
     let mut normal =
         || (-2.0 * (1.0 - chance(rng)).ln()).sqrt() * (std::f64::consts::TAU * chance(rng)).cos();
     let truth: Vec<f64> = (0..PLAYERS).map(|_| spread * normal()).collect();
-    let mut matchmaker = Matchmaker::new(Settling { error: 0.0, most_games: u32::MAX });
+    let mut matchmaker = Matchmaker::new(Settling { error: 0.0, most_games: u32::MAX }, 2);
     let (mut meetings, mut games) = (BTreeMap::new(), [0; PLAYERS]);
     let mut players = [Prior::default(); PLAYERS];
     loop {
         let ratings = fit_ratings(&players, &meetings.values().copied().collect::<Vec<_>>(), &[]);
-        players.iter_mut().zip(&ratings).for_each(|(player, rating)| player.guessed_elo = rating.elo);
+        players.iter_mut().zip(&ratings).for_each(|(player, rating)| player.guessed_elo = rating.value);
         let pairs = (0..PLAYERS).flat_map(|one| (0..one).map(move |other| (one, other)));
-        let agreeing =
-            pairs.filter(|&(a, b)| (ratings[a].elo - ratings[b].elo) * (truth[a] - truth[b]) > 0.0).count();
+        let agreeing = pairs
+            .filter(|&(a, b)| (ratings[a].value - ratings[b].value) * (truth[a] - truth[b]) > 0.0)
+            .count();
         if 4.0 * agreeing as f64 / (PLAYERS * (PLAYERS - 1)) as f64 - 1.0 >= TARGET_TAU {
             return games.iter().sum::<u32>() as usize / 2;
         }
         let contender = |at: usize| Contender {
             key: at as i64,
-            elo: ratings[at].elo,
+            elo: ratings[at].value,
             own_error: ratings[at].own_error,
             games: games[at],
         };
@@ -85,8 +86,9 @@ fn games_needed(spread: f64, seed: u64, is_ours: bool) -> usize {
         for _ in 0..PAIRS_BETWEEN_FITS {
             let first = rng.next_u64() as usize % PLAYERS;
             let at_random = [first, (first + 1 + rng.next_u64() as usize % (PLAYERS - 1)) % PLAYERS];
-            let [first, second] =
-                if is_ours { matchmaker.next_pair(chance(rng)).unwrap() } else { at_random };
+            let pair =
+                if is_ours { matchmaker.next_group(|| chance(rng)).unwrap() } else { at_random.into() };
+            let (first, second) = (pair[0], pair[1]);
             let meeting =
                 meetings.entry((first, second)).or_insert(Meeting { first, second, points: 0.0, games: 0.0 });
             for _ in 0..2 {

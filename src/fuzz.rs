@@ -5,7 +5,7 @@
 use std::io::{self, Cursor};
 
 use crate::catalog::built_in_games;
-use crate::games::{BySeat, GameInProgress, Options, Seat, Seed, Status};
+use crate::games::{GameInProgress, Options, Seat, SeatList, Seed};
 use crate::intake::PlayerSpec;
 use crate::log::Reader;
 use crate::referee::{FileCache, FirstPosition, GameSpec};
@@ -39,7 +39,7 @@ pub fn game_file(bytes: &[u8]) {
     let spec = GameSpec {
         options: Options::from_flags(&entry.info().options, flag).expect("it is one of the game's"),
         map: (kind % 4 < 2).then(|| "file".into()),
-        players: BySeat::from_fn(|_| PlayerSpec::parse(player)),
+        players: SeatList::filled(2, PlayerSpec::parse(player)),
         ..GameSpec::new(&entry, Seed::from(1_u64))
     };
     let files = FileCache::holding(vec![("file".into(), String::from_utf8_lossy(text).into())]);
@@ -66,10 +66,10 @@ pub fn replies(bytes: &[u8]) {
     let mut game = FirstPosition::of(&spec, &FileCache::default()).expect("the defaults are sound").game;
     let state = |game: &GameInProgress| (game.status(), game.digest(), game.scene(None));
     for reply in String::from_utf8_lossy(text).split('\n') {
-        let Status::ToMove(seat) = game.status() else { break };
+        let Some(seat) = game.status().first_mover() else { break };
         let before = state(&game);
-        let is_fit_for_a_person = game.check_reply(reply).is_ok();
-        if game.play(seat, reply).is_err() {
+        let is_fit_for_a_person = game.check_reply(seat, reply).is_ok();
+        if game.play_alone(seat, reply).is_err() {
             game.coach().diagnose(reply);
             assert!(!is_fit_for_a_person && state(&game) == before, "refusing {reply:?} changed the game");
         }
@@ -86,6 +86,6 @@ pub fn tournament_folder(bytes: &[u8]) {
     }
     if let Ok(merged) = tournament::merge(&[folder.path().to_owned()], folder.path(), &built_in_games()) {
         let standings = tournament::report::publish(&merged, None).expect("it can be written");
-        assert!(standings.rows.iter().all(|row| row.elo_low.is_finite() && row.elo_high.is_finite()));
+        assert!(standings.rows.iter().all(|row| row.rating.low.is_finite() && row.rating.high.is_finite()));
     }
 }

@@ -1,4 +1,4 @@
-//! A referee for two-player grid games between programs.
+//! A referee for games between programs.
 //!
 //! Most of gridref is its programs, `referee` and `visualizer`. The library offers the parts
 //! that are useful from Rust: the boards, and the check of a log.
@@ -47,7 +47,7 @@ use gridref_rules as games;
 #[cfg(any(test, feature = "training"))]
 #[doc(hidden)]
 pub use bots::filler::training::Training;
-pub use games::{BySeat, Outcome, Seat};
+pub use games::{BySeat, Outcome, Ranking, Score, Seat, SeatList};
 
 /// Battleship's board, with the operations of the course that it comes from.
 pub mod battleship {
@@ -71,7 +71,7 @@ pub struct LogError(anyhow::Error);
 ///
 /// # Errors
 ///
-/// If the log is damaged or unfinished, or a move, a result or the winner is not what the rules give.
+/// If the log is damaged or unfinished, or a move, a result or the ranks are not what the rules give.
 pub fn verify_log(log: impl Read + Send + 'static) -> Result<Outcome, LogError> {
     log::verify(log::Reader::new("the log", log, &catalog::built_in_games()))
         .map(|(_, end)| end.outcome)

@@ -6,10 +6,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::scene::Spot;
-use super::{BySeat, Coach, Draw, Info, Seat, Seed, Setup, View};
+use super::{BySeat, Coach, Draw, Info, Outcome, Seat, SeatSet, Seed, Setup, View};
 use crate::text::quoted;
 
-/// The rules of a game, and one position of it.
+/// The rules of a game whose one or two seats take turns, and one position of it.
 pub trait Game: Conventions + Coach + Draw + Clone + Send + 'static {
     /// The game's parsed options, with a field for each of [`Info::options`].
     type Options: DeserializeOwned;
@@ -21,6 +21,11 @@ pub trait Game: Conventions + Coach + Draw + Clone + Send + 'static {
 
     /// Describes the game: its name, its rules in words, its maps and its options.
     fn info() -> Info;
+
+    /// Returns the number of seats that these options ask for, if they do.
+    fn seats_asked_for(_options: &Self::Options) -> Option<usize> {
+        None
+    }
 
     /// Turns options, and the files that they name, into settings.
     fn configure(options: Self::Options, setup: &mut Setup) -> Result<Self::Settings, String>;
@@ -45,9 +50,9 @@ pub trait Game: Conventions + Coach + Draw + Clone + Send + 'static {
 ///
 /// Every method has a default, so `impl Conventions for MyGame {}` is enough.
 pub trait Conventions {
-    /// Whether anybody plays in this seat. This is false for the empty seat of a solo game.
-    fn is_seated(&self, _seat: Seat) -> bool {
-        true
+    /// The number of seats in this game.
+    fn seats(&self) -> usize {
+        2
     }
 
     fn framing(&self) -> Framing {
@@ -68,28 +73,28 @@ pub trait Conventions {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
-    ToMove(Seat),
+    /// These seats are to move. If there are several, they move at once.
+    ToMove(SeatSet),
     Over(Outcome),
 }
 
-/// How a game ended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The winning seat, or `None` for a draw, a solo game or an abandoned game.
-    pub winner: Option<Seat>,
-    /// The final scores.
-    pub scores: BySeat<u32>,
-    /// Why the game ended, in words. The wording is not part of any format.
-    pub reason: String,
-    /// Whether the game could not be played to its end. An abandoned game has no winner, and is not a draw.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub abandoned: bool,
-}
+impl Status {
+    /// Returns the status in which one seat is to move.
+    pub fn turn_of(seat: Seat) -> Status {
+        Status::ToMove(SeatSet::from_iter([seat]))
+    }
 
-impl Outcome {
-    pub fn new(winner: Option<Seat>, scores: BySeat<u32>, reason: String) -> Outcome {
-        Outcome { winner, scores, reason, abandoned: false }
+    /// The seats that are to move. The set is empty once the game is over.
+    pub fn movers(&self) -> SeatSet {
+        match self {
+            Status::ToMove(movers) => *movers,
+            Status::Over(_) => SeatSet::default(),
+        }
+    }
+
+    /// The first of the seats that are to move.
+    pub fn first_mover(&self) -> Option<Seat> {
+        self.movers().iter().next()
     }
 }
 

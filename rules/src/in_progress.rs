@@ -6,14 +6,19 @@ use std::sync::Arc;
 use super::ledger::Ledger;
 use super::outside::Position;
 use super::scene::Scene;
-use super::state::{GameState, PlayError};
-use super::{BySeat, Coach, Draw, FaultKind, Framing, Game, Info, Outcome, Penalty, Seat, Status, View};
+use super::state::{Action, GameState, PlayError, Ruling};
+use super::{
+    Coach, Draw, FaultKind, Framing, Game, Info, MoveError, Outcome, Ranking, Score, Seat, SeatList, Status,
+    View,
+};
 
 /// A position, together with the referee's own records: turn numbers, forfeits and the digest.
 pub struct GameInProgress {
     info: Arc<Info>,
     state: Box<dyn GameState>,
     ledger: Ledger,
+    /// The outcome after a forfeit or an abandoned game. The game's own rules do not know about these.
+    early_end: Option<Outcome>,
 }
 
 impl Clone for GameInProgress {
@@ -22,6 +27,7 @@ impl Clone for GameInProgress {
             info: Arc::clone(&self.info),
             state: self.state.boxed_clone(),
             ledger: self.ledger.clone(),
+            early_end: self.early_end.clone(),
         }
     }
 }
@@ -29,7 +35,7 @@ impl Clone for GameInProgress {
 impl GameInProgress {
     /// Begins a game in the position `first`.
     pub fn new(info: Arc<Info>, first: impl GameState) -> GameInProgress {
-        GameInProgress { info, state: Box::new(first), ledger: Ledger::NEW }
+        GameInProgress { info, state: Box::new(first), ledger: Ledger::NEW, early_end: None }
     }
 
     pub fn info(&self) -> &Arc<Info> {
@@ -52,16 +58,16 @@ impl GameInProgress {
     }
 
     pub fn status(&self) -> Status {
-        self.ledger.status(|| self.state.status())
+        self.early_end.clone().map_or_else(|| self.state.status(), Status::Over)
     }
 
-    pub fn scores(&self) -> BySeat<u32> {
+    pub fn scores(&self) -> SeatList<Score> {
         self.state.scores()
     }
 
-    /// Whether anybody plays in this seat. Nobody does in the second seat of a solo game.
-    pub fn is_seated(&self, seat: Seat) -> bool {
-        self.state.is_seated(seat)
+    /// The number of seats.
+    pub fn seats(&self) -> usize {
+        self.state.seats()
     }
 
     pub fn framing(&self) -> Framing {
@@ -99,61 +105,90 @@ impl GameInProgress {
         self.state.stated_position()
     }
 
-    /// Plays a reply of `seat`, which must be the one to move, and returns its result.
-    pub fn play(&mut self, seat: Seat, reply: &str) -> Result<String, PlayError> {
-        let result = self.state.play(reply)?;
-        self.ledger.add_move(seat, reply);
-        Ok(result)
+    /// Whether the rules are told when a seat makes no move now. If not, a resignation ends the game, so it can take
+    /// effect at any time.
+    pub fn rules_hear_of_faults(&self) -> bool {
+        self.stated_position().is_some_and(|position| position.hears_of_faults())
     }
 
-    /// Penalizes `seat` for a turn that ended without a legal move, and returns the penalty. `reply` is the line that
-    /// the rules refused, if one arrived.
-    pub fn penalize(
-        &mut self,
-        seat: Seat,
-        kind: FaultKind,
-        reply: Option<&str>,
-        died_of_signal: bool,
-    ) -> Penalty {
-        let penalty = self.state.penalize(kind, reply, died_of_signal);
-        match penalty {
-            Penalty::Forfeit => self.ledger.forfeit(seat, kind, self.opponent_of(seat), self.scores()),
-            Penalty::Retire | Penalty::Excused => self.ledger.add_lost_turn(seat),
+    /// Plays one step of the game: an action of each seat that is to move, in seat order.
+    pub fn play_step(&mut self, step: &[(Seat, Action)]) -> Result<Ruling, PlayError> {
+        let ruling = self.state.play(step)?;
+        for &(seat, action) in step {
+            match action {
+                Action::Reply(reply) => self.ledger.add_move(seat, reply),
+                Action::Fault { kind, .. } if ruling == Ruling::Forfeit => {
+                    self.forfeit(
+                        seat,
+                        format!("player {seat} forfeited on its turn {} ({kind})", self.turn(seat)),
+                    );
+                }
+                Action::Resign if ruling == Ruling::Forfeit => {
+                    self.forfeit(seat, format!("player {seat} resigned"))
+                }
+                Action::Fault { .. } | Action::Resign => self.ledger.add_lost_turn(seat),
+            }
         }
-        penalty
+        Ok(ruling)
     }
 
-    pub fn resign(&mut self, seat: Seat) {
-        self.ledger.resign(seat, self.opponent_of(seat), self.scores());
+    fn forfeit(&mut self, loser: Seat, reason: String) {
+        let ranking = Ranking::by_places(&SeatList::from_fn(self.seats(), |seat| seat == loser));
+        self.end_early(loser, ranking, reason);
     }
 
     /// Ends the game with no result, because the recorded moves of `seat` no longer fit the game.
     pub fn abandon(&mut self, seat: Seat) {
-        self.ledger.abandon(seat, self.scores());
+        let reason = format!("the recorded moves of player {seat} no longer fit this game");
+        self.end_early(seat, Ranking::Abandoned, reason);
     }
 
-    fn opponent_of(&self, seat: Seat) -> Option<Seat> {
-        self.is_seated(seat.other()).then_some(seat.other())
+    fn end_early(&mut self, seat: Seat, ranking: Ranking, reason: String) {
+        self.ledger.add_lost_turn(seat);
+        self.early_end = Some(Outcome::new(ranking, self.scores(), reason));
+    }
+
+    /// Plays a reply of `seat` alone. This is for trying a reply on a copy of the game, so any seat that moves at once
+    /// with `seat` plays its first legal move.
+    pub fn play_alone(&mut self, seat: Seat, reply: &str) -> Result<Ruling, PlayError> {
+        let reply_of =
+            |mover| if mover == seat { Some(reply.to_owned()) } else { self.view(mover).any_legal_move() };
+        let replies: Vec<_> = self.status().movers().iter().map(|mover| (mover, reply_of(mover))).collect();
+        let step = replies
+            .iter()
+            .map(|(mover, reply)| (*mover, reply.as_deref().map_or(Action::Resign, Action::Reply)));
+        self.play_step(&step.collect::<Vec<_>>())
+    }
+
+    /// Says why the rules would refuse a reply of `seat`, which must be to move. The game does not change.
+    pub fn refusal_of(&self, seat: Seat, reply: &str) -> Option<MoveError> {
+        if self.stated_position().is_some_and(|position| position.lists(seat, reply)) {
+            return None;
+        }
+        match self.clone().play_alone(seat, reply) {
+            Err(PlayError::Refused(_, error)) => Some(error),
+            // If the rules program failed here, it will fail again when the reply is played, and that stops the game.
+            Ok(_) | Err(PlayError::RulesFailed(_)) => None,
+        }
     }
 
     /// Checks a person's reply without playing it.
-    pub fn check_reply(&self, reply: &str) -> Result<(), String> {
+    pub fn check_reply(&self, seat: Seat, reply: &str) -> Result<(), String> {
         if let Some(caution) = self.state.caution(reply) {
             return Err(caution);
         }
-        match self.state.boxed_clone().play(reply) {
-            Err(PlayError::Refused(error)) if error.kind() == FaultKind::Illegal => Err(error.to_string()),
-            Err(PlayError::Refused(error)) => Err(error.describe(reply)),
-            // If the rules program failed here, it will fail again when the reply is played, and that stops the game.
-            Ok(_) | Err(PlayError::RulesFailed(_)) => Ok(()),
+        match self.refusal_of(seat, reply) {
+            Some(error) if error.kind() == FaultKind::Illegal => Err(error.to_string()),
+            Some(error) => Err(error.describe(reply)),
+            None => Ok(()),
         }
     }
 
-    /// Whether a line looks more like debugging output than an attempt at a move.
-    pub fn is_prose(&self, line: &str) -> bool {
+    /// Whether a line from `seat` looks more like debugging output than an attempt at a move.
+    pub fn is_prose(&self, seat: Seat, line: &str) -> bool {
         // If a rules program lists moves that are made of words, then words do not suggest debugging output.
         let moves_are_words =
-            |position: Arc<Position>| position.replies().any(|legal| self.info.is_prose(legal));
+            |position: Arc<Position>| position.replies(seat).any(|legal| self.info.is_prose(legal));
         self.info.is_prose(line) && !self.stated_position().is_some_and(moves_are_words)
     }
 }

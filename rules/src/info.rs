@@ -1,6 +1,9 @@
 //! What is known about a game before it is set up.
 
-use super::OptionInfo;
+use super::{OptionInfo, OptionKind, Options};
+use crate::text::joined;
+
+const OPENING: &str = "opening";
 
 pub struct Info {
     pub name: String,
@@ -16,11 +19,49 @@ pub struct Info {
     /// move.
     pub give_up: Option<&'static str>,
     /// The names that `--map` takes, each with a description.
-    pub maps: &'static [(&'static str, &'static str)],
+    pub maps: Vec<(String, String)>,
+    /// The numbers of seats that the game can be played with. The first is the usual number.
+    pub seats: Vec<usize>,
     pub options: Vec<OptionInfo>,
 }
 
 impl Info {
+    /// Converts a compiled game's list of maps.
+    pub(crate) fn maps_of(maps: &[(&str, &str)]) -> Vec<(String, String)> {
+        maps.iter().map(|&(name, about)| (name.to_owned(), about.to_owned())).collect()
+    }
+
+    /// Adds the option `--opening`, unless the game has its own option with that name.
+    #[must_use]
+    pub fn with_opening(mut self) -> Info {
+        if self.options.iter().all(|option| option.name != OPENING) {
+            let help = "Play this many random moves before the players take over [default: 0]";
+            self.options.push(OptionInfo::new(OPENING, help, OptionKind::Opening));
+        }
+        self
+    }
+
+    /// Splits the options into the number of random moves that the referee is to play first, and the game's own options.
+    pub fn split_opening(&self, options: &Options) -> (u64, Options) {
+        let mut own = options.clone();
+        let is_referees = self.options.iter().any(|option| matches!(option.kind, OptionKind::Opening));
+        let moves = is_referees.then(|| own.remove(OPENING)?.as_u64()).flatten();
+        (moves.unwrap_or(0), own)
+    }
+
+    /// Checks that the game can be played with this number of seats. The error says which numbers it takes.
+    pub fn check_seats(&self, seats: usize) -> Result<(), String> {
+        let mut allowed = self.seats.clone();
+        allowed.sort_unstable();
+        let takes = match &allowed[..] {
+            _ if allowed.contains(&seats) => return Ok(()),
+            [1] => "1 player".to_owned(),
+            [fewer @ .., most] if !fewer.is_empty() => format!("{} or {most} players", joined(fewer, ", ")),
+            _ => format!("{} players", joined(&allowed, "")),
+        };
+        Err(format!("{} is for {takes}, not {seats}", self.name))
+    }
+
     /// Whether a line looks more like debugging output than an attempt at a move.
     pub fn is_prose(&self, line: &str) -> bool {
         let first = line.split_whitespace().next().unwrap_or_default();

@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 use crate::text::{OsText, joined, unknown_name};
 
+const LONGEST_OPENING: u32 = 1000;
+
 /// One option that a game takes. `--help` is made from these.
 #[derive(Clone)]
 pub struct OptionInfo {
@@ -31,6 +33,8 @@ pub enum OptionKind {
         shown: &'static str,
     },
     File,
+    /// The number of random moves that the referee plays first. The rules are not told of this option.
+    Opening,
     Choice(Vec<Choice>),
 }
 
@@ -62,6 +66,10 @@ impl OptionInfo {
             OptionKind::Number { expected, .. } => match text.parse::<u32>() {
                 Ok(number) => Ok(number.into()),
                 Err(_) => Err(expected.to_string()),
+            },
+            OptionKind::Opening => match text.parse::<u32>() {
+                Ok(moves @ ..=LONGEST_OPENING) => Ok(moves.into()),
+                _ => Err(format!("give a whole number of moves, up to {LONGEST_OPENING}")),
             },
             OptionKind::File if OsText::deserialize(value).is_ok() => Ok(value.clone()),
             OptionKind::Text { .. } | OptionKind::File => Ok(text.into()),
@@ -102,6 +110,10 @@ impl Options {
         let value = option.check(value).map_err(|problem| format!("{name}: {problem}"))?;
         self.0.insert(name, value);
         Ok(())
+    }
+
+    pub(crate) fn remove(&mut self, name: &str) -> Option<Value> {
+        self.0.remove(name)
     }
 
     /// Returns these options merged with `other`. Where both set an option, `other` wins.

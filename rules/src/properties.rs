@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::tool::Tool;
 use super::{
-    BySeat, FaultKind, Files, Game, Occupant, Options, Rng, Seat, Seed, Setup, Status, ToJson, View,
+    FaultKind, Files, Game, Occupant, Options, Rng, Seat, SeatList, Seed, Setup, Status, ToJson, View,
 };
 
 const SEEDS: u64 = 6;
@@ -29,9 +29,15 @@ impl Files for NoFiles {
 pub fn start<G: Game>(options: &str, seed: u64) -> G {
     let options =
         Options::from_flags(&G::info().options, options.split_whitespace()).unwrap().parse().unwrap();
-    let (seed, occupants) = (Seed::from(seed), BySeat::from_fn(|_| Occupant::Program));
-    let mut setup =
-        Setup { seed, series: true, map: None, occupants, files: &NoFiles, scripts: BySeat::default() };
+    let (seed, occupants) = (Seed::from(seed), SeatList::filled(2, Occupant::Program));
+    let mut setup = Setup {
+        seed,
+        series: true,
+        map: None,
+        occupants,
+        files: &NoFiles,
+        scripts: SeatList::filled(2, None),
+    };
     let settings = serde_json::to_value(G::configure(options, &mut setup).unwrap()).unwrap();
     G::new(serde_json::from_value(settings).unwrap(), seed).unwrap()
 }
@@ -49,7 +55,7 @@ fn exposure<G: Game>(game: &G, seat: Seat) -> String {
     view.write_json(&mut bytes);
     (view.settings(), view.scene(), view.drawing(), view.request(), view.answer("abilities"))
         .write_json(&mut bytes);
-    if game.status() == Status::ToMove(seat) {
+    if game.status() == Status::turn_of(seat) {
         (view.legal_moves(), view.tools()).write_json(&mut bytes);
     }
     String::from_utf8(bytes).unwrap()
@@ -107,7 +113,7 @@ pub fn check_properties<G: Game>(options: &str, disguise: fn(&mut G, Seat, &mut 
         let mut rng = Seed::from(seed).derive("test").rng();
         for turn in 0.. {
             assert!(turn < MOST_TURNS, "the game does not end");
-            let Status::ToMove(seat) = game.status() else { break };
+            let Some(seat) = game.status().first_mover() else { break };
             let reply = rng.pick(&game.view(seat).legal_moves()).cloned();
             let wrong = mangled(reply.as_deref().or(G::info().give_up).unwrap(), &mut rng);
             let (mut tried, before) = (game.clone(), exposure(&game, seat));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{GameInProgress, Outcome, Seat, Seed, ToJson};
+use super::{GameInProgress, Outcome, Ranking, Seat, Seed, ToJson};
 use crate::text::joined;
 
 const VERSION: u32 = 1;
@@ -75,18 +75,24 @@ impl SeatProtocol {
     }
 
     pub fn write_farewell(&self, game: &GameInProgress, outcome: &Outcome, out: &mut Vec<u8>) {
-        let word = match outcome.winner {
-            Some(winner) if winner == self.seat => "win",
-            Some(_) => "loss",
-            None => "draw",
+        let ranks = outcome.ranks();
+        let rank = ranks.as_ref().map(|ranks| ranks[self.seat]);
+        let word = match (&outcome.ranking, rank) {
+            (Ranking::Solo | Ranking::Abandoned, _) => "over",
+            _ if outcome.winner == Some(self.seat) => "win",
+            (_, Some(1)) => "draw",
+            _ => "loss",
         };
         let score = outcome.scores.seen_from(self.seat);
         let reason = &outcome.reason;
         if self.protocol == Protocol::Json {
-            let end = json!({"type": "end", "outcome": word, "score": score, "reason": reason});
+            let mut end = json!({"type": "end", "outcome": word, "score": score, "reason": reason});
+            if game.seats() > 2 {
+                end["rank"] = json!(rank);
+            }
             write_line(out, &end.to_string());
         } else if game.view(self.seat).native_greeting(&self.path).is_none() {
-            write_line(out, &format!("end {word} {} {reason}", joined(score, " ")));
+            write_line(out, &format!("end {word} {} {}", joined(score, " "), reason.replace('\n', " ")));
         }
     }
 }

@@ -13,6 +13,10 @@ pub struct GameEntry {
     /// The players that a game's folder offers as `builtin:NAME`, weakest first.
     pub opponents: Vec<Opponent>,
     pub starters: Vec<Starter>,
+    /// The opponent that takes a seat for which no player is named, if the game's folder chooses one.
+    pub default_opponent: Option<String>,
+    /// The mean scores for which the usual rubric of a solo game gives no points and all of them.
+    pub usual_mean_score: Option<[f64; 2]>,
     /// Converts the command-line words after the game's name into players. The words are in the form that the game's
     /// original program takes.
     pub players_from_words: fn(&[OsText]) -> Result<Vec<OsText>, String>,
@@ -81,6 +85,8 @@ impl GameEntry {
             builtins: Builtins::NONE,
             opponents: Vec::new(),
             starters: Vec::new(),
+            default_opponent: None,
+            usual_mean_score: None,
             players_from_words,
         }
     }
@@ -93,6 +99,11 @@ impl GameEntry {
         &self.info().name
     }
 
+    /// The name of the built-in player that takes a seat for which no player is named.
+    pub fn default_player(&self) -> &str {
+        self.default_opponent.as_deref().unwrap_or(self.builtins.default)
+    }
+
     /// The player that the game's folder offers as `builtin:NAME`.
     pub fn opponent(&self, name: &str) -> Option<OsText> {
         self.opponents.iter().find(|opponent| opponent.name == name).map(|opponent| opponent.player.clone())
@@ -100,39 +111,60 @@ impl GameEntry {
 
     /// Returns the game's folder, if its rules are another program.
     pub fn folder(&self) -> Option<&OsText> {
-        self.rules.description().map(|description| &description.folder)
+        self.rules.description().map(|description| &description.location)
+    }
+
+    /// Returns the word that names this game in a command: its name, or the path of its folder.
+    pub fn typed(&self) -> OsText {
+        self.rules.description().map_or_else(|| self.name().into(), |description| description.folder.clone())
     }
 }
 
+/// Loads the game folder that comes with gridref under this name, or returns `None` if there is no such game.
+pub type LoadShipped = fn(&str) -> Option<Result<Arc<GameEntry>, String>>;
+
 /// The games that a command knows by name. A registry is cheap to clone.
 #[derive(Clone, Default)]
-pub struct Registry(Vec<Arc<GameEntry>>);
+pub struct Registry {
+    games: Vec<Arc<GameEntry>>,
+    load_shipped: Option<LoadShipped>,
+}
 
 impl Registry {
     pub fn of(games: impl IntoIterator<Item = Arc<GameEntry>>) -> Registry {
-        Registry(games.into_iter().collect())
+        Registry { games: games.into_iter().collect(), load_shipped: None }
+    }
+
+    #[must_use]
+    pub fn with_shipped(self, load_shipped: LoadShipped) -> Registry {
+        Registry { load_shipped: Some(load_shipped), ..self }
+    }
+
+    /// Loads a game folder that comes with gridref. Such a game is not in the list until it is added, so that a folder
+    /// of the user's may have the same name.
+    pub fn shipped(&self, name: &str) -> Option<Result<Arc<GameEntry>, String>> {
+        self.load_shipped?(name)
     }
 
     /// Adds a game, unless its name is taken.
-    pub fn add(&mut self, game: GameEntry) -> Result<Arc<GameEntry>, String> {
+    pub fn add(&mut self, game: Arc<GameEntry>) -> Result<Arc<GameEntry>, String> {
         if self.find(game.name()).is_ok() {
             return Err(format!("there is already a game named {}", game.name()));
         }
-        let game = Arc::new(game);
-        self.0.push(Arc::clone(&game));
+        self.games.push(Arc::clone(&game));
         Ok(game)
     }
 
     pub fn all(&self) -> &[Arc<GameEntry>] {
-        &self.0
+        &self.games
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.0.iter().map(|game| game.name())
+        self.games.iter().map(|game| game.name())
     }
 
     pub fn find(&self, name: &str) -> Result<Arc<GameEntry>, String> {
-        let found = self.0.iter().find(|game| game.name() == name);
+        let found = self.games.iter().find(|game| game.name() == name);
         found.cloned().ok_or_else(|| unknown_name("game", name, self.names()))
     }
 }

@@ -14,6 +14,11 @@ pub trait Rules: Send + Sync {
 
     fn checklist(&self) -> &'static Checklist;
 
+    /// Returns the number of seats for a game with these options, if the user does not choose one.
+    fn usual_seats(&self, _options: &Options) -> usize {
+        self.info().seats[0]
+    }
+
     /// Turns options into the settings that the log holds.
     fn configure(&self, options: &Options, setup: &mut Setup) -> Result<Value, String>;
 
@@ -34,7 +39,7 @@ pub struct CompiledRules<G> {
 
 impl<G: Game> CompiledRules<G> {
     pub fn boxed() -> Box<dyn Rules> {
-        Box::new(CompiledRules::<G> { info: Arc::new(G::info()), game: PhantomData })
+        Box::new(CompiledRules::<G> { info: Arc::new(G::info().with_opening()), game: PhantomData })
     }
 }
 
@@ -45,6 +50,10 @@ impl<G: Game> Rules for CompiledRules<G> {
 
     fn checklist(&self) -> &'static Checklist {
         G::checklist()
+    }
+
+    fn usual_seats(&self, options: &Options) -> usize {
+        options.parse().ok().and_then(|options| G::seats_asked_for(&options)).unwrap_or(self.info.seats[0])
     }
 
     fn configure(&self, options: &Options, setup: &mut Setup) -> Result<Value, String> {

@@ -63,6 +63,11 @@ pub struct Board {
 }
 
 impl Board {
+    /// Whether a seat after the second owns a cell. Colour alone does not tell so many seats apart.
+    pub fn has_many_owners(&self) -> bool {
+        self.cells.iter().any(|cell| cell.owner > Some(Seat::Two))
+    }
+
     pub fn cell_mut(&mut self, row: i64, column: i64) -> Option<&mut Cell> {
         let index = self.layout.index(row, column)?;
         self.cells.get_mut(index).filter(|cell| cell.sprite != Sprite::Void)

@@ -1,35 +1,54 @@
-//! The two seats, and pairs of values indexed by them.
+//! The seats of a game, and sets of them.
 
 use std::fmt;
-use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-/// One side of a game. Logs and protocols write it as `1` or `2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// A player's place in a game. Logs and protocols write it as a number from 1 to 8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "u8", try_from = "u8")]
 pub enum Seat {
-    /// Player 1, who moves first.
     One,
-    /// Player 2.
     Two,
+    Three,
+    Four,
+    Five,
+    Six,
+    Seven,
+    Eight,
 }
 
 impl Seat {
-    /// Both seats, in playing order.
+    /// The most seats that a game can have.
+    pub const MOST: usize = 8;
+    pub const ALL: [Seat; Seat::MOST] =
+        [Seat::One, Seat::Two, Seat::Three, Seat::Four, Seat::Five, Seat::Six, Seat::Seven, Seat::Eight];
+    /// The seats of a two-seat game.
     pub const BOTH: [Seat; 2] = [Seat::One, Seat::Two];
 
-    /// The opponent's seat.
+    /// Lists the seats of a game that has `count` of them.
+    pub fn first(count: usize) -> impl Iterator<Item = Seat> + Clone {
+        Seat::ALL.into_iter().take(count)
+    }
+
+    /// The opponent's seat, in a two-seat game.
     #[must_use]
     pub fn other(self) -> Seat {
-        match self {
-            Seat::One => Seat::Two,
-            Seat::Two => Seat::One,
-        }
+        if self == Seat::One { Seat::Two } else { Seat::One }
     }
 
     pub fn index(self) -> usize {
         self as usize
+    }
+
+    /// Checks that a game of `seats` seats has this seat. The error says which seats the game has.
+    pub fn check_among(self, seats: usize) -> Result<(), String> {
+        match seats {
+            _ if self.index() < seats => Ok(()),
+            1 => Err(format!("this is a solo game, with no seat {self}")),
+            2 => Err(format!("in this game a seat is 1 or 2, not {self}")),
+            _ => Err(format!("in this game a seat is from 1 to {seats}, not {self}")),
+        }
     }
 }
 
@@ -43,11 +62,8 @@ impl TryFrom<u8> for Seat {
     type Error = String;
 
     fn try_from(number: u8) -> Result<Seat, String> {
-        match number {
-            1 => Ok(Seat::One),
-            2 => Ok(Seat::Two),
-            _ => Err(format!("a seat is 1 or 2, not {number}")),
-        }
+        let seat = Seat::ALL.get(usize::from(number).wrapping_sub(1));
+        seat.copied().ok_or_else(|| format!("a seat is from 1 to {}, not {number}", Seat::MOST))
     }
 }
 
@@ -57,62 +73,27 @@ impl fmt::Display for Seat {
     }
 }
 
-/// One value for each seat, player 1's first.
-///
-/// ```
-/// use gridref_rules::{BySeat, Seat};
-///
-/// let scores = BySeat([17, 9]);
-/// assert_eq!(scores[Seat::Two], 9);
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BySeat<T>(pub [T; 2]);
+/// Some of a game's seats, such as those that are to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SeatSet(u8);
 
-impl<T> BySeat<T> {
-    pub fn from_fn(make: impl FnMut(Seat) -> T) -> Self {
-        BySeat(Seat::BOTH.map(make))
+impl SeatSet {
+    pub fn contains(self, seat: Seat) -> bool {
+        self.0 >> seat.index() & 1 == 1
     }
 
-    pub fn try_from_fn<E>(mut make: impl FnMut(Seat) -> Result<T, E>) -> Result<Self, E> {
-        Ok(BySeat([make(Seat::One)?, make(Seat::Two)?]))
+    pub fn count(self) -> usize {
+        self.0.count_ones() as usize
     }
 
-    /// Returns the value of `seat`, and then its opponent's.
-    pub fn split_mut(&mut self, seat: Seat) -> (&mut T, &mut T) {
-        let [one, two] = &mut self.0;
-        match seat {
-            Seat::One => (one, two),
-            Seat::Two => (two, one),
-        }
-    }
-
-    /// Returns the pair in the order that a player is told it, with the player's own value first.
-    pub fn seen_from(&self, seat: Seat) -> [T; 2]
-    where
-        T: Clone,
-    {
-        [self[seat].clone(), self[seat.other()].clone()]
-    }
-
-    /// Returns the seat with the greater value, or `None` if the values are equal.
-    pub fn leader(&self) -> Option<Seat>
-    where
-        T: Ord,
-    {
-        Seat::BOTH.into_iter().find(|&seat| self[seat] > self[seat.other()])
+    /// Lists the seats in order.
+    pub fn iter(self) -> impl Iterator<Item = Seat> + Clone {
+        Seat::ALL.into_iter().filter(move |&seat| self.contains(seat))
     }
 }
 
-impl<T> Index<Seat> for BySeat<T> {
-    type Output = T;
-
-    fn index(&self, seat: Seat) -> &T {
-        &self.0[seat.index()]
-    }
-}
-
-impl<T> IndexMut<Seat> for BySeat<T> {
-    fn index_mut(&mut self, seat: Seat) -> &mut T {
-        &mut self.0[seat.index()]
+impl FromIterator<Seat> for SeatSet {
+    fn from_iter<Seats: IntoIterator<Item = Seat>>(seats: Seats) -> SeatSet {
+        SeatSet(seats.into_iter().fold(0, |bits, seat| bits | 1 << seat.index()))
     }
 }

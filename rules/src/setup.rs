@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{BySeat, Seed};
+use super::{SeatList, Seed};
 use crate::text::{OsText, unknown_name};
 
 /// Gives a game access to text files by name. The rules do no I/O of their own.
@@ -31,19 +31,19 @@ pub struct Setup<'a> {
     /// Whether the game is one of a series. If so, the game should vary with the seed.
     pub series: bool,
     pub map: Option<&'a Path>,
-    pub occupants: BySeat<Occupant>,
+    pub occupants: SeatList<Occupant>,
     pub files: &'a dyn Files,
     /// The replies of each `Occupant::Files` seat. The game fills this in.
-    pub scripts: BySeat<Option<Vec<String>>>,
+    pub scripts: SeatList<Option<Vec<String>>>,
 }
 
 impl Setup<'_> {
     /// Returns the text of the map `name`. A file with that name is preferred to a built-in map, and a name with a `/`
     /// always means a file. `known` lists the built-in maps for the error message.
-    pub fn read_map(
+    pub fn read_map<'a>(
         &self,
         name: &Path,
-        known: &[(&str, &str)],
+        known: impl IntoIterator<Item = &'a str>,
         built_in: impl FnOnce(&str) -> Option<String>,
     ) -> Result<Arc<str>, String> {
         let text = name.to_string_lossy();
@@ -52,7 +52,7 @@ impl Setup<'_> {
         }
         match built_in(&text) {
             Some(map) => Ok(map.into()),
-            None => Err(unknown_name("map file or built-in map", &text, known.iter().map(|(name, _)| *name))),
+            None => Err(unknown_name("map file or built-in map", &text, known)),
         }
     }
 }

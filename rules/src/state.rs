@@ -4,7 +4,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::outside::{Position, RulesError};
-use super::{BySeat, Coach, Conventions, Draw, Game, MoveError, Seat, Status, View};
+use super::{
+    Coach, Conventions, Draw, FaultKind, Game, MoveError, Penalty, Score, Seat, SeatList, Status, View,
+};
 
 /// One position of a game, with the rules for playing on from it. [`super::GameInProgress`] holds one.
 ///
@@ -12,10 +14,11 @@ use super::{BySeat, Coach, Conventions, Draw, Game, MoveError, Seat, Status, Vie
 /// methods that both traits have.
 pub trait GameState: Conventions + Coach + Draw + Any + Send {
     fn status(&self) -> Status;
-    fn scores(&self) -> BySeat<u32>;
+    fn scores(&self) -> SeatList<Score>;
     fn view(&self, seat: Seat) -> Box<dyn View>;
-    /// Parses and plays a reply of the seat to move, and returns its result. A refused reply changes nothing.
-    fn play(&mut self, reply: &str) -> Result<String, PlayError>;
+    /// Plays one step of the game: an action of each seat that is to move, in seat order. If a reply is refused,
+    /// nothing changes.
+    fn play(&mut self, step: &[(Seat, Action)]) -> Result<Ruling, PlayError>;
     fn boxed_clone(&self) -> Box<dyn GameState>;
 
     /// Returns this position as a rules program stated it, for the log to keep. Compiled games return `None`.
@@ -24,11 +27,36 @@ pub trait GameState: Conventions + Coach + Draw + Any + Send {
     }
 }
 
-/// Why a reply was not played.
+/// What one seat did on its turn.
+#[derive(Clone, Copy, Debug)]
+pub enum Action<'a> {
+    Reply(&'a str),
+    /// The turn ended without a legal move. `reply` is the line that the rules refused, if one arrived.
+    Fault {
+        kind: FaultKind,
+        reply: Option<&'a str>,
+        died_of_signal: bool,
+    },
+    Resign,
+}
+
+/// What the rules made of a step.
+#[derive(Debug, PartialEq)]
+pub enum Ruling {
+    /// The rules played the step, and gave this result, if any. Each seat that made no move is now out.
+    Played(Option<String>),
+    /// The seat made no move and is out. That is not a fault, because it had no legal move.
+    Excused,
+    /// The seat made no move, and the rules do not play on from that. The referee ends the game.
+    Forfeit,
+}
+
+/// Why a step was not played.
 #[derive(Debug, thiserror::Error)]
 pub enum PlayError {
-    #[error("{0}")]
-    Refused(MoveError),
+    /// The rules refused the reply of this seat.
+    #[error("{1}")]
+    Refused(Seat, MoveError),
     #[error(transparent)]
     RulesFailed(RulesError),
 }
@@ -38,16 +66,30 @@ impl<G: Game> GameState for G {
         Game::status(self)
     }
 
-    fn scores(&self) -> BySeat<u32> {
-        Game::scores(self)
+    fn scores(&self) -> SeatList<Score> {
+        Score::of_counts(Game::scores(self), self.seats())
     }
 
     fn view(&self, seat: Seat) -> Box<dyn View> {
         Box::new(Game::view(self, seat))
     }
 
-    fn play(&mut self, reply: &str) -> Result<String, PlayError> {
-        self.parse(reply).and_then(|chosen| Game::play(self, chosen)).map_err(PlayError::Refused)
+    /// The seats of a compiled game take turns, so each step has one action.
+    fn play(&mut self, step: &[(Seat, Action)]) -> Result<Ruling, PlayError> {
+        match step[0] {
+            (seat, Action::Reply(reply)) => match self.parse(reply).and_then(|it| Game::play(self, it)) {
+                Ok(result) => Ok(Ruling::Played(Some(result))),
+                Err(error) => Err(PlayError::Refused(seat, error)),
+            },
+            (_, Action::Fault { kind, reply, died_of_signal }) => {
+                Ok(match self.penalize(kind, reply, died_of_signal) {
+                    Penalty::Forfeit => Ruling::Forfeit,
+                    Penalty::Retire => Ruling::Played(None),
+                    Penalty::Excused => Ruling::Excused,
+                })
+            }
+            (_, Action::Resign) => Ok(Ruling::Forfeit),
+        }
     }
 
     fn boxed_clone(&self) -> Box<dyn GameState> {

@@ -24,9 +24,13 @@ pub fn players(game: &GameEntry) -> impl Iterator<Item = (&str, &str)> {
 
 /// Returns up to three players that range from weak to strong, weakest first.
 pub fn usual_opponents(game: &GameEntry) -> Vec<&str> {
-    let mut opponents = vec![RANDOM, game.builtins.default];
+    let mut opponents = vec![RANDOM, game.default_player()];
+    // A game's folder brings in its strongest opponent only if it names a default one.
+    opponents
+        .extend(game.default_opponent.as_ref().and(game.opponents.last()).map(|strongest| &*strongest.name));
     opponents.extend(players(game).map(|(name, _)| name).find(|name| *name == "champion"));
     opponents.dedup();
+    opponents.truncate(3);
     opponents
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::shipped::load_shipped;
 use super::shorthand;
 use crate::bots;
 use crate::games::CompiledRules;
@@ -13,7 +14,7 @@ use crate::games::reversi::Reversi;
 use crate::workshop::starters::embedded_starters;
 
 pub fn built_in_games() -> Registry {
-    Registry::of(games().map(Arc::new))
+    Registry::of(games().map(Arc::new)).with_shipped(load_shipped)
 }
 
 /// Returns a registry with only Filler, for the stand-ins. They start sooner because they load no other game's code.

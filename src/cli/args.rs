@@ -28,6 +28,9 @@ const CLOCKS: &[(&str, &str)] = &[
 
 #[derive(Args, Clone)]
 pub struct MatchArgs {
+    /// The number of players in each game, from 1 to 8, if the game lets you choose [default: its usual number]
+    #[arg(long, value_name = "N")]
+    pub seats: Option<usize>,
     /// Decides all chance; the same seed and replies give the same game [default: random]
     #[arg(long, short, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<Seed>,
@@ -83,11 +86,15 @@ impl MatchArgs {
     /// Returns the spec of the chosen game with these options applied, and with its default players.
     pub fn spec(&self, game: &GameChoice, authors: Authors) -> Result<GameSpec> {
         let usual = GameSpec::new(&game.entry, self.seed.map_or_else(random_seed, Ok)?);
-        self.applied_to(GameSpec { options: game.options.clone(), ..usual }, authors)
+        let spec = GameSpec { options: game.options.clone(), ..usual }.with_seats(self.seats);
+        self.applied_to(spec.map_err(|problem| usage_error(format!("--seats: {problem}")))?, authors)
     }
 
     /// `spec`, changed by the options that were given.
     pub fn applied_to(&self, mut spec: GameSpec, authors: Authors) -> Result<GameSpec> {
+        if let Some(seats) = self.seats.filter(|&seats| seats != spec.seats()) {
+            return Err(usage_error(format!("--seats is {seats}, but that log's game has {}", spec.seats())));
+        }
         spec.seed = self.seed.unwrap_or(spec.seed);
         spec.clock.time = self.time.unwrap_or(spec.clock.time);
         if let Some(startup) = self.startup {

@@ -12,7 +12,7 @@ use super::args::{MatchArgs, painter};
 use super::exit::print;
 use super::logs::{open, seat_parser};
 use crate::games::registry::Registry;
-use crate::games::{BySeat, GameInProgress, Seat};
+use crate::games::{GameInProgress, Seat, SeatList};
 use crate::intake::PlayerSpec;
 use crate::log::{Event, Opening, Reader};
 use crate::process::StderrMode;
@@ -104,16 +104,19 @@ impl Ask {
             Opening::read(&self.log, self.moves, games)?;
         let mut spec = GameSpec::recorded(&start, &self.log, games)?;
         if !start.has_seed() {
-            spec = GameSpec::new(&spec.game, spec.seed);
+            spec = GameSpec::new(&spec.game, spec.seed)
+                .with_seats(Some(position.seats()))
+                .map_err(anyhow::Error::msg)?;
         }
         let asked = PlayerSpec::parse(self.player.clone());
         let authors = Authors::of([&asked]);
         let mut spec = self.shared.applied_to(spec, authors)?;
-        // The other seat is never asked to move, so a person fills it as a placeholder.
-        spec.players =
-            BySeat::from_fn(|other| if other == seat { asked.clone() } else { PlayerSpec::person() });
+        // The other seats are never asked to move, so people fill them as placeholders.
+        spec.players = SeatList::from_fn(position.seats(), |other| {
+            if other == seat { asked.clone() } else { PlayerSpec::person() }
+        });
         let mut lineup = Lineup::new(&spec, Span::OneGame, authors, Some(&self.log))?;
-        lineup.admit(&spec.players[seat.other()], &spec)?;
+        lineup.admit(&PlayerSpec::person(), &spec)?;
         let player = lineup.admit(&spec.players[seat], &spec)?;
         ensure!(player.program.is_some(), "`{}` is not a program", self.player);
         start
@@ -129,7 +132,7 @@ impl Ask {
         let mut listen = |event: &Event, _: &GameInProgress| {
             match event {
                 Event::Stderr { text, .. } => later_stderr += text,
-                event if event.turn().is_some() => answer = Some(event.clone()),
+                event if event.turn().is_some_and(|(mover, _)| mover == seat) => answer = Some(event.clone()),
                 _ => {}
             }
             Ok(())

@@ -13,14 +13,15 @@ use crate::intake::PlayerSpec;
 use crate::referee::{Authors, Lineup, Span};
 use crate::series::Runner;
 use crate::stats::{Model, Sprt};
-use crate::text::joined;
+use crate::text::{OsText, joined};
 use crate::tournament::report::comparison::Report;
-use crate::tournament::{Request, System, TournamentFolder, compare, report};
+use crate::tournament::{Matchup, Request, System, TournamentFolder, compare, report};
 
 const AFTER_HELP: &str = "\
 Examples:
   referee compare filler ./new ./old
   referee compare reversi ./mine builtin:champion --games 200 --json
+  referee compare lightcycles ./new ./old --seats 4 --against builtin:claimer
   referee compare filler ./mine ./bender --dialect 01edu --map map02 --games 5 --pass 4/5";
 
 #[derive(clap::Args)]
@@ -32,6 +33,9 @@ pub struct Compare {
     /// Exit with 3 unless NEW wins this share of the games (4/5, 80%), is found `stronger` or `not-weaker`, or has `no-faults`. Repeat it for several
     #[arg(long, value_name = "MARK")]
     pass: Vec<PassMark>,
+    /// Who takes the other seats, while NEW and OLD each play the same seat. Give it once, or once for each other seat [default: the game's usual built-in; with two seats, NEW and OLD meet]
+    #[arg(long, value_name = "PLAYER")]
+    against: Vec<OsText>,
     /// Keep the games and their replays in this folder. If it holds this comparison, that is resumed
     #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -88,9 +92,16 @@ impl Compare {
 
     pub fn run(self, game: GameChoice) -> Result<ExitCode> {
         let test = Some(self.test()?).filter(|_| self.games.is_none());
-        let players: Vec<_> = game.words.iter().map(PlayerSpec::parse).collect();
+        let mut players: Vec<_> = game.words.iter().chain(&self.against).map(PlayerSpec::parse).collect();
         let authors = Authors::of(&players);
         let template = self.series.template(&self.shared, &game, authors)?;
+        if !self.against.is_empty() {
+            template
+                .check_opponents(self.against.len())
+                .map_err(|problem| usage_error(format!("--against {problem}")))?;
+        } else if template.seats() > 2 {
+            players.push(PlayerSpec::builtin(game.entry.default_player()));
+        }
         let mut lineup = Lineup::new(&template, Span::Series, authors, self.out.as_deref())?;
         let (games, maps) = (self.games.unwrap_or(self.max_games), self.series.maps());
         let request = Request {
@@ -105,11 +116,13 @@ impl Compare {
                 .map(|(folder, field)| (Some(folder), field))?,
             None => (None, request.resolve(None, &mut lineup)?.field),
         };
+        // Half a pair shows nothing, unless NEW and OLD meet in it.
+        let games = if Matchup::of(&field).is_head_to_head() { games } else { games.next_multiple_of(2) };
         let runner = Runner::new(lineup, self.series.machines())?;
         let comparison = compare::run(&runner, &field, folder.as_mut(), games, test, self.series.quiet)?;
         if comparison.is_always_the_same() && comparison.first_faults.is_empty() {
             logging::warn!(
-                "every pair was the same game again, so more games prove nothing; have the players use their seed, or vary the start"
+                "every pair was the same game again, so more games prove nothing; have the players use their seed, or vary the start with --opening 4"
             );
         }
         let report = Report { comparison: &comparison, field: &field };

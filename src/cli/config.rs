@@ -33,6 +33,7 @@ struct Config {
     players: Vec<String>,
     out: Option<PathBuf>,
     system: Option<System>,
+    seats: Option<usize>,
     rounds: Option<u64>,
     stages: Option<u32>,
     logs: Option<Logs>,
@@ -118,6 +119,7 @@ pub fn apply(
     }
     let shared = &mut args.shared;
     shared.sandbox.max_processes = shared.sandbox.max_processes.or(config.max_processes);
+    shared.seats = shared.seats.or(config.seats);
     shared.clock = shared.clock.or(config.clock);
     shared.lenient_build |= config.lenient_build;
     shared.legal_moves |= config.legal_moves;
@@ -139,10 +141,9 @@ pub fn apply(
         (Some(game), _) => game,
         (None, Some(name)) => {
             let entry = match games.find(name) {
-                Err(_) if outside::is_game_folder(Path::new(name)) => {
-                    outside::load(Path::new(name), &mut games)?
-                }
-                found => found.map_err(|problem| anyhow!("{}: {problem}", path.display()))?,
+                Ok(entry) => entry,
+                Err(problem) => outside::load(Path::new(name), &mut games)?
+                    .ok_or_else(|| anyhow!("{}: {problem}", path.display()))?,
             };
             GameChoice { entry, options: Options::default(), words: Vec::new() }
         }

@@ -11,7 +11,7 @@ use super::exit::{ErrorWithCode, is_closed_pipe, with_code};
 use super::stand_in::{StandIn, map_text};
 use crate::games::filler::{Dialect, Filler, Map, MapError, RuleChanges, Settings};
 use crate::games::registry::Registry;
-use crate::games::{BySeat, Game, Seat, Seed};
+use crate::games::{BySeat, Conventions, Game, Seat, Seed};
 use crate::intake::{CommandStyle, PlayerSpec};
 use crate::log::schools::VmOutput;
 use crate::process::os::raw_stdout;
@@ -155,7 +155,7 @@ fn play(flags: Flags, games: &Registry) -> Result<ExitCode> {
         Settings { dialect: Dialect::FortyTwo, solo: second.is_none(), patches: flags.patches, map };
     let game = Filler::new(settings.clone(), seed).map_err(|error| too_small(&error))?;
     let mut stand_in = StandIn::new(games, &settings, seed, time)?;
-    for seat in Seat::BOTH {
+    for seat in Seat::first(game.seats()) {
         let player = match &flags.players[seat] {
             Some(typed) => PlayerSpec::parse_as(typed.clone(), CommandStyle::ShellIfNeeded),
             None => PlayerSpec::person(),

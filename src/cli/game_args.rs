@@ -65,6 +65,7 @@ fn argument(option: &OptionInfo) -> Arg {
         OptionKind::Number { shown, .. } | OptionKind::Text { shown } => {
             arg.value_name(shown).value_parser(checked)
         }
+        OptionKind::Opening => arg.value_name("N").value_parser(checked),
         OptionKind::File => arg.value_name("FILE").value_hint(ValueHint::FilePath).value_parser(checked),
         OptionKind::Choice(choices) => {
             let choice = |Choice { name, aliases, help }: &Choice| {

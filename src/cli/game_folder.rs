@@ -1,4 +1,4 @@
-//! Loads a game's folder that is given on the command line in place of a game's name.
+//! Loads a game folder that a command names: by its path, or by its name if it comes with gridref.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use clap::{Arg, Command, CommandFactory};
 
 use super::tasks::Referee;
+use crate::catalog::shipped_names;
 use crate::games::registry::{GameEntry, Registry};
 use crate::outside;
 
@@ -17,9 +18,15 @@ const TASKS_WITH_A_GAME: [&str; 8] =
 /// game's name.
 const ALSO_TAKEN: [&str; 7] = ["gridref", "game", "seat", "words", "help", "legal", "go"];
 
-/// Adds the game in `folder` to the registry. Fails if one of its options has a name that the referee uses.
-pub fn load(folder: &Path, games: &mut Registry) -> Result<Arc<GameEntry>> {
-    let game = outside::load(folder, games)?;
+/// Adds every game folder that comes with gridref, for a command that lists the games. Returns whether any was new.
+pub fn load_all_shipped(games: &mut Registry) -> bool {
+    let loaded: Vec<_> = shipped_names().into_iter().filter_map(|name| games.shipped(name)?.ok()).collect();
+    loaded.into_iter().filter_map(|game| games.add(game).ok()).count() > 0
+}
+
+/// Works like [`outside::load`], but fails if one of the game's options has a name that the referee uses.
+pub fn load(folder: &Path, games: &mut Registry) -> Result<Option<Arc<GameEntry>>> {
+    let Some(game) = outside::load(folder, games)? else { return Ok(None) };
     let command = Referee::command();
     for name in game.info().options.iter().map(|option| &*option.name) {
         let is_same = |arg: &Arg| {
@@ -34,7 +41,7 @@ pub fn load(folder: &Path, games: &mut Registry) -> Result<Arc<GameEntry>> {
             );
         }
     }
-    Ok(game)
+    Ok(Some(game))
 }
 
 fn options_of(command: &Command) -> impl Iterator<Item = &Arg> {

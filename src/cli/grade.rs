@@ -58,10 +58,16 @@ impl Grade {
     pub fn run(self, game: GameChoice) -> Result<ExitCode> {
         let maps = self.series.maps();
         let map_names: Vec<String> = maps.iter().map(OsText::to_string).collect();
+        let template = self.shared.spec(&game, Authors::Class)?;
         if self.print_rubric {
             let seed = Some(self.shared.seed.map_or_else(secret_seed, Ok)?);
-            let terms = StatedTerms { seed, time: self.shared.time, options: Some(&game.options) };
-            print(&usual_rubric(&game.entry, &map_names, &terms)?)?;
+            let terms = StatedTerms {
+                seed,
+                time: self.shared.time,
+                seats: self.shared.seats,
+                options: Some(&game.options),
+            };
+            print(&usual_rubric(&template, &map_names, &terms)?)?;
             return Ok(ExitCode::SUCCESS);
         }
         let out =
@@ -81,7 +87,8 @@ impl Grade {
         let machines = self.hosts.added_to(self.series.machines())?;
         let secret = SecretSeed::of(out)?;
         let given = GivenTerms {
-            template: self.shared.spec(&game, Authors::Class)?,
+            template: template.clone(),
+            seats: self.shared.seats,
             secret,
             seed: self.shared.seed,
             time: self.shared.time,
@@ -90,9 +97,15 @@ impl Grade {
         let mut lineup = Lineup::new(&given.template, Span::Series, Authors::Class, Some(out))?;
         let rubric = match &self.rubric {
             Some(path) => Rubric::parse(path, &text::read(path)?, given, &mut lineup)?,
+            None if template.seats() == 1 && game.entry.usual_mean_score.is_none() => {
+                return Err(usage_error(format!(
+                    "{} does not say which scores are good. Write a rubric with --print-rubric, and fill in its mean_score",
+                    game.entry.name()
+                )));
+            }
             None => Rubric::parse(
                 Path::new("the usual rubric"),
-                &usual_rubric(&game.entry, &map_names, &StatedTerms::default())?,
+                &usual_rubric(&template, &map_names, &StatedTerms::default())?,
                 given,
                 &mut lineup,
             )?,

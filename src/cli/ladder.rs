@@ -89,8 +89,11 @@ fn init(args: &Init, game: &GameChoice) -> Result<CommandOutput> {
     let with_prefix = |name: &str| format!("builtin:{}", name.trim_start_matches("builtin:"));
     let mut anchors: Vec<Anchor> =
         args.anchor.iter().map(|anchor| Anchor { id: with_prefix(&anchor.id), ..*anchor }).collect();
-    if anchors.is_empty() {
-        anchors.push(Anchor { id: with_prefix(game.entry.builtins.default), elo: USUAL_ANCHOR });
+    if template.seats() == 1 && !anchors.is_empty() {
+        return Err(usage_error("--anchor fixes an Elo, and a solo game has none"));
+    }
+    if template.seats() > 1 && anchors.is_empty() {
+        anchors.push(Anchor { id: with_prefix(game.entry.default_player()), elo: USUAL_ANCHOR });
     }
     let mut builtins: Vec<String> = bots::usual_opponents(&game.entry).into_iter().map(with_prefix).collect();
     builtins.extend(anchors.iter().map(|anchor| anchor.id.clone()));
@@ -220,7 +223,7 @@ fn play(
         extent,
         &mut games.map_or_else(|| Progress::unbounded(quiet), |games| Progress::new(0, games, quiet)),
     )?;
-    playing.require_two_players()?;
+    playing.require_enough_players()?;
     if games.is_none() && !quiet {
         logging::info!("The ratings have settled, after {}.", counted(played, "more game"));
     }

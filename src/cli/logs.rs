@@ -44,7 +44,7 @@ impl Explain {
 pub struct Extract {
     /// The log, or - for stdin
     log: PathBuf,
-    /// Whose input to print: 1 or 2
+    /// Whose input to print: a seat, from 1
     #[arg(long, value_name = "N", value_parser = seat_parser())]
     seat: Seat,
     /// Stop at this turn of that seat, counted from 1

@@ -20,6 +20,7 @@ mod logs;
 mod new;
 mod pass_mark;
 mod play;
+mod player_args;
 mod programs;
 mod referee;
 mod rematch;

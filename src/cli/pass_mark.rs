@@ -44,6 +44,7 @@ impl PassMark {
             (_, Verdict::NoContest) => false,
             (PassMark::Stronger, verdict) => verdict == Verdict::Stronger,
             (PassMark::NotWeaker, Verdict::Weaker) => false,
+            (PassMark::NotWeaker, Verdict::Undecided) if comparison.has_lower_mean_score() => false,
             (PassMark::NotWeaker, Verdict::Stronger | Verdict::NotWeaker) => true,
             // Too few games cannot show that NEW is weaker. In that case, NEW must win at least as often as it loses.
             (PassMark::NotWeaker, _) => comparison.has_enough_pairs() || results.wins >= results.losses,

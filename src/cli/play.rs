@@ -10,10 +10,11 @@ use super::args::{MatchArgs, painter};
 use super::diagnostics::Stderr;
 use super::exit::usage_error;
 use super::game_args::GameChoice;
+use super::player_args::{PlayerArgs, seated, seats_to_hold};
 use super::rematch;
 use super::web::WebArgs;
 use crate::games::registry::Registry;
-use crate::games::{BySeat, GameInProgress, Options, Seat};
+use crate::games::{GameInProgress, Options, Seat, SeatList};
 use crate::intake::{PlayerSpec, Source};
 use crate::log::{Event, JsonLines, Opening, Reader, Replay, Sink};
 use crate::process::StderrMode;
@@ -42,17 +43,14 @@ A PLAYER is one of:
 Examples:
   referee play battleship --p1 ./mine.py --p2 builtin:hunter | visualizer
   referee play filler --map map01 --p1 ./mine.filler --log game.jsonl
-  referee play reversi --p1 human --web";
+  referee play reversi --p1 human --web
+  referee play lightcycles --seats 4 --p3 ./mine.py";
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Play {
-    /// Player 1, who moves first [default: a built-in]
-    #[arg(long, value_name = "PLAYER", alias = "player1")]
-    p1: Option<OsText>,
-    /// Player 2 [default: a built-in]
-    #[arg(long, value_name = "PLAYER", alias = "player2")]
-    p2: Option<OsText>,
+    #[command(flatten)]
+    players: PlayerArgs,
     /// A map or settings file, or a built-in one from `referee list`
     #[arg(long, short = 'f')]
     map: Option<OsText>,
@@ -97,19 +95,14 @@ impl Play {
         if self.log.take_if(|log| **log == *Path::new("-")).is_some() {
             self.format = Some(Format::Jsonl);
         }
-        let named = self.named_players(&game)?;
+        let named = self.players.named(&game)?;
         let spec = self.spec(&game, games, &named)?;
         let mut lineup =
             Lineup::new(&spec, Span::OneGame, Authors::of(&spec.players.0), self.log.as_deref())?;
-        for seat in Seat::BOTH {
+        for seat in spec.players.seats() {
             lineup.admit(&spec.players[seat], &spec).with_context(|| format!("player {seat}"))?;
         }
-        let is_solo = !lineup.first_position(&spec)?.game.is_seated(Seat::Two);
-        if is_solo
-            && named[Seat::Two].as_ref().is_some_and(|player| !matches!(player.source, Source::Replay(_)))
-        {
-            return Err(usage_error("this is a solo game, so it has no player 2"));
-        }
+        lineup.first_position(&spec)?;
         if self.web.web {
             self.play_in_browser(spec, lineup)?;
         } else {
@@ -139,8 +132,8 @@ impl Play {
     /// rematches. If no person plays, there is one address for watching.
     fn play_in_browser(mut self, mut spec: GameSpec, mut lineup: Lineup) -> Result<()> {
         let mut seats: Vec<Seat> =
-            Seat::BOTH.into_iter().filter(|&seat| spec.players[seat].source == Source::Person).collect();
-        let (mut remotes, mut inputs) = seat_people(&seats);
+            spec.players.seats().filter(|&seat| spec.players[seat].source == Source::Person).collect();
+        let (mut remotes, mut inputs) = seat_people(&seats, spec.seats());
         let mut guests: Vec<_> = inputs.iter().cloned().map(Some).collect();
         guests.extend(guests.is_empty().then_some(None));
         let server = self
@@ -148,34 +141,21 @@ impl Play {
             .serve(SharedTimeline::default(), guests.into_iter().map(Guest::new).collect::<Result<_>>()?)?;
         let first_log = self.log.clone();
         loop {
-            let is_solo = !lineup.first_position(&spec)?.game.is_seated(Seat::Two);
             self.play(&lineup, &spec, People::Remote(remotes), Some(Box::new(server.sink(inputs))))?;
             logging::info!("The game is over. Close its page, or press Ctrl-C.");
-            let Some(agreed) = server.wait_for_rematch(rematch::offers(&spec, is_solo)?)? else {
+            let Some(agreed) = server.wait_for_rematch(rematch::offers(&spec)?)? else {
                 return Ok(());
             };
             spec = rematch::spec_of(agreed, spec)?;
-            for seat in Seat::BOTH {
+            for seat in spec.players.seats() {
                 lineup.admit(&spec.players[seat], &spec)?;
             }
             if agreed == Rematch::SwapSeats {
-                seats = seats.into_iter().map(Seat::other).collect();
+                seats = seats.into_iter().map(|seat| rematch::next_seat(seat, spec.seats())).collect();
             }
-            (remotes, inputs) = seat_people(&seats);
+            (remotes, inputs) = seat_people(&seats, spec.seats());
             self.is_rematch = true;
             self.log = first_log.as_deref().and_then(rematch::next_log);
-        }
-    }
-
-    fn named_players(&self, game: &GameChoice) -> Result<BySeat<Option<PlayerSpec>>> {
-        let mut listed = (game.entry.players_from_words)(&game.words).map_err(usage_error)?.into_iter();
-        let named =
-            [&self.p1, &self.p2].map(|flag| flag.clone().or_else(|| listed.next()).map(PlayerSpec::parse));
-        match listed.next() {
-            Some(extra) => Err(usage_error(format!(
-                "`{extra}` would be a third player; put a command with arguments in quotes"
-            ))),
-            None => Ok(BySeat(named)),
         }
     }
 
@@ -206,7 +186,7 @@ impl Play {
         &self,
         game: &GameChoice,
         games: &Registry,
-        named: &BySeat<Option<PlayerSpec>>,
+        named: &SeatList<Option<PlayerSpec>>,
     ) -> Result<GameSpec> {
         let authors = Authors::of(named.0.iter().flatten());
         let mut spec = match self
@@ -217,7 +197,10 @@ impl Play {
                 bail!("that log is a game of {}, not of {}", recorded.game.name(), game.entry.name())
             }
             Some(recorded) => self.shared.applied_to(recorded, authors)?,
-            None => self.shared.spec(game, authors)?,
+            None => {
+                MatchArgs { seats: self.shared.seats.or(seats_to_hold(named, game)), ..self.shared.clone() }
+                    .spec(game, authors)?
+            }
         };
         if game.options != Options::default() || self.map.is_some() {
             spec.settings = None;
@@ -226,8 +209,7 @@ impl Play {
         spec.options = game.options.clone();
         spec.map.clone_from(&self.map);
         spec.in_series = self.series;
-        let usual = PlayerSpec::builtin(game.entry.builtins.default);
-        spec.players = BySeat::from_fn(|seat| named[seat].clone().unwrap_or(usual.clone()));
+        spec.players = seated(named, &spec)?;
         Ok(spec)
     }
 
@@ -277,9 +259,9 @@ impl Play {
     }
 }
 
-/// Creates the channels for the people in these seats. Returns the match loop's ends and the web server's ends.
-fn seat_people(seats: &[Seat]) -> (BySeat<Option<RemoteSeat>>, Vec<(Seat, RemoteInput)>) {
-    let (mut remotes, mut inputs) = (BySeat::default(), Vec::new());
+/// Creates the channels for the people in these seats, of a game that has `count`. Returns the match loop's ends and the web server's ends.
+fn seat_people(seats: &[Seat], count: usize) -> (SeatList<Option<RemoteSeat>>, Vec<(Seat, RemoteInput)>) {
+    let (mut remotes, mut inputs) = (SeatList::from_fn(count, |_| None), Vec::new());
     for &seat in seats {
         let (remote, input) = RemoteSeat::with_input();
         remotes[seat] = Some(remote);
@@ -289,7 +271,7 @@ fn seat_people(seats: &[Seat]) -> (BySeat<Option<RemoteSeat>>, Vec<(Seat, Remote
 }
 
 /// The game that a `replay:` seat repeats, if there is such a seat.
-fn recorded_game(named: &BySeat<Option<PlayerSpec>>, games: &Registry) -> Result<Option<GameSpec>> {
+fn recorded_game(named: &SeatList<Option<PlayerSpec>>, games: &Registry) -> Result<Option<GameSpec>> {
     for player in named.0.iter().flatten() {
         if let Source::Replay(log) = &player.source {
             let start = Replay::new(Reader::open(log, games)?)?.start;

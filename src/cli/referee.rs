@@ -13,7 +13,6 @@ use super::spelling::{Respelt, respell};
 use super::tasks::{Referee, Task, with_grouped_help};
 use super::{game_folder, ladder, new, tournament};
 use crate::games::registry::Registry;
-use crate::outside;
 use crate::process::os::shutdown;
 use crate::text::{OsText, joined};
 
@@ -22,7 +21,10 @@ use crate::text::{OsText, joined};
 fn command(games: &Registry, is_wanted: impl Fn(&str) -> bool) -> Command {
     let players = |help| Arg::new("").value_name("PLAYER").num_args(0..).help(help);
     let with_games = [
-        ("play", players("The players, in place of --p1 and --p2; for Battleship, the course's files")),
+        (
+            "play",
+            players("The players, in place of --p1, --p2 and so on; for Battleship, the course's files"),
+        ),
         (
             "check",
             players("The player to check. With none, a game's folder has its rules tested").num_args(1),
@@ -72,11 +74,21 @@ fn parse(arguments: Vec<OsText>, games: &mut Registry) -> Result<Result<ArgMatch
     let command = command(games, |task| arguments.iter().any(|word| word.as_os_str() == task));
     let Respelt { mut words, game_place } = respell(&command, arguments);
     let unknown_game = game_place.filter(|&place| games.find(&words[place].to_string()).is_err());
-    if let Some(place) = unknown_game.filter(|&place| outside::is_game_folder(&words[place])) {
-        words[place] = game_folder::load(&words[place], games)?.name().into();
+    if let Some(place) = unknown_game
+        && let Some(game) = game_folder::load(&words[place], games)?
+    {
+        words[place] = game.name().into();
         return parse(words, games);
     }
     let parsed = command.try_get_matches_from(words.iter().map(|word| word.as_os_str()));
+    let lists_games = match &parsed {
+        Ok(matches) => matches!(matches.subcommand_name(), Some("list" | "completions")),
+        Err(error) => error.kind() != ErrorKind::DisplayVersion,
+    };
+    if lists_games && (game_place.is_none() || unknown_game.is_some()) && game_folder::load_all_shipped(games)
+    {
+        return parse(words, games);
+    }
     Ok(parsed.map_err(|error| match unknown_game {
         Some(place) if error.kind() == ErrorKind::InvalidSubcommand => {
             with_games_listed(error, &words[place], games)

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::bots;
-use crate::games::{BySeat, Seat};
+use crate::games::Seat;
 use crate::intake::{PlayerSpec, Source};
 use crate::referee::{GameSpec, random_seed};
 use crate::text::{OsText, unused_path};
@@ -13,7 +13,7 @@ use crate::visualizer::web::Rematch;
 
 /// Returns the rematches to offer, each with its label. There are none if no person plays, or if a seat is a `replay:`
 /// or `files:` player, which cannot play another game.
-pub fn offers(spec: &GameSpec, is_solo: bool) -> Result<Vec<(Rematch, String)>> {
+pub fn offers(spec: &GameSpec) -> Result<Vec<(Rematch, String)>> {
     let sources = || spec.players.0.iter().map(|player| &player.source);
     if !sources().any(|source| *source == Source::Person)
         || sources().any(|source| matches!(source, Source::Replay(_) | Source::Files(_)))
@@ -21,8 +21,9 @@ pub fn offers(spec: &GameSpec, is_solo: bool) -> Result<Vec<(Rematch, String)>> 
         return Ok(Vec::new());
     }
     let mut offers = vec![(Rematch::Same, "Rematch".to_owned())];
-    if !is_solo {
-        offers.push((Rematch::SwapSeats, "Swap seats".to_owned()));
+    if spec.seats() > 1 {
+        let label = if spec.seats() == 2 { "Swap seats" } else { "Move up a seat" };
+        offers.push((Rematch::SwapSeats, label.to_owned()));
         offers.extend(next_builtin(spec).map(|(_, name)| (Rematch::Stronger, format!("Next: {name}"))));
     }
     Ok(offers)
@@ -33,7 +34,7 @@ pub fn offers(spec: &GameSpec, is_solo: bool) -> Result<Vec<(Rematch, String)>> 
 pub fn spec_of(rematch: Rematch, mut spec: GameSpec) -> Result<GameSpec> {
     let stronger = next_builtin(&spec).map(|(seat, name)| (seat, PlayerSpec::builtin(name)));
     match (rematch, stronger) {
-        (Rematch::SwapSeats, _) => spec.players = BySeat::from_fn(|seat| spec.players[seat.other()].clone()),
+        (Rematch::SwapSeats, _) => spec.players.0.rotate_right(1),
         (Rematch::Stronger, Some((seat, player))) => spec.players[seat] = player,
         _ => {}
     }
@@ -41,9 +42,14 @@ pub fn spec_of(rematch: Rematch, mut spec: GameSpec) -> Result<GameSpec> {
     Ok(GameSpec { seed, ..spec })
 }
 
+/// Returns the seat that a player moves to when the seats are swapped. With more than two, everyone moves up one.
+pub fn next_seat(seat: Seat, seats: usize) -> Seat {
+    Seat::ALL[(seat.index() + 1) % seats]
+}
+
 fn next_builtin(spec: &GameSpec) -> Option<(Seat, &str)> {
     let game = &spec.game;
-    Seat::BOTH.into_iter().find_map(|seat| {
+    spec.players.seats().find_map(|seat| {
         let Source::Builtin(name) = &spec.players[seat].source else { return None };
         let (next, _) = bots::players(game).skip_while(|(known, _)| known != name).nth(1)?;
         Some((seat, next))

@@ -44,6 +44,8 @@ impl StandIn {
             settings: Some(serde_json::to_value(settings)?),
             clock: Clock { time, startup_ms: 0, bank_ms: 0, kind: ClockKind::Wall },
             ..GameSpec::new(&filler, seed)
+                .with_seats(settings.solo.then_some(1))
+                .map_err(anyhow::Error::msg)?
         };
         Ok(StandIn { lineup: Lineup::new(&spec, Span::OneGame, Authors::User, None)?, spec })
     }

@@ -16,7 +16,7 @@ Examples:
   referee compare filler ./mybot builtin:heatmap
   referee tournament filler bots/* --out results";
 
-/// A referee for two-player grid games between programs
+/// A referee for games between programs
 #[derive(Parser)]
 #[command(name = "referee", version, after_help = EXAMPLES)]
 pub struct Referee {

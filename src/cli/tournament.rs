@@ -13,6 +13,7 @@ use crate::games::registry::Registry;
 use crate::process::os::shutdown;
 use crate::referee::{Authors, Lineup, Span};
 use crate::series::{self, Runner};
+use crate::text::counted;
 use crate::tournament::{self, LogPolicy, Logs, Request, TournamentFolder, report};
 
 const RESUME: &str = "Every finished game is kept. Run the same command again to resume.";
@@ -23,10 +24,13 @@ pub fn run(mut args: TournamentArgs, mut game: Option<GameChoice>, games: Regist
     }
     let game = game.ok_or_else(|| usage_error("name a game and its players, or give --config FILE"))?;
     let players = tournament::entries(&game.words, args.out.as_deref());
-    if players.len() < 2 {
-        return Err(usage_error(
-            "a tournament needs at least two players. For a folder of them, write FOLDER/*; for a class's download, use `referee import` first",
-        ));
+    let template = args.series.template(&args.shared, &game, Authors::Class)?;
+    if players.len() < template.seats() {
+        return Err(usage_error(format!(
+            "this tournament needs at least {}, one for each seat, and has {}. A built-in player such as builtin:random can be one. For a folder of them, write FOLDER/*; for a class's download, use `referee import` first",
+            counted(template.seats(), "player"),
+            players.len()
+        )));
     }
     let request = Request {
         seed: args.shared.seed,
@@ -38,7 +42,7 @@ pub fn run(mut args: TournamentArgs, mut game: Option<GameChoice>, games: Regist
         anchors: args.anchor.clone(),
         may_update: args.update,
         is_dry_run: args.dry_run,
-        ..Request::new(args.series.template(&args.shared, &game, Authors::Class)?, players)
+        ..Request::new(template, players)
     };
     if args.dry_run {
         let preview = tournament::preview(args.out.as_deref(), request)?;

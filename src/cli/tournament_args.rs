@@ -13,8 +13,11 @@ use crate::tournament::{Logs, Shard, System};
 const SYSTEMS: &[(&str, &str)] = &[
     ("round-robin", "Everyone meets everyone"),
     ("gauntlet", "The first player meets each of the others"),
-    ("swiss", "In each stage, players meet others with a like score"),
-    ("knockout", "The loser of each pairing is out; players are seeded in the order given"),
+    ("swiss", "In each stage, players meet others with a like score. For two seats only"),
+    (
+        "knockout",
+        "The loser of each pairing is out; players are seeded in the order given. For two seats only",
+    ),
 ];
 const LOGS: &[(&str, &str)] = &[
     ("all", "Of every game"),
@@ -27,6 +30,7 @@ Examples:
   referee tournament filler bots/* --out results --map map00 --map map01 --rounds 4
   referee tournament reversi bots/* --out cup --system knockout --rounds 5
   referee tournament filler bots/* --out results --update --public site
+  referee tournament lightcycles bots/* --seats 4 --out results
   referee tournament --config cup.toml
   referee tournament filler bots/* --seed \"$SECRET_SEED\" --shard 1/8 --out part1";
 
@@ -42,7 +46,7 @@ pub struct TournamentArgs {
     /// Who meets whom [default: round-robin]
     #[arg(long, value_parser = one_of::<System>(SYSTEMS))]
     pub system: Option<System>,
-    /// Pairs of games for each pairing, taking the maps in turn [default: one for each map]
+    /// Pairs of games for each pairing, taking the maps in turn; in a solo game, games for each player [default: one for each map; 20 in a solo game]
     #[arg(long, value_name = "N")]
     pub rounds: Option<u64>,
     /// `compare` has `--games`, so people try it here too

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::exit::print;
@@ -32,7 +32,9 @@ pub struct Verify {
 impl Verify {
     pub fn run(self, mut games: Registry) -> Result<ExitCode> {
         if let Some(folder) = &self.game {
-            outside::load(folder, &mut games)?;
+            outside::load(folder, &mut games)?.with_context(|| {
+                format!("{} is not a game's folder: it has no game.toml", folder.display())
+            })?;
         }
         if let [log] = &self.logs[..]
             && !self.json
@@ -55,7 +57,7 @@ impl Verify {
             let name = path.display().to_string();
             verdicts.push(match verify(path, record.as_ref(), &games) {
                 Ok((_, End { outcome, .. })) => {
-                    json!({"log": name, "verified": true, "winner": outcome.winner, "scores": outcome.scores})
+                    json!({"log": name, "verified": true, "winner": outcome.winner, "ranks": outcome.ranks(), "scores": outcome.scores})
                 }
                 // All logs of a tournament have the same game, so the others would fail for the same reason.
                 Err(error) if record.is_some() && error.is::<RulesNotNamed>() => return Err(error),

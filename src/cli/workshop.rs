@@ -115,10 +115,13 @@ impl List {
         for game in &games {
             let info = game.info();
             writeln!(text, "{}: {}", info.name, info.about)?;
+            if info.seats != [2] {
+                writeln!(text, "  {:<23} {}", "--seats", joined(&info.seats, ", "))?;
+            }
             for (name, about) in bots::players(game) {
                 writeln!(text, "  {:<23} {about}", format!("builtin:{name}"))?;
             }
-            for (name, about) in info.maps {
+            for (name, about) in &info.maps {
                 writeln!(text, "  {:<23} {about}", format!("--map {name}"))?;
             }
             writeln!(
@@ -143,8 +146,9 @@ fn game_as_json(game: &GameEntry) -> Value {
     json!({
         "name": info.name,
         "about": info.about,
+        "seats": info.seats,
         "builtins": Value::from_iter(bots::players(game).map(described)),
-        "maps": Value::from_iter(info.maps.iter().copied().map(described)),
+        "maps": Value::from_iter(info.maps.iter().map(|(name, about)| described((name, about)))),
         "options": Value::from_iter(info.options.iter().map(|option| described((&option.name, &option.help)))),
         "starters": Value::from_iter(game.starters.iter().map(|starter| &*starter.language)),
     })

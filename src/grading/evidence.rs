@@ -1,11 +1,14 @@
 //! What one submission's games showed for one item. This evidence is stored, so that a change to points or pass marks
 //! needs no new games.
 
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
 
 use crate::games::Seat;
 use crate::referee::{GameResult, GameSpec};
-use crate::tally::{Results, never_moved};
+use crate::stats::Mean;
+use crate::tally::{CountedGame, Results, never_moved};
 use crate::workshop::check::{Finding, Report, finding_of_game};
 
 /// The causes of faults that involve the sandbox. A finding stores its cause as one of the names from
@@ -19,10 +22,10 @@ const HOW_TO_FIND_ONE: &str =
 #[serde(rename_all = "lowercase")]
 pub enum Evidence {
     Checks(Report),
-    Match(MatchEvidence),
+    Match(Box<MatchEvidence>),
 }
 
-/// The evidence from a match against one opponent.
+/// The evidence from a match against fixed opponents, or from solo games.
 ///
 /// The marked games give only counts. Everything that a student can look at comes from example games, which earn no
 /// points. A marked game's seed, moves or stderr would let the bot's next version recognise that game and know its
@@ -31,12 +34,19 @@ pub enum Evidence {
 pub struct MatchEvidence {
     #[serde(flatten)]
     pub results: Results,
+    /// One result for each other seat of each game. Version 2 had only two-seat games, and did not store this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against_each: Option<Results>,
+    #[serde(default)]
+    pub scores: Mean,
     /// The number of turns on which the submission was not at fault.
     pub sound_turns: u64,
     /// The submission's faults, with one group for each cause.
     pub faults: Vec<FaultGroup>,
     pub win: Option<KeptGame>,
     pub loss: Option<KeptGame>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solo_game: Option<KeptGame>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,9 +99,16 @@ impl MatchEvidence {
         never_moved(self.sound_turns, self.fault_count())
     }
 
+    pub fn against_each(&self) -> Results {
+        self.against_each.unwrap_or(self.results)
+    }
+
     /// Counts a marked game in which the submission had `seat`.
     pub fn count(&mut self, result: &GameResult, seat: Seat) {
-        self.results.count(result.into(), seat);
+        let game = CountedGame::from(result);
+        self.results.count(game.against_best(seat));
+        game.against_each(seat).for_each(|result| self.against_each.get_or_insert_default().count(result));
+        self.scores.add(game.scores[seat].into());
         self.sound_turns += u64::from(result.seats[seat].conduct.sound_turns());
         if let Some(fault) = &result.seats[seat].fault {
             let finding = Finding {
@@ -113,11 +130,15 @@ impl MatchEvidence {
         {
             add_faults(&mut self.faults, FaultGroup { count: 0, example: Some(number), finding });
         }
-        let Some(is_win) = result.outcome.winner.map(|winner| winner == seat) else { return };
+        let (kept, is_win) = match CountedGame::from(&result).against_best(seat) {
+            _ if spec.seats() == 1 => (&mut self.solo_game, false),
+            Ordering::Greater => (&mut self.win, true),
+            Ordering::Less => (&mut self.loss, false),
+            Ordering::Equal => return,
+        };
         let game = KeptGame { number, seat, was_at_fault, log: result.log.unwrap_or_default() };
         // Prefer a loss with a fault, which teaches most, and a win without one. Then prefer the earlier game.
         let rank = |game: &KeptGame| (game.was_at_fault == is_win, game.number);
-        let kept = if is_win { &mut self.win } else { &mut self.loss };
         if kept.as_ref().is_none_or(|kept| rank(&game) < rank(kept)) {
             *kept = Some(game);
         }
@@ -127,8 +148,10 @@ impl MatchEvidence {
         self.faults.iter().any(|group| group.example.is_none())
     }
 
-    pub fn lacks_example_of_a_result(&self) -> bool {
-        self.results.wins > 0 && self.win.is_none() || self.results.losses > 0 && self.loss.is_none()
+    pub fn lacks_example_of_a_result(&self, is_solo: bool) -> bool {
+        is_solo && self.solo_game.is_none()
+            || self.results.wins > 0 && self.win.is_none()
+            || self.results.losses > 0 && self.loss.is_none()
     }
 }
 

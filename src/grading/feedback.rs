@@ -12,12 +12,12 @@ use super::evidence::{Evidence, KeptGame, add_faults};
 use super::folder::{GradesFolder, StoredMarks};
 use super::rubric::{ItemKind, Rubric};
 use super::sheet::{GradeRow, Sheet};
-use crate::games::BySeat;
+use crate::games::Seat;
 use crate::games::registry::Registry;
 use crate::log::{Reader, Redaction};
 use crate::pages::{Feedback, ItemFeedback, Problem, Watchable, feedback_page};
 use crate::process::os;
-use crate::text::{capitalized, counted, file_stem, last_lines, lock, write};
+use crate::text::{capitalized, counted, file_stem, joined, last_lines, lock, write};
 use crate::visualizer::Timeline;
 use crate::visualizer::web::page;
 use crate::workshop::check::Finding;
@@ -76,7 +76,7 @@ impl Sheet<'_> {
 fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -> Feedback {
     let mut problems: Vec<Problem> = Vec::new();
     let mut faults = Vec::new();
-    let (mut win, mut loss) = (None, None::<&KeptGame>);
+    let (mut win, mut loss, mut solo_game) = (None, None::<&KeptGame>, None);
     for item in rubric.items.iter().filter(|_| row.error.is_none()) {
         match (&item.kind, stored.evidence_for(item)) {
             (ItemKind::Checks(_), Some(Evidence::Checks(report))) => {
@@ -94,6 +94,7 @@ fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -
                 // Rubrics usually go from weak opponents to strong. Show the best win, and the loss that is easiest to
                 // fix.
                 win = played.win.as_ref().or(win);
+                solo_game = solo_game.or(played.solo_game.as_ref());
                 if loss.is_none_or(|loss| {
                     !loss.was_at_fault && played.loss.as_ref().is_some_and(|it| it.was_at_fault)
                 }) {
@@ -128,7 +129,7 @@ fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -
         lenient_build: row.lenient_build,
         items: items.collect(),
         problems,
-        games: [("A loss", loss), ("A win", win)]
+        games: [("A loss", loss), ("A win", win), ("A game", solo_game)]
             .into_iter()
             .filter_map(|(what, game)| watchable(what, game?, &rubric.template.registry()))
             .collect(),
@@ -157,16 +158,22 @@ fn without_our_folders(text: &str) -> String {
     text.split_inclusive(char::is_whitespace).map(shorten).collect()
 }
 
-/// Makes the replay page of an example game. The opponent's output is hidden, because the opponent may be the teacher's
+/// Makes the replay page of an example game. The opponents' output is hidden, because an opponent may be the teacher's
 /// own solution.
 fn watchable(what: &str, game: &KeptGame, games: &Registry) -> Option<Watchable> {
-    let redaction = Redaction { hides: BySeat::from_fn(|seat| seat != game.seat), ..Redaction::default() };
+    let redaction = Redaction {
+        hides: Seat::ALL.into_iter().filter(|&seat| seat != game.seat).collect(),
+        ..Redaction::default()
+    };
     let (timeline, _) =
         Timeline::read_as(Reader::new("a kept game", Cursor::new(game.log.clone()), games), &redaction)
             .ok()?;
-    let opponent = &timeline.start.as_ref()?.player(game.seat.other())?.name;
-    Some(Watchable {
-        title: format!("{what} against {opponent}, as player {}", game.seat),
-        page: page::standalone(&timeline),
-    })
+    let start = timeline.start.as_ref()?;
+    let opponents =
+        start.seats().filter(|&seat| seat != game.seat).map(|seat| &start.players[seat.index()].name);
+    let title = match joined(opponents, ", ") {
+        _ if start.players.len() == 1 => what.to_owned(),
+        opponents => format!("{what} against {opponents}, as player {}", game.seat),
+    };
+    Some(Watchable { title, page: page::standalone(&timeline) })
 }

@@ -16,7 +16,7 @@ use crate::process::os;
 use crate::text::{file_stem, lock_folder, replace, sha256, unused_path, write};
 
 /// Version 2 has other hashes, and added the fields of [`StoredMarks`] that have defaults.
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
 const STORE: &str = "marks";
 const MAX_FILE: u64 = 1 << 30;
 

@@ -2,8 +2,9 @@
 
 use super::evidence::{Evidence, MatchEvidence};
 use super::rubric::{Item, ItemKind, rounded};
+use crate::intake::PlayerSpec;
 use crate::tally::Results;
-use crate::text::{counted, joined};
+use crate::text::{self, counted, joined};
 use crate::workshop::check::{Check, CheckStatus, Report};
 
 /// One submission's points for one item.
@@ -19,12 +20,19 @@ impl Mark {
         Mark { points: 0.0, reason: reason.into(), never_moved: false }
     }
 
+    fn never_moved(reason: String) -> Mark {
+        Mark { never_moved: true, ..Mark::zero(reason) }
+    }
+
     /// Marks an item from its evidence. Returns `None` if the evidence is for another kind of item.
     pub fn new(item: &Item, evidence: &Evidence) -> Option<Mark> {
         match (&item.kind, evidence) {
             (ItemKind::Checks(checks), Evidence::Checks(report)) => Some(of_checks(item, checks, report)),
-            (ItemKind::Match { opponent, .. }, Evidence::Match(played)) => {
-                Some(of_match(item, &opponent.id(), played))
+            (ItemKind::Match { opponents, mean_score, .. }, Evidence::Match(played)) => {
+                Some(match mean_score {
+                    Some(range) => of_solo_games(item, *range, played),
+                    None => of_match(item, &joined(opponents.iter().map(PlayerSpec::id), ", "), played),
+                })
             }
             _ => None,
         }
@@ -54,22 +62,50 @@ fn of_checks(item: &Item, checks: &[Check], report: &Report) -> Mark {
     mark(item, reason, passed as f64, passed as f64, checks.len() as f64)
 }
 
-fn of_match(item: &Item, opponent: &str, played: &MatchEvidence) -> Mark {
+fn of_match(item: &Item, opponents: &str, played: &MatchEvidence) -> Mark {
     let results @ Results { wins, draws, losses } = played.results;
     if played.never_moved() {
-        return Mark {
-            never_moved: true,
-            ..Mark::zero(format!("It never made a legal move against {opponent}."))
-        };
+        return Mark::never_moved(format!("It never made a legal move against {opponents}."));
     }
-    let mut reason = format!(
-        "Against {opponent}, it won {wins}, drew {draws} and lost {losses} of {}.",
-        counted(results.games(), "game")
+    let (games, each) = (counted(results.games(), "game"), played.against_each());
+    let reason = match item.template.seats() {
+        2 => format!("Against {opponents}, it won {wins}, drew {draws} and lost {losses} of {games}."),
+        seats => format!(
+            "Against {opponents}, it won {wins} of {games}, and its mean rank was {} of {seats}. A game scores from 0 \
+             for last place to 1 for first.",
+            rounded(1.0 + each.losses as f64 / results.games() as f64)
+        ),
+    };
+    let score = each.points_over(results.games());
+    mark(item, reason + &faults_in_words(played), wins as f64, score, results.games() as f64)
+}
+
+/// Marks solo games. The points rise in a line from the mean score `none` to the mean score `all`.
+fn of_solo_games(item: &Item, [none, all]: [f64; 2], played: &MatchEvidence) -> Mark {
+    if played.never_moved() {
+        return Mark::never_moved("It never made a legal move.".to_owned());
+    }
+    // Rounding keeps the order in which fractional scores were added from deciding the mark.
+    let mean = text::rounded(played.scores.value(), 6);
+    let share = if mean >= all { 1.0 } else { ((mean - none) / (all - none)).max(0.0) };
+    let rule = match none < all {
+        true => format!("The points rise from none at {none} to all at {all}."),
+        false => format!("A mean of {all} or more gets the points."),
+    };
+    let games = counted(played.results.games(), "game");
+    let reason = format!(
+        "Its mean score in {games} was {}.{} {rule}",
+        text::rounded(mean, 3),
+        faults_in_words(played)
     );
-    if let faults @ 1.. = played.fault_count() {
-        reason += &format!(" It was at fault in {faults}.");
+    Mark { points: rounded(item.points * share), reason, never_moved: false }
+}
+
+fn faults_in_words(played: &MatchEvidence) -> String {
+    match played.fault_count() {
+        0 => String::new(),
+        faults => format!(" It was at fault in {faults}."),
     }
-    mark(item, reason, wins as f64, results.points(), results.games() as f64)
 }
 
 /// Works out an item's points. With a pass mark, `successes` decides between all of them and none. Without one, the
@@ -80,7 +116,7 @@ fn mark(item: &Item, reason: String, successes: f64, score: f64, total: f64) -> 
             (1.0, format!("That meets the pass mark of {pass}."))
         }
         Some(pass) => (0.0, format!("That is below the pass mark of {pass}.")),
-        None => (score / total, format!("The points follow the score: {score} of {total}.")),
+        None => (score / total, format!("The points follow the score: {} of {total}.", rounded(score))),
     };
     Mark { points: rounded(item.points * share), reason: format!("{reason} {rule}"), never_moved: false }
 }
@@ -91,7 +127,6 @@ mod tests {
     use crate::catalog::built_in_games;
     use crate::games::Seed;
     use crate::grading::evidence::FaultGroup;
-    use crate::intake::PlayerSpec;
     use crate::referee::GameSpec;
     use crate::workshop::check::Finding;
 
@@ -102,12 +137,17 @@ mod tests {
             points: 80.0,
             is_bonus: false,
             pass: pass.map(|share| share.parse().unwrap()),
-            kind: ItemKind::Match { opponent: PlayerSpec::builtin("random"), maps: Vec::new(), games: 10 },
+            kind: ItemKind::Match {
+                opponents: vec![PlayerSpec::builtin("random")],
+                mean_score: None,
+                maps: Vec::new(),
+                games: 10,
+            },
             template: GameSpec::new(&built_in_games().all()[0], Seed::from(1_u64)),
             key: String::new(),
             keys_in_version_1: Default::default(),
         };
-        Mark::new(&item, &Evidence::Match(evidence)).unwrap().points
+        Mark::new(&item, &Evidence::Match(evidence.into())).unwrap().points
     }
 
     fn played(wins: u64, draws: u64, losses: u64) -> MatchEvidence {

@@ -16,14 +16,14 @@ use crate::games::{Options, Seed, typed_form};
 use crate::intake::{self, Environment, PlayerSpec, Version};
 use crate::referee::{GameSpec, Lineup, Terms};
 use crate::stats::Share;
-use crate::text::{OsText, line_at, parse_toml, quoted, sha256, unknown_name};
+use crate::text::{OsText, counted, line_at, parse_toml, quoted, sha256, unknown_name};
 use crate::workshop::check::{Check, Report};
 
 const MAX_ITEMS: usize = 100;
 const MAX_GAMES: u64 = 10_000;
 const USUAL_GAMES: u64 = 10;
 const MAX_POINTS: f64 = 1e6;
-const LAYOUT: &str = "Each item begins with [[item]]. `game`, `seed` and `time` go above the first. --print-rubric shows an example.";
+const LAYOUT: &str = "Each item begins with [[item]]. `game`, `seed`, `time` and `seats` go above the first. --print-rubric shows an example.";
 /// The columns of `grades.csv`, apart from those of the items and the roster.
 pub const COLUMNS: [&str; 6] = ["id", "score", "max_score", "status", "error", "same_sources_as"];
 
@@ -35,6 +35,7 @@ struct File {
     game: Option<Spanned<String>>,
     seed: Option<Spanned<Value>>,
     time: Option<Spanned<Value>>,
+    seats: Option<Spanned<usize>>,
     #[serde(default)]
     options: OptionTable,
     #[serde(default)]
@@ -50,7 +51,9 @@ struct ItemTable {
     bonus: bool,
     pass: Option<Spanned<Value>>,
     check: Option<Spanned<Names>>,
-    against: Option<Spanned<String>>,
+    against: Option<Spanned<Names>>,
+    mean_score: Option<Spanned<Value>>,
+    seats: Option<Spanned<usize>>,
     #[serde(alias = "map")]
     maps: Option<Spanned<Names>>,
     games: Option<Spanned<u64>>,
@@ -98,7 +101,14 @@ pub struct Item {
 
 pub enum ItemKind {
     Checks(Vec<Check>),
-    Match { opponent: PlayerSpec, maps: Vec<OsText>, games: u64 },
+    Match {
+        /// The players for the other seats, who begin again if there are too few. A solo game has none.
+        opponents: Vec<PlayerSpec>,
+        /// For a solo game, the mean scores that get no points and all of them.
+        mean_score: Option<[f64; 2]>,
+        maps: Vec<OsText>,
+        games: u64,
+    },
 }
 
 /// What the command line says, which overrides the file.
@@ -108,6 +118,7 @@ pub struct GivenTerms {
     /// The seed to use when neither the command line nor the file gives one.
     pub secret: SecretSeed,
     pub time: Option<TimeLimit>,
+    pub seats: Option<usize>,
     /// The maps for items that name no maps.
     pub maps: Vec<OsText>,
 }
@@ -133,6 +144,8 @@ impl Rubric {
         template.seed = given.secret.for_marking(given.seed);
         template.clock.time = given.time.or(source.parsed(&file.time)?).unwrap_or(template.clock.time);
         template.options = source.options(&file.options, &template)?.overridden_by(&given.template.options);
+        let given = GivenTerms { seats: given.seats.or(source.seats(&file.seats, &template)?), ..given };
+        let template = template.with_seats(given.seats).map_err(anyhow::Error::msg)?;
         ensure!(
             (1..=MAX_ITEMS).contains(&file.item.len()),
             "{}: a rubric has 1 to {MAX_ITEMS} tables headed [[item]]; --print-rubric shows one",
@@ -169,21 +182,28 @@ impl Item {
 /// The hash of everything that decides an item's games, apart from the submission.
 ///
 /// The key is the SHA-256 of a compact JSON array of three elements. The first two are the digest of the terms and the seed.
-/// The third is null for checks. For a match, it is an array of the number of games, the opponent's version and the
-/// opponent's environment.
+/// The third is null for checks. For a match, it is an array of the number of games, and then each opponent's version and
+/// environment.
 fn key_of_item(
     terms: &Terms,
     template: &GameSpec,
-    matches: Option<(&PlayerSpec, u64)>,
+    matches: Option<(&[PlayerSpec], u64)>,
     lineup: &Lineup,
 ) -> Result<String> {
-    let describe = |(opponent, games): (&PlayerSpec, u64)| -> Result<Value> {
-        let in_game_folder = match &opponent.source {
-            intake::Source::Builtin(name) => template.game.opponent(name).map(PlayerSpec::parse),
-            _ => None,
-        };
-        let opponent = in_game_folder.as_ref().unwrap_or(opponent);
-        Ok(json!([games, Version::of(opponent).digest, Environment::of_player(opponent, lineup.sandbox())?]))
+    let describe = |(opponents, games): (&[PlayerSpec], u64)| -> Result<Vec<Value>> {
+        let mut parts = vec![json!(games)];
+        for opponent in opponents {
+            let in_game_folder = match &opponent.source {
+                intake::Source::Builtin(name) => template.game.opponent(name).map(PlayerSpec::parse),
+                _ => None,
+            };
+            let opponent = in_game_folder.as_ref().unwrap_or(opponent);
+            parts.extend([
+                json!(Version::of(opponent).digest),
+                json!(Environment::of_player(opponent, lineup.sandbox())?),
+            ]);
+        }
+        Ok(parts)
     };
     Ok(sha256(
         json!([terms.digest(&template.game)?, template.seed, matches.map(describe).transpose()?]).to_string(),
@@ -209,6 +229,14 @@ impl RubricSource<'_> {
             typed_form(value.get_ref()).parse().map_err(|error| self.error(value, error))
         };
         value.as_ref().map(parse).transpose()
+    }
+
+    fn seats(&self, seats: &Option<Spanned<usize>>, template: &GameSpec) -> Result<Option<usize>> {
+        let check = |seats: &Spanned<usize>| match template.game.info().check_seats(*seats.get_ref()) {
+            Ok(()) => Ok(*seats.get_ref()),
+            Err(problem) => Err(self.error(seats, format!("`seats`: {problem}"))),
+        };
+        seats.as_ref().map(check).transpose()
     }
 
     fn options(&self, table: &OptionTable, template: &GameSpec) -> Result<Options> {
@@ -243,23 +271,42 @@ impl RubricSource<'_> {
         let template = GameSpec {
             options: common.options.overridden_by(&self.options(&table.options, common)?),
             map: maps.first().cloned(),
-            in_series: table.against.is_some(),
+            in_series: table.check.is_none(),
             ..common.clone()
         };
-        let kind = match (&table.check, &table.against, &table.games) {
-            (Some(names), None, None) => ItemKind::Checks(self.checks(names, &template)?),
-            (Some(_), None, Some(games)) => {
-                return Err(self.error(games, "`games` goes with `against`, not with `check`"));
+        let seats = self.seats(&table.seats, common)?.or(given.seats);
+        let template = template.with_seats(seats).map_err(|problem| self.error(at, problem))?;
+        let is_solo = template.seats() == 1;
+        let kind = match (&table.check, &table.against, &table.mean_score) {
+            (Some(names), None, None) => match &table.games {
+                Some(games) => {
+                    bail!(self.error(games, "`games` goes with `against` or `mean_score`, not with `check`"))
+                }
+                None => ItemKind::Checks(self.checks(names, &template)?),
+            },
+            (None, Some(against), None) if is_solo => {
+                bail!(self.error(
+                    against,
+                    "a solo game has nobody to play `against`; write mean_score = [LOW, HIGH]"
+                ))
             }
-            (None, Some(against), _) => self.matches(table, against, &maps, &template, lineup)?,
-            _ => return Err(self.error(at, "an item has either `check` or `against`")),
+            (None, None, Some(range)) if !is_solo => {
+                let seats = counted(template.seats(), "seat");
+                bail!(self.error(
+                    range,
+                    format!("`mean_score` is for a solo game, and this one has {seats}; use `against`")
+                ))
+            }
+            (None, Some(_), None) | (None, None, Some(_)) => self.matches(table, &maps, &template, lineup)?,
+            _ if is_solo => bail!(self.error(at, "an item has either `check` or `mean_score`")),
+            _ => bail!(self.error(at, "an item has either `check` or `against`")),
         };
         let terms = Terms::of(&template, &maps, lineup).map_err(|error| match &table.maps {
             Some(maps) => self.error(maps, error),
             None => self.error(at, error),
         })?;
         let matches = match &kind {
-            ItemKind::Match { opponent, games, .. } => Some((opponent, *games)),
+            ItemKind::Match { opponents, games, .. } => Some((&opponents[..], *games)),
             ItemKind::Checks(_) => None,
         };
         let key = key_of_item(&terms, &template, matches, lineup)?;
@@ -277,8 +324,7 @@ impl RubricSource<'_> {
     }
 
     fn checks(&self, names: &Spanned<Names>, template: &GameSpec) -> Result<Vec<Check>> {
-        let all: Vec<Check> =
-            Report::new(template.game.rules.checklist()).items.iter().map(|item| item.check).collect();
+        let all: Vec<Check> = Report::new(template).items.iter().map(|item| item.check).collect();
         let known: Vec<String> = all.iter().map(Check::to_string).collect();
         let wanted = names.get_ref().list();
         if wanted.is_empty() {
@@ -296,16 +342,17 @@ impl RubricSource<'_> {
     fn matches(
         &self,
         table: &ItemTable,
-        against: &Spanned<String>,
         maps: &[OsText],
         template: &GameSpec,
         lineup: &mut Lineup,
     ) -> Result<ItemKind> {
-        let mut games = USUAL_GAMES.max(2 * maps.len() as u64);
+        // Each map in turn gets one game in each seat.
+        let seats = template.seats() as u64;
+        let games_for_all_maps = seats * maps.len().max(1) as u64;
+        let mut games = USUAL_GAMES.next_multiple_of(seats).max(games_for_all_maps);
         if let Some(given) = &table.games {
             games = *given.get_ref();
-            // Each map gets a pair of games in turn.
-            let fewest = (2 * maps.len() as u64).max(2) - 1;
+            let fewest = games_for_all_maps - seats + 1;
             if !(fewest..=MAX_GAMES).contains(&games) {
                 bail!(self.error(
                     given,
@@ -313,8 +360,46 @@ impl RubricSource<'_> {
                 ));
             }
         }
-        let opponent = PlayerSpec::parse(against.get_ref());
-        lineup.admit(&opponent, template).map_err(|error| self.error(against, error))?;
-        Ok(ItemKind::Match { opponent, maps: maps.to_vec(), games })
+        let opponents =
+            table.against.as_ref().map(|against| self.opponents(against, template, lineup)).transpose()?;
+        let mean_score = table.mean_score.as_ref().map(|range| self.mean_score(range, table)).transpose()?;
+        Ok(ItemKind::Match {
+            opponents: opponents.unwrap_or_default(),
+            mean_score,
+            maps: maps.to_vec(),
+            games,
+        })
+    }
+
+    fn opponents(
+        &self,
+        against: &Spanned<Names>,
+        template: &GameSpec,
+        lineup: &mut Lineup,
+    ) -> Result<Vec<PlayerSpec>> {
+        let opponents: Vec<PlayerSpec> = against.get_ref().list().iter().map(PlayerSpec::parse).collect();
+        template
+            .check_opponents(opponents.len())
+            .map_err(|problem| self.error(against, format!("`against` {problem}")))?;
+        for opponent in &opponents {
+            lineup.admit(opponent, template).map_err(|error| self.error(against, error))?;
+        }
+        Ok(opponents)
+    }
+
+    fn mean_score(&self, range: &Spanned<Value>, table: &ItemTable) -> Result<[f64; 2]> {
+        if let Some(pass) = &table.pass {
+            bail!(self.error(
+                pass,
+                "`pass` counts wins. For all or nothing, give `mean_score` the same number twice"
+            ));
+        }
+        let numbers = <[f64; 2]>::deserialize(range.get_ref()).ok().filter(|[none, all]| none <= all);
+        numbers.ok_or_else(|| {
+            self.error(
+                range,
+                "`mean_score` has the mean that gets no points, and then the higher one that gets them all, such as [1000, 20000]",
+            )
+        })
     }
 }

@@ -9,10 +9,11 @@ use anyhow::{Result, ensure};
 
 use super::evidence::{Evidence, MatchEvidence};
 use super::rubric::{Item, ItemKind};
+use crate::games::Seat;
 use crate::intake::PlayerSpec;
 use crate::referee::{GameResult, GameSpec, Lineup};
-use crate::tally::Totals;
-use crate::tournament::{Field, compare, seat_of_first};
+use crate::tally::{CountedGame, Totals};
+use crate::tournament::{Field, Matchup};
 use crate::workshop::check::Examination;
 
 /// The most example games that are played to find a win and a loss to show. The search for an example of a fault may
@@ -39,7 +40,8 @@ struct MatchWork {
     round: RangeInclusive<u64>,
     is_marking: bool,
     evidence: MatchEvidence,
-    opponent: Totals,
+    /// The totals of each player of the field.
+    totals: Vec<Totals>,
 }
 
 /// A round's games, made one at a time.
@@ -60,8 +62,9 @@ impl MarkingTask {
                 let examination = Examination::new(lineup, &shown, player, 0)?.into();
                 Work::Checks { examination, results: Vec::new() }
             }
-            ItemKind::Match { opponent, maps, games } => {
-                let players = vec![(id.to_owned(), player.clone()), (opponent.id(), opponent.clone())];
+            ItemKind::Match { opponents, maps, games, .. } => {
+                let mut players = vec![(id.to_owned(), player.clone())];
+                players.extend(opponents.iter().map(|opponent| (opponent.id(), opponent.clone())));
                 let marked = Field { template: item.template.clone(), players, maps: maps.clone() };
                 Work::Match(Box::new(MatchWork {
                     examples: Field { template: shown, ..marked.clone() },
@@ -69,7 +72,7 @@ impl MarkingTask {
                     round: 1..=*games,
                     is_marking: true,
                     evidence: MatchEvidence::default(),
-                    opponent: Totals::default(),
+                    totals: vec![Totals::default(); 1 + opponents.len()],
                 }))
             }
         };
@@ -86,7 +89,7 @@ impl MarkingTask {
             Work::Checks { examination, .. } => Box::new(examination.games().into_iter()),
             Work::Match(work) => {
                 let field = if work.is_marking { &work.marked } else { &work.examples }.clone();
-                Box::new(work.round.clone().map(move |game| compare::spec_of(&field, game)))
+                Box::new(work.round.clone().map(move |game| spec_of(&field, game)))
             }
         };
         self.unplayed = round.size_hint().0;
@@ -115,12 +118,19 @@ impl MarkingTask {
     }
 }
 
+/// Returns one game of a match. The submission is the first player of the `field`, and takes each seat in turn.
+fn spec_of(field: &Field, game: u64) -> GameSpec {
+    field.spec(&Matchup::of(field).first_in_each_seat(game))
+}
+
 impl MatchWork {
     fn record(&mut self, number: u64, spec: &GameSpec, result: GameResult) {
-        let seat = seat_of_first(number);
+        let scheduled = Matchup::of(&self.marked).first_in_each_seat(number);
+        let seat = scheduled.seat_of(0).unwrap_or(Seat::One);
         if self.is_marking {
             self.evidence.count(&result, seat);
-            self.opponent.count((&result).into(), seat.other());
+            let game = CountedGame::from(&result);
+            scheduled.seats.iter().for_each(|(seat, &player)| self.totals[player].count(&game, seat));
         } else {
             self.evidence.add_example(number, seat, spec, result);
         }
@@ -128,23 +138,24 @@ impl MatchWork {
 
     /// Plans another round of example games, or returns the evidence if no more are needed.
     fn end_round(&mut self) -> Result<Option<Evidence>> {
-        ensure!(
-            !self.opponent.never_moved(),
-            "the rubric's opponent {} never made a legal move, so these marks would mean nothing. To see why: {}",
-            self.marked.players[1].0,
-            compare::spec_of(&self.examples, 2).command_line(None)
-        );
+        for ((name, _), totals) in self.marked.players.iter().zip(&self.totals).skip(1) {
+            ensure!(
+                !totals.never_moved(),
+                "the rubric's opponent {name} never made a legal move, so these marks would mean nothing. To see why: {}",
+                spec_of(&self.examples, 2).command_line(None)
+            );
+        }
         let examples_played = if self.is_marking { 0 } else { *self.round.end() };
         let marked_games = self.evidence.results.games();
         let most = if self.evidence.lacks_example_of_a_fault() {
             marked_games
-        } else if self.evidence.lacks_example_of_a_result() {
+        } else if self.evidence.lacks_example_of_a_result(self.marked.template.seats() == 1) {
             marked_games.min(MOST_EXAMPLES_OF_RESULTS)
         } else {
             0
         };
         self.is_marking = false;
         self.round = examples_played + 1..=most.min(2 * examples_played + 2);
-        Ok(self.round.is_empty().then(|| Evidence::Match(std::mem::take(&mut self.evidence))))
+        Ok(self.round.is_empty().then(|| Evidence::Match(std::mem::take(&mut self.evidence).into())))
     }
 }

@@ -5,15 +5,19 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use crate::bots::usual_opponents;
-use crate::games::registry::GameEntry;
 use crate::games::terms::TimeLimit;
 use crate::games::{Options, Seed};
+use crate::referee::GameSpec;
+
+/// The games of each match, which are rounded up to give each seat the same number.
+const GAMES: usize = 20;
 
 /// The terms that a printed rubric states, so that it needs no options when it is used.
 #[derive(Default)]
 pub struct StatedTerms<'a> {
     pub seed: Option<Seed>,
     pub time: Option<TimeLimit>,
+    pub seats: Option<usize>,
     pub options: Option<&'a Options>,
 }
 
@@ -26,6 +30,9 @@ impl StatedTerms<'_> {
         if let Some(time) = self.time {
             writeln!(text, "time = \"{time}\"")?;
         }
+        if let Some(seats) = self.seats {
+            writeln!(text, "seats = {seats}")?;
+        }
         if let Some(options) = self.options.filter(|options| **options != Options::default()) {
             writeln!(text, "options = {}", toml::Value::try_from(options)?)?;
         }
@@ -34,7 +41,8 @@ impl StatedTerms<'_> {
 }
 
 /// The usual rubric as the text of a file, for a teacher to start from. `maps` are for its matches.
-pub fn usual_rubric(game: &GameEntry, maps: &[String], terms: &StatedTerms) -> Result<String> {
+pub fn usual_rubric(template: &GameSpec, maps: &[String], terms: &StatedTerms) -> Result<String> {
+    let game = &template.game;
     let opponents = usual_opponents(game);
     let points: &[u32] = match opponents.len() {
         1 => &[70],
@@ -49,12 +57,31 @@ pub fn usual_rubric(game: &GameEntry, maps: &[String], terms: &StatedTerms) -> R
         toml::Value::from(game.name()),
         terms.lines()?
     );
+    let maps_line = if maps.is_empty() {
+        String::new()
+    } else {
+        format!("maps = {}\n", toml::Value::from(maps.to_vec()))
+    };
+    let games = GAMES.next_multiple_of(template.seats());
+    if template.seats() == 1 {
+        let range =
+            game.usual_mean_score.map_or("LOW, HIGH".to_owned(), |[none, all]| format!("{none}, {all}"));
+        write!(
+            text,
+            "\n[[item]]\nname = \"Scores well\"\nmean_score = [{range}]    # no points at the first, and all at the second\n\
+             {maps_line}games = {games}\npoints = 70\n"
+        )?;
+        return Ok(text);
+    }
     for (opponent, points) in opponents.iter().zip(points) {
-        write!(text, "\n[[item]]\nname = \"Against {opponent}\"\nagainst = \"builtin:{opponent}\"\n").ok();
-        if !maps.is_empty() {
-            writeln!(text, "maps = {}", toml::Value::from(maps.to_vec())).ok();
-        }
-        writeln!(text, "games = 20\npoints = {points}\n# pass = \"60%\"    # all or nothing; without it, points follow the score").ok();
+        write!(
+            text,
+            "\n[[item]]\nname = \"Against {opponent}\"\nagainst = \"builtin:{opponent}\"\n{maps_line}"
+        )?;
+        writeln!(
+            text,
+            "games = {games}\npoints = {points}\n# pass = \"60%\"    # all or nothing; without it, points follow the score"
+        )?;
     }
     Ok(text)
 }

@@ -26,13 +26,13 @@ fn files_of(player: &PlayerSpec) -> Fingerprint {
 }
 
 /// Returns the two keys under which version 1 may have stored an item's evidence. The first is for the item's sandbox,
-/// and the second is for no sandbox, which was the default. `matches` is the item's opponent and its number of games,
+/// and the second is for no sandbox, which was the default. `matches` is the item's opponents and its number of games,
 /// or `None` for a list of checks.
 pub fn keys_of_item(
     template: &GameSpec,
     given_seed: Option<Seed>,
     maps: &[OsText],
-    matches: Option<(&PlayerSpec, u64)>,
+    matches: Option<(&[PlayerSpec], u64)>,
     lineup: &Lineup,
 ) -> Result<[String; 2]> {
     let spec =
@@ -41,7 +41,7 @@ pub fn keys_of_item(
     for map in [spec.map.clone()].into_iter().chain(maps.iter().cloned().map(Some)) {
         rest += &lineup.first_position(&GameSpec { map, ..spec.clone() })?.settings.to_string();
     }
-    if let Some((opponent, games)) = matches {
+    if let Some(([opponent], games)) = matches {
         rest += &format!("{games} {} {:?}", opponent.typed, files_of(opponent));
     }
     Ok([spec.sandbox, None]

@@ -27,7 +27,7 @@ mod working_copy;
 
 pub use blame::{AdmissionError, is_machine_fault, machine_fault_in_game};
 pub use bot_toml::Command;
-pub use build::Rebuild;
+pub use build::{Rebuild, cached_folder};
 pub use command::CommandStyle;
 pub use contents::Contents;
 pub use course_names::CourseSite;

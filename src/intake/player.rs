@@ -62,6 +62,8 @@ pub struct Preparation<'a> {
     pub rebuild: Rebuild,
     /// Whether even a folder with its own `bot.toml` is built in a copy, so that the build cannot damage the folder.
     pub builds_in_copy: bool,
+    /// Whether the player is an opponent from the game's folder. The user is not told how such a player is run.
+    pub is_built_in: bool,
     /// The game's dialect that is not being played.
     pub other_dialect: Option<&'static DialectInfo>,
 }
@@ -82,9 +84,10 @@ impl Player {
                 from_submission(spec, &Submission::from_git(revision)?.tree, how)?
             }
             Source::Builtin(name) => match how.game.opponent(name) {
-                Some(path) => {
-                    Player { name: name.clone(), ..Player::prepare(&PlayerSpec::parse(path), how)? }
-                }
+                Some(path) => Player {
+                    name: name.clone(),
+                    ..Player::prepare(&PlayerSpec::parse(path), Preparation { is_built_in: true, ..how })?
+                },
                 None => Player { name: name.clone(), program: Some(builtin(how.game, name)?) },
             },
             Source::Files(paths) => Player { name: file_name(&paths[0]), program: None },
@@ -151,7 +154,8 @@ fn from_own_folder(spec: &PlayerSpec, folder: &Path, how: Preparation) -> Result
 
 fn from_submission(spec: &PlayerSpec, tree: &Tree, how: Preparation) -> Result<Player> {
     let name = spec.typed.to_string();
-    let file = if tree.has(bot_toml::FILE) { BotToml::read(&tree.root)? } else { recognize(&name, tree)? };
+    let file =
+        if tree.has(bot_toml::FILE) { BotToml::read(&tree.root)? } else { recognize(&name, tree, how)? };
     warn_of_dialect(&name, tree, how);
     let script = file.build.as_ref().map(bot_toml::Command::as_script).unwrap_or_default();
     let build = Build {
@@ -165,13 +169,15 @@ fn from_submission(spec: &PlayerSpec, tree: &Tree, how: Preparation) -> Result<P
     from_bot_toml(spec, &file, &built.folder, Some(&built))
 }
 
-fn recognize(name: &str, tree: &Tree) -> Result<BotToml> {
+fn recognize(name: &str, tree: &Tree, how: Preparation) -> Result<BotToml> {
     let found = choose(tree)?;
     if let Some(tool) = found.tools.iter().find(|tool| which::which(tool).is_err()) {
         let (path, language) = (found.path.display(), found.language);
         bail!(MachineFault(format!("its {path} needs {language}, and `{tool}` is not installed")));
     }
-    logging::info!("{name}: playing {} ({})", found.path.display(), found.language);
+    if !how.is_built_in {
+        logging::info!("{name}: playing {} ({})", found.path.display(), found.language);
+    }
     Ok(BotToml::from(&found))
 }
 

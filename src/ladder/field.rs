@@ -9,10 +9,11 @@ use super::games::SeatedVersions;
 use super::retries::Retries;
 use super::store::{CurrentVersion, RatedVersion, VersionKey};
 use super::{GameSetup, Ladder};
-use crate::games::{BySeat, Rng, Seat, Seed};
+use crate::games::{Rng, SeatList, Seed};
 use crate::intake::PlayerSpec;
 use crate::referee::{GameResult, GameSpec, Unavailable};
 use crate::stats::{Contender, Matchmaker, Rating, Settling};
+use crate::tally::{CountedGame, Results};
 use crate::text::warn_once;
 
 /// A round ends early once a new version has played this many games, so that its first rating is shown soon.
@@ -47,13 +48,13 @@ pub struct PlayingField {
     /// Whether games stop while the ladder is paused. Pausing is a control of the site, so `run` ignores it.
     pub heeds_pause: bool,
     is_paused: bool,
-    /// The games that are queued to be played: those of the current pair, and those that students have asked for.
+    /// The games that are queued to be played: those of the current group, and those that students have asked for.
     pub due: VecDeque<(SeatedVersions, GameSpec)>,
     /// For each new version, how many more games it plays before a round is cut short to show its first rating.
     games_until_first_rating: HashMap<VersionKey, u32>,
     rng: Rng,
-    /// The number of pairs drawn so far. It chooses the next map.
-    pairs: usize,
+    /// The number of groups drawn so far. It chooses the next map.
+    groups: usize,
 }
 
 impl PlayingField {
@@ -61,8 +62,8 @@ impl PlayingField {
         let played = ladder.store.count_games()?;
         Ok(PlayingField {
             rng: setup.settings.seed.derive(format_args!("ladder {played}")).rng(),
-            pairs: played as usize / 2,
-            matchmaker: Matchmaker::new(settling),
+            groups: played as usize / setup.template.seats(),
+            matchmaker: Matchmaker::new(settling, setup.template.seats()),
             playing: Vec::new(),
             versions: Vec::new(),
             sitting_out: Retries::default(),
@@ -108,12 +109,15 @@ impl PlayingField {
     }
 
     pub fn record(&mut self, pairing: SeatedVersions, spec: &GameSpec, result: &GameResult) -> Result<()> {
-        let is_evidence = self.ladder.record(pairing, spec, result)?;
-        if let [Some(first), Some(second)] = pairing.versions.0.map(|version| self.place_of(version))
-            && is_evidence
-        {
-            let points = result.outcome.winner.map_or(0.5, |winner| f64::from(winner == Seat::One));
-            self.matchmaker.record([first, second], points);
+        let game = CountedGame::from(result);
+        for [seat, other] in self.ladder.record(&pairing, spec, result)? {
+            if let [Some(first), Some(second)] =
+                [seat, other].map(|seat| self.place_of(pairing.versions[seat]))
+            {
+                let mut results = Results::default();
+                results.count(game.against(seat, other));
+                self.matchmaker.record([first, second], results.points());
+            }
         }
         for version in pairing.versions.0 {
             self.games_until_first_rating
@@ -146,7 +150,7 @@ impl PlayingField {
         self.games_until_first_rating.clear();
         for ActiveVersion { version, .. } in &field {
             let RatedVersion { rating, games, .. } = self.ladder.store.rated_version(version.key)?;
-            let Rating { elo, own_error, .. } = rating.context("a version in play has no rating")?;
+            let Rating { value: elo, own_error, .. } = rating.context("a version in play has no rating")?;
             contenders.push(Contender { key: version.entry.0, elo, own_error, games });
             if games < GAMES_FOR_FIRST_RATING {
                 self.games_until_first_rating.insert(version.key, GAMES_FOR_FIRST_RATING - games);
@@ -173,34 +177,44 @@ impl PlayingField {
                 self.ladder.store.delete_challenge(challenge.key)?;
                 continue;
             };
-            let places = if challenge.key.0 % 2 == 1 { [own, other] } else { [other, own] };
-            let (pairing, spec) = self
-                .game(places, self.setup.settings.seed.derive(format_args!("challenge {}", challenge.key)));
+            // The opponent takes every other seat. A student's own seat moves on with each challenge.
+            let seats = self.setup.template.seats();
+            let own_seat = (challenge.key.0 - 1) as usize % seats;
+            let places = SeatList::from_fn(seats, |seat| if seat.index() == own_seat { own } else { other });
+            let seed = self.setup.settings.seed.derive(format_args!("challenge {}", challenge.key));
+            let (pairing, spec) = self.game(&places, seed, self.groups);
             self.due.push_back((SeatedVersions { challenge: Some(challenge.key), ..pairing }, spec));
         }
         Ok(())
     }
 
-    /// Queues the matchmaker's next two players, for one game in each seat.
-    pub fn draw_pair(&mut self) {
-        let chance = self.rng.below(1 << 30) as f64 / f64::from(1 << 30);
-        let Some([one, other]) = self.matchmaker.next_pair(chance) else { return };
-        // A log reveals its game's seed, so the next game's seed must not be derivable from it.
+    /// Queues games for the matchmaker's next group of players, so that each of them has each seat once.
+    pub fn draw_group(&mut self) {
+        let chance = || self.rng.below(1 << 30) as f64 / f64::from(1 << 30);
+        let Some(group) = self.matchmaker.next_group(chance) else { return };
+        // A log reveals its game's seed. So no seed is used again, and the next one cannot be derived from this one.
         let seed = self.setup.settings.seed.derive(self.rng.next_u64());
-        self.pairs += 1;
-        self.due.extend([self.game([one, other], seed), self.game([other, one], seed)]);
+        self.groups += 1;
+        // A solo player takes the maps in turn by itself, because its mean score depends on which maps it gets.
+        let map =
+            if let [alone] = group[..] { self.matchmaker.games_of(alone) as usize } else { self.groups };
+        let mut places = SeatList(group);
+        for _ in places.seats() {
+            self.due.push_back(self.game(&places, seed, map));
+            places.0.rotate_right(1);
+        }
     }
 
-    fn game(&self, places: [usize; 2], seed: Seed) -> (SeatedVersions, GameSpec) {
+    fn game(&self, places: &SeatList<usize>, seed: Seed, map: usize) -> (SeatedVersions, GameSpec) {
         let maps = &self.setup.settings.terms.maps;
-        let seated = BySeat(places.map(|place| &self.playing[place]));
+        let seated = places.map(|&place| &self.playing[place]);
         let spec = GameSpec {
             seed,
-            map: maps.get(self.pairs % maps.len().max(1)).cloned(),
-            players: BySeat::from_fn(|seat| seated[seat].player.clone()),
-            names: BySeat::from_fn(|seat| Some(seated[seat].label())),
+            map: maps.get(map % maps.len().max(1)).cloned(),
+            players: seated.map(|playing| playing.player.clone()),
+            names: seated.map(|playing| playing.label()),
             ..self.setup.template.clone()
         };
-        (SeatedVersions { versions: BySeat::from_fn(|seat| seated[seat].version.key), challenge: None }, spec)
+        (SeatedVersions { versions: seated.map(|playing| playing.version.key), challenge: None }, spec)
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Ladder;
 use super::store::{ChallengeKey, GameKey, NewGame, VersionKey};
-use crate::games::{BySeat, Seat};
+use crate::games::{Seat, SeatList};
 use crate::referee::{GameResult, GameSpec};
 
 /// A version's first games keep their logs, and so do its first faults.
@@ -16,49 +16,53 @@ const FIRST_FAULTS_KEPT: u32 = 30;
 const KEPT_ONE_IN: i64 = 11;
 
 /// Who plays a game, and why.
-#[derive(Clone, Copy)]
 pub struct SeatedVersions {
-    pub versions: BySeat<VersionKey>,
+    pub versions: SeatList<VersionKey>,
     /// The student's request that led to the game, if there was one. Such a game is unrated.
     pub challenge: Option<ChallengeKey>,
 }
 
 impl Ladder {
-    /// Stores a game, wholly or not at all. Returns whether it is new evidence of the players' strength.
+    /// Stores a game, wholly or not at all. Returns the pairs of seats for which it is new evidence of strength.
     pub(super) fn record(
         &self,
-        pairing: SeatedVersions,
+        pairing: &SeatedVersions,
         spec: &GameSpec,
         result: &GameResult,
-    ) -> Result<bool> {
+    ) -> Result<Vec<[Seat; 2]>> {
         let map = spec.map.as_ref().and_then(|map| map.file_name()).map(|name| name.to_string_lossy());
-        let game = NewGame { versions: pairing.versions, map: map.as_deref(), game: result.into() };
+        let game = NewGame { versions: &pairing.versions, map: map.as_deref(), game: result.into() };
         self.store.atomically(|| {
             let key = self.store.insert_game(&game, pairing.challenge.is_none())?;
-            let (is_evidence, keeps_log) = match pairing.challenge {
+            let (with_evidence, keeps_log) = match pairing.challenge {
                 Some(challenge) => {
                     self.store.close_challenge(challenge, key)?;
-                    (false, true)
+                    (Vec::new(), true)
                 }
                 None => {
-                    let is_evidence = self.store.count_in_encounter(&game)?;
+                    let with_evidence = self.store.count_in_encounters(&game)?;
+                    let is_evidence = !with_evidence.is_empty() || spec.seats() == 1;
                     let is_among_first = self.add_to_totals(&game)?;
-                    (is_evidence, is_evidence && (is_among_first || key.0 % KEPT_ONE_IN == 0))
+                    (with_evidence, is_evidence && (is_among_first || key.0 % KEPT_ONE_IN == 0))
                 }
             };
             if let Some(log) = result.log.as_ref().filter(|_| keeps_log) {
                 self.keep_log(key, log)?;
             }
-            Ok(is_evidence)
+            Ok(with_evidence)
         })
     }
 
-    /// Adds a rated game to the totals. Returns whether it is among either version's first games or first faults.
+    /// Adds a rated game to the totals. Returns whether it is among any version's first games or first faults.
     fn add_to_totals(&self, NewGame { versions, game, .. }: &NewGame) -> Result<bool> {
         self.store.add_rated_game_to_ladder()?;
         let mut is_among_first = false;
-        for seat in Seat::BOTH {
-            let totals = self.store.add_rated_game_to_version(versions[seat], game.conduct[seat])?;
+        for seat in versions.seats() {
+            let totals = self.store.add_rated_game_to_version(
+                versions[seat],
+                game.conduct[seat],
+                game.scores[seat],
+            )?;
             let is_early_fault = game.conduct[seat].fault.is_some() && totals.faults <= FIRST_FAULTS_KEPT;
             is_among_first |= totals.games <= FIRST_GAMES_KEPT || is_early_fault;
         }

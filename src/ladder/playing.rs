@@ -11,11 +11,12 @@ use anyhow::{Result, ensure};
 use super::admission::prepare_player;
 use super::backlog::OpenRequests;
 use super::field::{ActiveVersion, PlayingField};
-use super::ratings::SETTLING;
+use super::ratings::settling;
 use super::{GameSetup, Ladder};
 use crate::bots::RANDOM;
-use crate::games::{BySeat, Seat, Seed};
+use crate::games::{Seat, SeatList, Seed};
 use crate::intake::PlayerSpec;
+use crate::pages::Measure;
 use crate::process::os;
 use crate::referee::{GameSpec, Lineup, Unavailable, Variation};
 use crate::series::{KeepLogs, Machines, Progress, Runner};
@@ -74,8 +75,8 @@ impl GameScheduler {
         os::give_back_freed_memory();
         ladder.store.commit_without_waiting()?;
         let settling = match extent {
-            RunLength::Games(_) => Settling { error: 0.0, most_games: u32::MAX },
-            RunLength::UntilSettled => SETTLING,
+            RunLength::Games(_) => Settling { error: f64::NEG_INFINITY, most_games: u32::MAX },
+            RunLength::UntilSettled => settling(Measure::of(setup.template.seats())),
         };
         Ok(GameScheduler {
             runner: Runner::new(ladder.new_lineup(setup)?, machines.clone())?,
@@ -93,8 +94,8 @@ impl GameScheduler {
         GameScheduler { backlog, ..self }
     }
 
-    /// Plays games, and returns how many it played. That is fewer than were asked for only if play is paused, or no
-    /// two versions can play.
+    /// Plays games, and returns how many it played. That is fewer than were asked for only if play is paused, or too
+    /// few versions can play.
     pub fn play(&mut self, extent: RunLength, progress: &mut Progress) -> Result<u64> {
         let wanted = match extent {
             RunLength::Games(games) => games,
@@ -142,7 +143,7 @@ impl GameScheduler {
             field.due.clear();
         }
         let began = Instant::now();
-        field.ladder.update_ratings(&field.setup.settings.anchors)?;
+        field.ladder.update_ratings(&field.setup.settings)?;
         self.fit_took = began.elapsed();
         field.ladder.trim_logs(field.setup.settings.max_log_bytes)?;
         field.set_active_versions(candidates)?;
@@ -166,7 +167,7 @@ impl GameScheduler {
                 has_news |= field.has_news().unwrap_or(true);
             }
             if field.due.is_empty() && !is_over && !has_news {
-                field.draw_pair();
+                field.draw_group();
             }
             drawn += 1;
             field.due.pop_front()
@@ -186,9 +187,14 @@ impl GameScheduler {
         Ok(played)
     }
 
-    pub fn require_two_players(&self) -> Result<()> {
-        let can_play = lock(&self.field).playing.len();
-        ensure!(can_play >= 2, "a ladder needs two entries that can play; see `referee ladder add`");
+    pub fn require_enough_players(&self) -> Result<()> {
+        let field = lock(&self.field);
+        let (fewest, needed) =
+            if field.setup.template.seats() == 1 { (1, "an entry") } else { (2, "two entries") };
+        ensure!(
+            field.playing.len() >= fewest,
+            "a ladder needs {needed} that can play; see `referee ladder add`"
+        );
         Ok(())
     }
 }
@@ -206,8 +212,9 @@ fn prepare_all(
         if refused.iter().any(|it| it.playing == *playing) {
             continue;
         }
-        let (began, players) =
-            (Instant::now(), BySeat([playing.player.clone(), PlayerSpec::builtin(RANDOM)]));
+        let (began, mut players) =
+            (Instant::now(), SeatList::filled(template.seats(), PlayerSpec::builtin(RANDOM)));
+        players[Seat::One] = playing.player.clone();
         let variation = Some((Seat::One, Variation::InputEndsEarly));
         let trial = GameSpec { players, variation, seed: Seed::from(1_u64), ..template.clone() };
         if let Err(error) = runner.play_all(&[trial], KeepLogs::None) {

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail};
 
-use super::ratings::SETTLING;
+use super::ratings::settling;
 use super::store::{RatedVersion, StoredVersion};
 use super::{Ladder, UserError};
 use crate::pages::ladder::{EntryReport, PrivateReport, QueueReport, Standing};
-use crate::text::{aligned, rounded, spreadsheet_text};
+use crate::pages::{Measure, RatingIfAny, ShownRating};
+use crate::text::{aligned, spreadsheet_text};
 
 const RIVALS_LISTED: u32 = 20;
 const GAMES_LISTED: u32 = 10;
@@ -15,7 +16,7 @@ const POINTS_CHARTED: u32 = 200;
 
 impl Ladder {
     pub fn standings(&self) -> Result<Vec<Standing>> {
-        Ok(ranked(self.store.current_ratings()?))
+        Ok(ranked(self.store.current_ratings()?, self.measure()?))
     }
 
     /// Lists the entries that have no version that passed its checks, and so are not in the standings.
@@ -52,7 +53,7 @@ impl Ladder {
             id: id.to_owned(),
             retired: entry.is_retired,
             standing: standings.iter().find(|standing| standing.id == id).cloned(),
-            history: store.rating_history(entry.key, POINTS_CHARTED)?,
+            history: store.rating_history(entry.key, self.measure()?, POINTS_CHARTED)?,
             head_to_head: store.head_to_head(entry.current, RIVALS_LISTED)?,
             games: store.watchable_games(entry.current, false, GAMES_LISTED)?,
             private: is_private.then(private_report).transpose()?,
@@ -73,29 +74,29 @@ impl Ladder {
 }
 
 /// Ranks the versions by rating. After them come any that have played no game yet, and last any that never moved.
-fn ranked(mut versions: Vec<RatedVersion>) -> Vec<Standing> {
+fn ranked(mut versions: Vec<RatedVersion>, measure: Measure) -> Vec<Standing> {
     // An anchor's rating has no error, and is shown even before its first game.
     let shown = |version: &RatedVersion| {
-        version.rating.filter(|rating| version.games_in_last_fit > 0 || rating.error == 0.0)
+        version
+            .rating
+            .filter(|rating| version.games_in_last_fit > 0 || measure == Measure::Elo && rating.error == 0.0)
     };
-    let elo = |version: &RatedVersion| shown(version).map_or(f64::NEG_INFINITY, |rating| rating.elo);
+    let value = |version: &RatedVersion| shown(version).map_or(f64::NEG_INFINITY, |rating| rating.value);
     versions.sort_by(|one, other| {
-        let by_rating = || elo(other).total_cmp(&elo(one));
+        let by_rating = || value(other).total_cmp(&value(one));
         one.never_moved.cmp(&other.never_moved).then_with(by_rating).then_with(|| one.id.cmp(&other.id))
     });
     let standing = |(rank, version): (u32, RatedVersion)| {
-        let rating = shown(&version);
+        let rating = shown(&version).map(|it| ShownRating::new(measure, it.value, it.error));
         Standing {
             rank,
             version: version.number,
-            elo: rating.map(|it| rounded(it.elo, 1)),
-            elo_low: rating.map(|it| rounded(it.elo - it.error, 1)),
-            elo_high: rating.map(|it| rounded(it.elo + it.error, 1)),
+            rating: RatingIfAny(measure, rating),
             games: version.games_in_last_fit,
             faults: version.faults,
             settled: version
                 .rating
-                .is_some_and(|it| SETTLING.is_settled(it.own_error, version.games_in_last_fit)),
+                .is_some_and(|it| settling(measure).is_settled(it.own_error, version.games_in_last_fit)),
             id: version.id,
         }
     };
@@ -103,13 +104,23 @@ fn ranked(mut versions: Vec<RatedVersion>) -> Vec<Standing> {
 }
 
 pub fn standings_text(standings: &[Standing]) -> String {
-    let header =
-        ["#", "Id", "Version", "Elo", "95% interval", "Games", "Faults", ""].map(str::to_owned).to_vec();
+    let header = [
+        "#",
+        "Id",
+        "Version",
+        Standing::measure_of(standings).heading(),
+        "95% interval",
+        "Games",
+        "Faults",
+        "",
+    ]
+    .map(str::to_owned)
+    .to_vec();
     let row = |it: &Standing| {
         let state = if it.is_firm() { "" } else { "not settled" };
         let figures = [
             it.version.to_string(),
-            it.elo_text(),
+            it.rating_text(),
             it.interval_text(),
             it.games.to_string(),
             it.faults.to_string(),
@@ -120,9 +131,21 @@ pub fn standings_text(standings: &[Standing]) -> String {
 }
 
 pub fn standings_csv(standings: &[Standing], not_playing: &[String]) -> Result<String> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    for standing in standings {
-        csv.serialize(Standing { id: spreadsheet_text(&standing.id), ..standing.clone() })?;
+    let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    let [value, low, high] = Standing::measure_of(standings).fields();
+    csv.write_record(["rank", "id", "version", value, low, high, "games", "faults", "settled"])?;
+    for it in standings {
+        let figures =
+            it.rating().map_or([None; 3], |rating| [rating.value, rating.low, rating.high].map(Some));
+        csv.serialize((
+            it.rank,
+            spreadsheet_text(&it.id),
+            it.version,
+            figures,
+            it.games,
+            it.faults,
+            it.settled,
+        ))?;
     }
     for id in not_playing {
         csv.write_record(["", &spreadsheet_text(id), "", "", "", "", "", "", ""])?;
@@ -146,20 +169,24 @@ mod tests {
             games,
             faults: 0,
             never_moved: false,
-            rating: Some(Rating { elo, error, own_error: error }),
+            rating: Some(Rating { value: elo, error, own_error: error }),
             games_in_last_fit: games,
         }
     }
 
     #[test]
     fn new_versions_follow_the_rated_ones_and_those_that_never_moved_come_last() {
-        let standings = ranked(vec![
-            RatedVersion { never_moved: true, ..version("silent", 1500.0, 300.0, 4) },
-            version("new", 2000.0, 500.0, 0),
-            version("weak", -200.0, 30.0, 90),
-            version("anchor", 1000.0, 0.0, 0),
-        ]);
-        let shown: Vec<_> = standings.iter().map(|it| (it.rank, &*it.id, it.elo)).collect();
+        let standings = ranked(
+            vec![
+                RatedVersion { never_moved: true, ..version("silent", 1500.0, 300.0, 4) },
+                version("new", 2000.0, 500.0, 0),
+                version("weak", -200.0, 30.0, 90),
+                version("anchor", 1000.0, 0.0, 0),
+            ],
+            Measure::Elo,
+        );
+        let shown: Vec<_> =
+            standings.iter().map(|it| (it.rank, &*it.id, it.rating().map(|it| it.value))).collect();
         assert_eq!(
             shown,
             [
@@ -174,8 +201,11 @@ mod tests {
 
     #[test]
     fn an_id_that_a_spreadsheet_would_run_stays_text() {
-        let csv =
-            standings_csv(&ranked(vec![version("=1+1", 1000.0, 30.0, 9)]), &["@absent".to_owned()]).unwrap();
+        let csv = standings_csv(
+            &ranked(vec![version("=1+1", 1000.0, 30.0, 9)], Measure::Elo),
+            &["@absent".to_owned()],
+        )
+        .unwrap();
         assert!(csv.contains("\n1,'=1+1,1,1000.0,") && csv.ends_with("\n,'@absent,,,,,,,\n"), "{csv}");
     }
 }

@@ -14,8 +14,8 @@ impl Ladder {
         let mut settings = self.settings()?;
         settings.terms.sandbox.get_or_insert(SandboxPolicy::DEFAULT);
         self.store_settings(&settings)?;
-        self.store.visit_rated_games(|game| self.store.count_in_encounter(game).map(drop))?;
-        self.update_ratings(&settings.anchors)?;
+        self.store.visit_rated_games(|game| self.store.count_in_encounters(game).map(drop))?;
+        self.update_ratings(&settings)?;
         // Ignore a failure, because the standings need no rules. Commands that need them try again, and report the
         // error.
         self.adopt_rules().ok();

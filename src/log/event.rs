@@ -10,7 +10,7 @@ use crate::games::drawing::Drawing;
 use crate::games::outside::Position;
 use crate::games::scene::Spot;
 use crate::games::terms::Usage;
-use crate::games::{FaultKind, GameInProgress, MoveError, Outcome, Penalty, Seat};
+use crate::games::{Action, FaultKind, MoveError, Outcome, Seat};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
@@ -23,6 +23,9 @@ pub enum Event {
     Resign {
         seat: Seat,
         turn: u32,
+        /// See [`Move::position`].
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        position: Option<Arc<Position>>,
     },
     /// A `replay:` seat's recording no longer fits the game, which ends with no result.
     Abandon {
@@ -55,7 +58,7 @@ pub struct Move {
     pub stderr: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drawings: Vec<Drawing>,
-    /// The position after the move, if the rules are another program.
+    /// The next position, if the rules are another program. Of turns that are played at once, only the last has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<Arc<Position>>,
 }
@@ -97,6 +100,9 @@ pub struct FailedTurn {
     pub stderr: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drawings: Vec<Drawing>,
+    /// See [`Move::position`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Arc<Position>>,
 }
 
 /// A warning about a player. It carries no penalty in this game.
@@ -154,6 +160,7 @@ impl FailedTurn {
             wall_ms: None,
             stderr: String::new(),
             drawings: Vec::new(),
+            position: None,
         }
     }
 
@@ -163,9 +170,9 @@ impl FailedTurn {
         Cause::Recorded { kind, message, hint, received, signal }
     }
 
-    /// Asks the rules to apply the penalty for this turn, and returns that penalty.
-    pub fn penalize(&self, game: &mut GameInProgress) -> Penalty {
-        game.penalize(self.seat, self.kind, self.reply.as_deref(), self.signal.is_some())
+    /// Returns this turn as the rules are told it.
+    pub fn as_action(&self) -> Action<'_> {
+        Action::Fault { kind: self.kind, reply: self.reply.as_deref(), died_of_signal: self.signal.is_some() }
     }
 }
 
@@ -177,8 +184,27 @@ impl Event {
             | Event::Fault(FailedTurn { seat, turn, .. })
             | Event::Retire(FailedTurn { seat, turn, .. })
             | Event::Abandon { seat, turn }
-            | Event::Resign { seat, turn } => Some((*seat, *turn)),
+            | Event::Resign { seat, turn, .. } => Some((*seat, *turn)),
             _ => None,
+        }
+    }
+
+    /// The position that a rules program stated after this turn.
+    pub fn position(&self) -> Option<&Arc<Position>> {
+        match self {
+            Event::Move(Move { position, .. })
+            | Event::Fault(FailedTurn { position, .. })
+            | Event::Resign { position, .. } => position.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn set_position(&mut self, next: Option<Arc<Position>>) {
+        if let Event::Move(Move { position, .. })
+        | Event::Fault(FailedTurn { position, .. })
+        | Event::Resign { position, .. } = self
+        {
+            *position = next;
         }
     }
 

@@ -1,9 +1,9 @@
-//! Plays a seat's response in the game, and makes the event that records it.
+//! Plays the seats' responses in the game, and makes the events that record them.
 
 use super::{Event, FailedTurn, Move};
 use crate::games::cause::{Cause, Exit, TimeoutState};
 use crate::games::outside::RulesError;
-use crate::games::{GameInProgress, Mistake, MoveError, Penalty, PlayError, Seat};
+use crate::games::{Action, GameInProgress, Mistake, MoveError, PlayError, Ruling, Seat};
 
 /// The result of asking a seat for a move.
 pub enum Response {
@@ -42,52 +42,132 @@ impl Response {
     }
 }
 
-/// Plays the response of `seat`, which must be the seat to move. Returns the event and, for a fault, its cause. The
-/// caller must fill in the event's time and stderr.
+/// A turn that has been played. The caller must fill in the event's time and stderr.
+pub struct JudgedTurn {
+    pub seat: Seat,
+    pub event: Event,
+    /// The cause, if the turn was a fault.
+    pub cause: Option<Box<Cause>>,
+}
+
+/// A turn that the rules have yet to play.
+struct OpenTurn {
+    seat: Seat,
+    number: u32,
+    attempt: Attempt,
+}
+
+enum Attempt {
+    Reply { line: String, after_extra_lines: bool },
+    Failed(Box<FailedTurn>, Box<Cause>),
+    Resigned,
+}
+
+/// Plays one step of the game, given the response of each seat that is to move, in seat order.
+///
+/// A reply that the rules refuse becomes a fault, and the rules then get the whole step again. If a recording has no
+/// reply that fits, the game ends there, and only that seat's turn is returned.
 pub fn judge(
     game: &mut GameInProgress,
-    seat: Seat,
-    response: Response,
-) -> Result<(Event, Option<Cause>), RulesError> {
-    let turn = game.turn(seat);
-    let cause = match response {
-        Response::Reply { line, after_extra_lines } => match game.play(seat, &line) {
-            Ok(result) => {
-                let played = Move { position: game.stated_position(), ..Move::new(seat, turn, line, result) };
-                return Ok((Event::Move(played), None));
+    responses: impl IntoIterator<Item = (Seat, Response)>,
+) -> Result<Vec<JudgedTurn>, RulesError> {
+    let mut turns = Vec::new();
+    for (seat, response) in responses {
+        let number = game.turn(seat);
+        let attempt = match response {
+            Response::Reply { line, after_extra_lines } => Attempt::Reply { line, after_extra_lines },
+            Response::Failed(cause) => Attempt::failed(game, seat, with_mistake(game, *cause)),
+            Response::Resigned => Attempt::Resigned,
+            Response::Abandoned => {
+                game.abandon(seat);
+                return Ok(vec![JudgedTurn {
+                    seat,
+                    event: Event::Abandon { seat, turn: number },
+                    cause: None,
+                }]);
             }
+        };
+        turns.push(OpenTurn { seat, number, attempt });
+    }
+    let ruling = loop {
+        let step: Vec<_> = turns.iter().map(|turn| (turn.seat, turn.attempt.action())).collect();
+        match game.play_step(&step) {
+            Ok(ruling) => break ruling,
             Err(PlayError::RulesFailed(error)) => return Err(error),
-            Err(PlayError::Refused(error)) => {
-                let mistake = mistake_in(game, &line, &error, after_extra_lines);
-                Cause::Refused { reply: line, error, mistake }
-            }
-        },
-        Response::Failed(cause) => with_mistake(game, *cause),
-        Response::Abandoned => {
-            game.abandon(seat);
-            return Ok((Event::Abandon { seat, turn }, None));
-        }
-        Response::Resigned => {
-            game.resign(seat);
-            return Ok((Event::Resign { seat, turn }, None));
+            Err(PlayError::Refused(seat, error)) => refuse(&mut turns, game, seat, error)?,
         }
     };
-    let failed = FailedTurn::new(seat, turn, &cause, game.view(seat).any_legal_move());
-    Ok(match failed.penalize(game) {
-        Penalty::Excused => (Event::Retire(FailedTurn { cause: None, hint: None, ..failed }), None),
-        Penalty::Forfeit | Penalty::Retire => (Event::Fault(failed), Some(cause)),
-    })
+    let mut judged: Vec<JudgedTurn> = turns.into_iter().map(|turn| turn.judged(&ruling)).collect();
+    if let (Ruling::Played(_), Some(last)) = (ruling, judged.last_mut()) {
+        last.event.set_position(game.stated_position());
+    }
+    Ok(judged)
+}
+
+/// Turns the reply of `seat` into a fault.
+fn refuse(
+    turns: &mut [OpenTurn],
+    game: &GameInProgress,
+    seat: Seat,
+    error: MoveError,
+) -> Result<(), RulesError> {
+    for turn in turns.iter_mut().filter(|turn| turn.seat == seat) {
+        if let Attempt::Reply { line, after_extra_lines } = &turn.attempt {
+            let mistake = mistake_in(game, seat, line, &error, *after_extra_lines);
+            turn.attempt =
+                Attempt::failed(game, seat, Cause::Refused { reply: line.clone(), error, mistake });
+            return Ok(());
+        }
+    }
+    Err(RulesError(format!("the rules refused a reply of player {seat}, who gave none")))
+}
+
+impl Attempt {
+    fn failed(game: &GameInProgress, seat: Seat, cause: Cause) -> Attempt {
+        let failed = FailedTurn::new(seat, game.turn(seat), &cause, game.view(seat).any_legal_move());
+        Attempt::Failed(failed.into(), cause.into())
+    }
+
+    fn action(&self) -> Action<'_> {
+        match self {
+            Attempt::Reply { line, .. } => Action::Reply(line),
+            Attempt::Failed(failed, _) => failed.as_action(),
+            Attempt::Resigned => Action::Resign,
+        }
+    }
+}
+
+impl OpenTurn {
+    fn judged(self, ruling: &Ruling) -> JudgedTurn {
+        let OpenTurn { seat, number: turn, attempt } = self;
+        let (event, cause) = match (attempt, ruling) {
+            (Attempt::Reply { line, .. }, _) => {
+                let result = match ruling {
+                    Ruling::Played(Some(result)) => result.clone(),
+                    _ => line.trim().to_owned(),
+                };
+                (Event::Move(Move::new(seat, turn, line, result)), None)
+            }
+            (Attempt::Failed(failed, _), Ruling::Excused) => {
+                (Event::Retire(FailedTurn { cause: None, hint: None, ..*failed }), None)
+            }
+            (Attempt::Failed(failed, cause), _) => (Event::Fault(*failed), Some(cause)),
+            (Attempt::Resigned, _) => (Event::Resign { seat, turn, position: None }, None),
+        };
+        JudgedTurn { seat, event, cause }
+    }
 }
 
 fn mistake_in(
     game: &GameInProgress,
+    seat: Seat,
     line: &str,
     error: &MoveError,
     after_extra_lines: bool,
 ) -> Option<Mistake> {
     match error {
         _ if line.trim_start().starts_with(['{', '"']) => Some(Mistake::JsonReply),
-        MoveError::Malformed { .. } if game.is_prose(line) => Some(Mistake::DebugOutput),
+        MoveError::Malformed { .. } if game.is_prose(seat, line) => Some(Mistake::DebugOutput),
         MoveError::Illegal { .. } if after_extra_lines => Some(Mistake::ExtraLines),
         _ => game.coach().diagnose(line),
     }

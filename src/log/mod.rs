@@ -14,7 +14,7 @@ mod stated;
 mod writer;
 
 pub use event::{End, Event, FailedTurn, Move, Note};
-pub use judge::{Response, judge};
+pub use judge::{JudgedTurn, Response, judge};
 pub use opening::Opening;
 pub use play_back::play_back;
 pub use reader::Reader;

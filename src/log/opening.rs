@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Event, Reader, Start, play_back};
 use crate::games::registry::Registry;
-use crate::games::{GameInProgress, Seat, Status};
+use crate::games::{GameInProgress, Seat};
 use crate::text::counted;
 
 pub struct Opening {
@@ -14,6 +14,7 @@ pub struct Opening {
     /// The opening's turns. Every turn counts as a move, even a failed one, as in the visualizer.
     pub turns: Vec<Event>,
     pub position: GameInProgress,
+    /// The seat whose turn comes next.
     pub to_move: Seat,
     /// The next turn in the log, if there is one.
     pub next: Option<Event>,
@@ -41,13 +42,16 @@ impl Opening {
             counted(count, "move")
         );
         let position = position.context("the log holds no such position")?;
-        let Status::ToMove(to_move) = position.status() else {
+        let next = turns.drain(moves as usize..).next();
+        // The opening may end among moves that are made at once. The position is then still the one before them.
+        let is_waiting = |&(seat, turn): &(Seat, u32)| turn == position.turn(seat);
+        let waiting = turns.iter().filter_map(Event::turn).filter(is_waiting).count();
+        let Some(to_move) = position.status().movers().iter().nth(waiting) else {
             bail!(
                 "the game is over after move {moves}; its last position with a move to make is --move {}",
                 moves.saturating_sub(1)
             );
         };
-        let next = turns.drain(moves as usize..).next();
         Ok(Opening { start, turns, position, to_move, next })
     }
 }

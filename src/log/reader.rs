@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
 use super::{Event, Start, VERSION};
+use crate::games::Seat;
 use crate::games::registry::Registry;
 use crate::text::quoted;
 use crate::text::{Line, Lines};
@@ -93,6 +94,9 @@ impl Reader {
         }
         let mut start: Start = serde_json::from_value(first)
             .map_err(|error| self.error(format!("damaged `start` event: {error}")))?;
+        if !(1..=Seat::MOST).contains(&start.players.len()) {
+            return Err(self.error(format!("`players` must have 1 to {} players", Seat::MOST)));
+        }
         start.fill_in_older_fields();
         Ok(start)
     }

@@ -2,14 +2,14 @@
 //! player's author.
 
 use super::{Event, FailedTurn, Move, PlayerInfo, Reader, Sink, play_back};
-use crate::games::{BySeat, FaultKind, GameInProgress, Ledger, Seat};
+use crate::games::{FaultKind, GameInProgress, Ledger, Seat, SeatList, SeatSet};
 
 #[derive(Clone, Debug, Default)]
 pub struct Redaction {
-    /// The name to show for each seat. `None` keeps the name in the log.
-    pub names: BySeat<Option<String>>,
+    /// The name to show for each seat. If the list is empty, the names in the log are kept.
+    pub names: SeatList<String>,
     /// The seats whose stderr, stray output and paths are left out.
-    pub hides: BySeat<bool>,
+    pub hides: SeatSet,
 }
 
 impl Redaction {
@@ -33,33 +33,38 @@ impl Redaction {
         Some(match event {
             Event::Start(start) => {
                 let mut start = start.clone();
-                for (seat, player) in Seat::BOTH.into_iter().zip(&mut start.players) {
+                for (seat, player) in Seat::ALL.into_iter().zip(&mut start.players) {
                     self.rename(seat, player);
                 }
-                if let Some(rules) = start.rules.as_mut().filter(|_| self.hides.0.contains(&true)) {
+                let hides_folder = self.hides.count() > 0 && !start.is_of_shipped_game();
+                if let Some(rules) = start.rules.as_mut().filter(|_| hides_folder) {
                     // The path of the game's folder would reveal details of the teacher's machine.
                     rules.folder = format!("./{}", start.game).into();
                 }
                 Event::Start(start)
             }
-            Event::Move(played) if self.hides[played.seat] => {
+            Event::Move(played) if self.hides.contains(played.seat) => {
                 // 42's referee accepts any words as a move, so even a legal reply can contain debugging output.
                 let reply = game.coach().plain_reply(&played.reply).unwrap_or_else(|| played.reply.clone());
                 Event::Move(Move { reply, stderr: String::new(), drawings: Vec::new(), ..played.clone() })
             }
-            Event::Fault(failed) if self.hides[failed.seat] => Event::Fault(without_output(failed, game)),
-            Event::Retire(failed) if self.hides[failed.seat] => Event::Retire(without_output(failed, game)),
-            Event::Stderr { seat, .. } if self.hides[*seat] => return None,
-            Event::Note(note) if self.hides[note.seat] => return None,
+            Event::Fault(failed) if self.hides.contains(failed.seat) => {
+                Event::Fault(without_output(failed, game))
+            }
+            Event::Retire(failed) if self.hides.contains(failed.seat) => {
+                Event::Retire(without_output(failed, game))
+            }
+            Event::Stderr { seat, .. } if self.hides.contains(*seat) => return None,
+            Event::Note(note) if self.hides.contains(note.seat) => return None,
             event => event.clone(),
         })
     }
 
     fn rename(&self, seat: Seat, player: &mut PlayerInfo) {
-        if let Some(name) = &self.names[seat] {
+        if let Some(name) = self.names.get(seat) {
             player.name.clone_from(name);
         }
-        if self.hides[seat] {
+        if self.hides.contains(seat) {
             player.player.clone_from(&player.name);
             player.command = None;
             player.folder = None;

@@ -8,11 +8,13 @@ use serde_json::Value;
 
 use crate::games::outside::{Description, Position};
 use crate::games::protocol::{Protocol, SeatProtocol};
+use crate::games::registry::{GameEntry, Registry};
 use crate::games::terms::{Clock, ClockKind, Limits, SandboxPolicy, Strictness, TimeLimit};
-use crate::games::{Seat, Seed};
+use crate::games::{GameInProgress, Seat, Seed};
 use crate::text::printable;
 
-pub const VERSION: u64 = 1;
+/// The newest version of the format. [`Start::version_for`] says which logs have it.
+pub const VERSION: u64 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Start {
@@ -80,6 +82,27 @@ pub enum PlayerKind {
 }
 
 impl Start {
+    /// Returns the version of the log of a game that begins like this. A game that version 1 could hold keeps that
+    /// version, so that programs which read it go on working.
+    pub fn version_for(first: &GameInProgress) -> u64 {
+        if first.rules_hear_of_faults() { VERSION } else { 1 }
+    }
+
+    /// Whether the rules were a game folder that comes with gridref. Such a game is named, and has no path.
+    pub fn is_of_shipped_game(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| rules.folder.to_string() == self.game)
+    }
+
+    /// Finds this log's game. A log can lead only to gridref's own games, and to those that the user has named.
+    pub fn game_among(&self, games: &Registry) -> Result<Arc<GameEntry>, String> {
+        let shipped = || self.is_of_shipped_game().then(|| games.shipped(&self.game)).flatten();
+        games.find(&self.game).or_else(|unknown| shipped().unwrap_or(Err(unknown)))
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        Seat::first(self.players.len())
+    }
+
     /// Fills in the fields that logs from the first release do not have.
     pub(super) fn fill_in_older_fields(&mut self) {
         for player in self.players.iter_mut().filter(|player| player.kind == PlayerKind::Unknown) {

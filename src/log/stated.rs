@@ -3,55 +3,74 @@
 use std::sync::{Arc, Mutex};
 
 use super::{Event, Start};
-use crate::games::outside::{self, Description, Judge, Position, RulesError, Verdict};
-use crate::games::{FaultKind, GameInProgress, MoveError};
+use crate::games::outside::{self, Description, Judge, Position, Replies, RulesError, Verdict};
+use crate::games::{FaultKind, GameInProgress, MoveError, Seat};
 
 pub type SharedVerdicts = Arc<Mutex<StatedVerdicts>>;
 
 pub struct StatedVerdicts {
+    seats: usize,
     has_secrets: bool,
-    next: Option<Verdict>,
+    /// The verdicts that the log has for the step that is being played, with the first to be given last.
+    expected: Vec<Verdict>,
 }
 
 impl StatedVerdicts {
-    /// Returns the game's first position and its judge. Call `expect` on the judge with each event before playing it.
+    /// Returns the game's first position and its judge. Call `expect` on the judge with each step before playing it.
     pub fn begin(start: &Start, rules: &Description) -> Result<(GameInProgress, SharedVerdicts), String> {
-        let first = checked(start.position.as_ref(), rules.secrets)?;
-        let judge = Arc::new(Mutex::new(StatedVerdicts { has_secrets: rules.secrets, next: None }));
-        let game =
-            outside::begin(rules.info(&start.game).into(), start.settings.clone(), first, judge.clone());
-        Ok((game, judge))
+        let judge =
+            StatedVerdicts { seats: start.players.len(), has_secrets: rules.secrets, expected: Vec::new() };
+        let (first, info) = (judge.checked(start.position.as_ref())?, rules.info(&start.game, judge.seats));
+        let judge = Arc::new(Mutex::new(judge));
+        Ok((outside::begin(info.into(), start.settings.clone(), first, judge.clone()), judge))
     }
 
-    pub fn expect(&mut self, event: &Event) -> Result<(), String> {
-        self.next = match event {
-            Event::Move(played) => {
-                Some(Verdict::Played(checked(played.position.as_ref(), self.has_secrets)?))
+    /// Takes the verdicts from the turns of one step, which is played in the position `before`.
+    pub fn expect(&mut self, step: &[&Event], before: &GameInProgress) -> Result<(), String> {
+        self.expected.clear();
+        match step.last() {
+            Some(Event::Abandon { .. }) | None => {}
+            Some(last) if matches!(last, Event::Move(_)) || before.rules_hear_of_faults() => {
+                self.expected.push(Verdict::Played(self.checked(last.position())?));
             }
-            Event::Fault(failed) if failed.reply.is_some() => Some(Verdict::Refused(match failed.kind {
-                FaultKind::Illegal => MoveError::illegal(&failed.message),
-                _ => MoveError::malformed(&failed.message),
-            })),
-            _ => None,
-        };
+            Some(_) => {}
+        }
+        for event in step {
+            if let Event::Fault(failed) = event
+                && failed.reply.is_some()
+            {
+                let error = match failed.kind {
+                    FaultKind::Illegal => MoveError::illegal(&failed.message),
+                    _ => MoveError::malformed(&failed.message),
+                };
+                self.expected.push(Verdict::Refused(failed.seat, error));
+            }
+        }
         Ok(())
     }
-}
 
-fn checked(position: Option<&Arc<Position>>, has_secrets: bool) -> Result<Arc<Position>, String> {
-    let position = position.ok_or("the position is missing")?;
-    position.check(has_secrets).map(|()| Arc::clone(position))
+    fn checked(&self, position: Option<&Arc<Position>>) -> Result<Arc<Position>, String> {
+        let position = position.ok_or("the position is missing")?;
+        position.check(self.seats, self.has_secrets).map(|()| Arc::clone(position))
+    }
 }
 
 impl Judge for StatedVerdicts {
     /// Returns the verdict that the log recorded. For a reply that is not in the log, the judge knows only whether the
     /// position lists it as legal. The game cannot continue after such a reply.
-    fn judge(&mut self, _moves: usize, position: &Arc<Position>, reply: &str) -> Result<Verdict, RulesError> {
-        Ok(self.next.take().unwrap_or_else(|| match position.replies().any(|legal| legal == reply) {
-            true => Verdict::Played(Arc::new(Position { result: None, ..(**position).clone() })),
-            false => {
-                Verdict::Refused(MoveError::illegal("it is not one of the legal moves that the log lists"))
-            }
+    fn judge(
+        &mut self,
+        _steps: usize,
+        position: &Arc<Position>,
+        replies: Replies,
+    ) -> Result<Verdict, RulesError> {
+        let is_unlisted = |&(seat, reply): &(Seat, &str)| !position.lists(seat, reply);
+        Ok(self.expected.pop().unwrap_or_else(|| match replies.given().find(is_unlisted) {
+            Some((seat, _)) => Verdict::Refused(
+                seat,
+                MoveError::illegal("it is not one of the legal moves that the log lists"),
+            ),
+            None => Verdict::Played(Arc::new(Position { result: None, ..(**position).clone() })),
         }))
     }
 }

@@ -3,13 +3,15 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
-use crate::games::{GameInProgress, PlayError, Rules, Seed, Status};
+use crate::games::{Action, FaultKind, GameInProgress, PlayError, Rng, Rules, Seat, Seed};
 use crate::text::{counted, quoted};
 
 /// In this many games, the first positions also have other legal moves tried, besides the move that is played.
 const GAMES_SEARCHED: u64 = 2;
 const POSITIONS_SEARCHED: usize = 6;
 const MOVES_TRIED: usize = 12;
+/// In every other game, a seat fails now and then, if the rules hear of faults. This is about once in so many turns.
+const TURNS_FOR_A_FAULT: usize = 12;
 const NONSENSE: [&str; 4] = ["", "no such move?", "-99999999999999999999", "\u{b2} \"\u{e9}\\"];
 
 /// Plays `games` random games to test the rules, and returns how many moves were played. The error is the first flaw
@@ -21,17 +23,42 @@ pub fn check_rules(rules: &dyn Rules, options: &Value, first_seed: Seed, games: 
         let begin = || rules.begin(options, seed).map_err(anyhow::Error::msg);
         // Games that are in progress together each get a process of their own.
         let games = [begin()?, begin()?, begin()?];
-        moves += play_side_by_side(games, seed, number < GAMES_SEARCHED)?;
+        moves += play_side_by_side(games, seed, number)?;
     }
     Ok(moves)
 }
 
+/// Each mover's reply, or `None` for a fault.
+type Choices = Vec<(Seat, Option<String>)>;
+
+fn play(game: &mut GameInProgress, choices: &Choices) -> Result<(), PlayError> {
+    let timeout = Action::Fault { kind: FaultKind::Timeout, reply: None, died_of_signal: false };
+    let step = choices.iter().map(|(seat, reply)| (*seat, reply.as_deref().map_or(timeout, Action::Reply)));
+    game.play_step(&step.collect::<Vec<_>>()).map(drop)
+}
+
+/// Returns the choices with the reply of one seat replaced.
+fn with_reply(choices: &Choices, seat: Seat, reply: &str) -> Choices {
+    let choice = |(mover, own): &(Seat, _)| {
+        (*mover, if *mover == seat { Some(reply.to_owned()) } else { Option::clone(own) })
+    };
+    choices.iter().map(choice).collect()
+}
+
+fn random_choices(game: &GameInProgress, has_faults: bool, rng: &mut Rng) -> Choices {
+    let choose = |seat| {
+        let fails = has_faults && game.rules_hear_of_faults() && rng.below(TURNS_FOR_A_FAULT) == 0;
+        (seat, rng.pick(&game.view(seat).legal_moves()).filter(|_| !fails).cloned())
+    };
+    game.status().movers().iter().map(choose).collect()
+}
+
 /// Plays the same moves in three games, and checks that the positions stay equal. The third game is also offered bad
-/// moves, which it must refuse.
-fn play_side_by_side(mut games: [GameInProgress; 3], seed: Seed, is_searched: bool) -> Result<u64> {
+/// moves, which it must refuse. `number` counts the games of the test, from 0.
+fn play_side_by_side(mut games: [GameInProgress; 3], seed: Seed, number: u64) -> Result<u64> {
     let mut rng = seed.derive("check").rng();
     let mut played: Vec<String> = Vec::new();
-    loop {
+    for step in 0.. {
         let place = format!("after {} with --seed {seed}", counted(played.len(), "move"));
         let [plain, again, provoked] = games.each_ref().map(|game| game.stated_position());
         ensure!(
@@ -42,29 +69,31 @@ fn play_side_by_side(mut games: [GameInProgress; 3], seed: Seed, is_searched: bo
             plain == provoked,
             "a refused move changed the game: {place}, it differs from the same game without that move"
         );
-        let Status::ToMove(seat) = games[0].status() else { return Ok(played.len() as u64) };
+        let choices = random_choices(&games[0], number % 2 == 1, &mut rng);
+        let Some(&(seat, _)) = rng.pick(&choices) else { break };
         let mut legal = games[0].view(seat).legal_moves();
         // A move that was legal earlier is the likeliest to get deep into the rules before it is refused.
         let stale = rng.pick(&played).filter(|reply| !legal.contains(reply));
-        for reply in stale.map(String::as_str).into_iter().chain([NONSENSE[played.len() % NONSENSE.len()]]) {
-            match games[2].play(seat, reply) {
-                Ok(_) => {
-                    bail!("{place}, the rules played {}, which they had not listed as legal", quoted(reply))
-                }
-                Err(PlayError::Refused(_)) => {}
+        for reply in stale.map(String::as_str).into_iter().chain([NONSENSE[step % NONSENSE.len()]]) {
+            match play(&mut games[2], &with_reply(&choices, seat, reply)) {
+                Ok(()) => bail!(
+                    "{place}, the rules played {} for seat {seat}, which they had not listed as legal",
+                    quoted(reply)
+                ),
+                Err(PlayError::Refused(..)) => {}
                 Err(failure) => return Err(failure.into()),
             }
         }
-        rng.shuffle(&mut legal);
-        if is_searched && played.len() < POSITIONS_SEARCHED {
-            for reply in legal.iter().skip(1).take(MOVES_TRIED) {
-                games[1].clone().play(seat, reply)?;
+        if number < GAMES_SEARCHED && step < POSITIONS_SEARCHED {
+            rng.shuffle(&mut legal);
+            for reply in legal.iter().take(MOVES_TRIED) {
+                play(&mut games[1].clone(), &with_reply(&choices, seat, reply))?;
             }
         }
-        let chosen = legal.swap_remove(0);
-        games[0].play(seat, &chosen)?;
-        games[1].play(seat, &chosen)?;
-        games[2].play(seat, &chosen).map_err(|error| anyhow!("a refused move changed the game: {error}"))?;
-        played.push(chosen);
+        play(&mut games[0], &choices)?;
+        play(&mut games[1], &choices)?;
+        play(&mut games[2], &choices).map_err(|error| anyhow!("a refused move changed the game: {error}"))?;
+        played.extend(choices.into_iter().filter_map(|(_, reply)| reply));
     }
+    Ok(played.len() as u64)
 }

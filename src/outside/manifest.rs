@@ -7,10 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
+use toml::Spanned;
 
-use crate::games::{Choice, OptionInfo, OptionKind};
+use crate::games::{Choice, OptionInfo, OptionKind, Seat};
 use crate::intake::Command;
-use crate::text::{parse_duration, parse_toml};
+use crate::text::{parse_duration, parse_toml, unknown_name};
 
 pub const FILE: &str = "game.toml";
 const LONGEST_NAME: usize = 40;
@@ -37,7 +38,31 @@ pub struct Manifest {
     #[serde(default)]
     pub starters: BTreeMap<String, PathBuf>,
     #[serde(default)]
-    pub opponents: BTreeMap<String, Opponent>,
+    opponents: BTreeMap<String, Spanned<Opponent>>,
+    pub default_opponent: Option<String>,
+    #[serde(default)]
+    maps: BTreeMap<String, Spanned<MapFile>>,
+    pub seats: Option<SeatCounts>,
+    /// For a solo game, the mean scores that get no points and all points in the usual rubric.
+    pub mean_score: Option<[f64; 2]>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "`seats` is a number, or a list of numbers with the usual one first, such as [2, 3, 4]"
+)]
+pub enum SeatCounts {
+    Fixed(usize),
+    AnyOf(Vec<usize>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MapFile {
+    pub file: PathBuf,
+    #[serde(default)]
+    pub about: String,
 }
 
 #[derive(Deserialize)]
@@ -74,22 +99,55 @@ fn duration<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Duratio
 impl Manifest {
     pub fn parse(path: &Path, text: &str) -> Result<Manifest> {
         let manifest: Manifest = parse_toml(path, text).map_err(anyhow::Error::msg)?;
-        for name in
-            [&manifest.name].into_iter().chain(manifest.options.keys()).chain(manifest.opponents.keys())
-        {
+        manifest.check().with_context(|| path.display().to_string())?;
+        Ok(manifest)
+    }
+
+    fn check(&self) -> Result<()> {
+        let names = self.options.keys().chain(self.opponents.keys()).chain(self.maps.keys());
+        for name in names.chain([&self.name]) {
             let is_plain = name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
             ensure!(
-                is_plain && name.starts_with(|c: char| c.is_ascii_lowercase()) && name.len() <= LONGEST_NAME,
-                "{}: {name:?} cannot be a name; use up to {LONGEST_NAME} of a-z, 0-9 and -, with a letter first",
-                path.display()
+                is_plain && name.starts_with(|c| c != '-') && name.len() <= LONGEST_NAME,
+                "{name:?} cannot be a name; use up to {LONGEST_NAME} of a-z, 0-9 and -, with no - first"
             );
         }
+        ensure!(!self.opponents.contains_key("random"), "every game has `random` already");
+        if let Some(name) = self.default_opponent.as_ref().filter(|name| !self.opponents.contains_key(*name))
+        {
+            bail!(
+                "`default_opponent`: {}",
+                unknown_name("opponent", name, self.opponents.keys().map(|it| &**it))
+            );
+        }
+        let seats = self.seat_counts();
         ensure!(
-            !manifest.opponents.contains_key("random"),
-            "{}: every game has `random` already",
-            path.display()
+            !seats.is_empty() && seats.iter().all(|count| (1..=Seat::MOST).contains(count)),
+            "`seats` is {seats:?}, but a game has 1 to {} seats",
+            Seat::MOST
         );
-        Ok(manifest)
+        ensure!(
+            self.mean_score.is_none_or(|[none, all]| none <= all && (all - none).is_finite()),
+            "`mean_score` has the mean score that gets no points, and then the higher one that gets them all"
+        );
+        Ok(())
+    }
+
+    /// The numbers of seats that the game takes. The first is the usual one.
+    pub fn seat_counts(&self) -> Vec<usize> {
+        match &self.seats {
+            None => vec![2],
+            Some(SeatCounts::Fixed(count)) => vec![*count],
+            Some(SeatCounts::AnyOf(counts)) => counts.clone(),
+        }
+    }
+
+    pub fn opponents(&self) -> Vec<(&String, &Opponent)> {
+        in_file_order(&self.opponents)
+    }
+
+    pub fn maps(&self) -> Vec<(&String, &MapFile)> {
+        in_file_order(&self.maps)
     }
 
     pub fn option_infos(&self) -> Result<Vec<OptionInfo>> {
@@ -99,6 +157,13 @@ impl Manifest {
             .map(|(name, option)| option.info(name).with_context(|| format!("option {name}")));
         infos.collect()
     }
+}
+
+/// Lists a table's items in the order in which the file has them.
+fn in_file_order<T>(table: &BTreeMap<String, Spanned<T>>) -> Vec<(&String, &T)> {
+    let mut items: Vec<_> = table.iter().collect();
+    items.sort_by_key(|(_, item)| item.span().start);
+    items.into_iter().map(|(name, item)| (name, item.get_ref())).collect()
 }
 
 impl GameOption {

@@ -6,4 +6,4 @@ mod manifest;
 mod session;
 
 pub use check::check_rules;
-pub use folder::{is_game_folder, load, read};
+pub use folder::{is_game_folder, load, read, read_shipped};

@@ -8,9 +8,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::games::outside::{Judge, Position, RulesError, Verdict};
+use crate::games::outside::{Judge, Position, Replies, RulesError, Verdict};
 use crate::games::scene::Spot;
-use crate::games::{Info, MoveError, Seat, Seed, ToJson};
+use crate::games::{Info, MoveError, Seat, SeatSet, Seed, ToJson};
 use crate::process::{Launch, Service};
 use crate::text::{counted, indented, last_lines, lock, printable};
 
@@ -31,8 +31,27 @@ pub struct RulesProgram {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 enum Request<'a> {
-    Start { protocol: u32, seats: u32, seed: u64, options: &'a Value },
-    Reply { seat: Option<Seat>, reply: &'a str },
+    Start {
+        protocol: u32,
+        seed: u64,
+        #[serde(flatten)]
+        terms: &'a GameTerms,
+    },
+    Reply {
+        seat: Seat,
+        reply: &'a str,
+    },
+    Replies(&'a Replies),
+}
+
+/// What the rules are told of a game at its start, besides its seed.
+#[derive(Clone, Serialize)]
+pub struct GameTerms {
+    pub seats: usize,
+    pub options: Value,
+    /// The text of the map, if one was chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<Value>,
 }
 
 /// Any answer that is not a position.
@@ -41,9 +60,11 @@ enum Request<'a> {
 enum Refusal {
     Malformed {
         malformed: String,
+        seat: Option<Seat>,
     },
     Illegal {
         illegal: String,
+        seat: Option<Seat>,
         #[serde(default)]
         cells: Vec<[i64; 2]>,
     },
@@ -56,11 +77,13 @@ pub struct Session {
     program: Arc<RulesProgram>,
     /// The running program. After a failure this holds the error, which every later request returns.
     service: Result<Service, RulesError>,
-    options: Value,
+    terms: GameTerms,
     seed: Seed,
-    /// The positions of the game so far, from the first one. `replies` holds the moves between them.
+    /// The positions of the game so far, from the first one. `steps` holds what came between them.
     positions: Vec<Arc<Position>>,
-    replies: Vec<String>,
+    steps: Vec<Replies>,
+    /// The seats that have failed or resigned in those steps.
+    out: SeatSet,
     request: Vec<u8>,
 }
 
@@ -83,16 +106,17 @@ impl RulesProgram {
 impl Session {
     pub fn begin(
         program: Arc<RulesProgram>,
-        options: &Value,
+        terms: GameTerms,
         seed: Seed,
     ) -> Result<(Session, Arc<Position>), RulesError> {
         let mut session = Session {
             service: program.take_service(),
             program,
-            options: options.clone(),
+            terms,
             seed,
             positions: Vec::new(),
-            replies: Vec::new(),
+            steps: Vec::new(),
+            out: SeatSet::default(),
             request: Vec::new(),
         };
         let first = session.start()?;
@@ -100,15 +124,11 @@ impl Session {
     }
 
     fn start(&mut self) -> Result<Arc<Position>, RulesError> {
-        self.replies.clear();
+        self.steps.clear();
+        self.out = SeatSet::default();
         // The seed has 53 bits, so that the JSON parser of every language reads it exactly.
         let seed = self.seed.derive("rules").bits();
-        match self.ask(&Request::Start {
-            protocol: PROTOCOL,
-            seats: 2,
-            seed,
-            options: &self.options.clone(),
-        })? {
+        match self.ask(&Request::Start { protocol: PROTOCOL, seed, terms: &self.terms.clone() })? {
             Ok(first) => {
                 self.positions = vec![Arc::clone(&first)];
                 Ok(first)
@@ -120,38 +140,58 @@ impl Session {
         }
     }
 
-    fn play(&mut self, reply: &str) -> Result<Verdict, RulesError> {
-        let before = Arc::clone(&self.positions[self.replies.len()]);
-        let refused = match self.ask(&Request::Reply { seat: before.to_move, reply })? {
-            Ok(position) if position.end.is_none() && self.positions.len() >= self.program.max_moves => {
-                return Err(self.fail("has not ended the game within the `max_moves` of game.toml"));
-            }
-            Ok(position) => {
-                self.replies.push(reply.to_owned());
-                self.positions.push(Arc::clone(&position));
-                return Ok(Verdict::Played(position));
-            }
-            Err(Refusal::Options { .. }) => return Err(self.fail("answered a move with `error`")),
-            Err(_) if before.replies().any(|legal| legal == reply) => {
-                return Err(self.fail("refused a move that it had listed as legal"));
-            }
-            Err(Refusal::Malformed { malformed }) => MoveError::malformed(malformed),
-            Err(Refusal::Illegal { illegal, cells }) => MoveError::illegal_at(
-                illegal,
-                cells.into_iter().map(|[row, column]| Spot { board: 0, row, column }),
-            ),
+    fn play(&mut self, step: Replies) -> Result<Verdict, RulesError> {
+        let before = Arc::clone(&self.positions[self.steps.len()]);
+        let request = match step.given().next() {
+            Some((seat, reply)) if !before.hears_of_faults() => Request::Reply { seat, reply },
+            _ => Request::Replies(&step),
         };
-        Ok(Verdict::Refused(refused))
+        let (seat, error) = match self.ask(&request)? {
+            Ok(position) => return self.go_on_to(position, step),
+            Err(Refusal::Options { .. }) => return Err(self.fail("answered a move with `error`")),
+            Err(Refusal::Malformed { malformed, seat }) => (seat, MoveError::malformed(malformed)),
+            Err(Refusal::Illegal { illegal, seat, cells }) => {
+                let spots = cells.into_iter().map(|[row, column]| Spot { board: 0, row, column });
+                (seat, MoveError::illegal_at(illegal, spots))
+            }
+        };
+        let mut refused = step.given().filter(|(mover, _)| seat.is_none_or(|seat| seat == *mover));
+        match (refused.next(), refused.next()) {
+            (Some((seat, reply)), None) if !before.lists(seat, reply) => Ok(Verdict::Refused(seat, error)),
+            (Some(_), None) => Err(self.fail("refused a move that it had listed as legal")),
+            (Some(_), Some(_)) => {
+                Err(self.fail("refused a reply, and did not say whose; add `seat` to the refusal"))
+            }
+            (None, _) => {
+                Err(self.fail("refused the reply of a `seat` that gave none; its item of `replies` is null"))
+            }
+        }
     }
 
-    /// Returns to the position after `moves` moves. The protocol has no undo, so the game is restarted and replayed.
-    fn go_back_to(&mut self, moves: usize) -> Result<(), RulesError> {
-        let (replies, positions) = (std::mem::take(&mut self.replies), std::mem::take(&mut self.positions));
-        self.start()?;
-        for reply in &replies[..moves] {
-            self.play(reply)?;
+    fn go_on_to(&mut self, position: Arc<Position>, step: Replies) -> Result<Verdict, RulesError> {
+        if position.end.is_none() && self.positions.len() >= self.program.max_moves {
+            return Err(self.fail("has not ended the game within the `max_moves` of game.toml"));
         }
-        if self.positions != positions[..=moves] {
+        self.out =
+            self.out.iter().chain(step.faults.seats().filter(|&seat| step.faults[seat].is_some())).collect();
+        if let Some(seat) = position.movers().iter().find(|&seat| self.out.contains(seat)) {
+            return Err(self.fail(format!(
+                "has seat {seat} in `to_move`, although that seat is out. A seat that appears in `faults` never moves again"
+            )));
+        }
+        self.steps.push(step);
+        self.positions.push(Arc::clone(&position));
+        Ok(Verdict::Played(position))
+    }
+
+    /// Returns to the position after `count` steps. The protocol has no undo, so the game is restarted and replayed.
+    fn go_back_to(&mut self, count: usize) -> Result<(), RulesError> {
+        let (steps, positions) = (std::mem::take(&mut self.steps), std::mem::take(&mut self.positions));
+        self.start()?;
+        for step in steps.into_iter().take(count) {
+            self.play(step)?;
+        }
+        if self.positions != positions[..=count] {
             return Err(self.fail("gave other positions for the same seed and moves"));
         }
         Ok(())
@@ -164,10 +204,13 @@ impl Session {
         let service = self.service.as_mut().map_err(|error| error.clone())?;
         let answer = service.ask(&self.request, self.program.timeout).and_then(|line| {
             match serde_json::from_slice::<Position>(line) {
-                Ok(position) => match position.check(self.program.info.has_secrets) {
-                    Ok(()) => Ok(Ok(Arc::new(position))),
-                    Err(problem) => Err(format!("stated an unsound position: {problem}")),
-                },
+                Ok(mut position) => {
+                    position.fill_in_scores(self.terms.seats);
+                    match position.check(self.terms.seats, self.program.info.has_secrets) {
+                        Ok(()) => Ok(Ok(Arc::new(position))),
+                        Err(problem) => Err(format!("stated an unsound position: {problem}")),
+                    }
+                }
                 Err(error) if error.is_data() => {
                     serde_json::from_slice(line).map(Err).map_err(|_| why_unreadable(line))
                 }
@@ -187,7 +230,7 @@ impl Session {
         let mut text = format!(
             "the rules of {} failed, and no player is to blame: after {} with --seed {}, the program {problem}\n",
             self.program.info.name,
-            counted(self.replies.len(), "move"),
+            counted(self.steps.len(), "move"),
             self.seed
         );
         for (label, said) in
@@ -203,19 +246,24 @@ impl Session {
 }
 
 impl Judge for Session {
-    fn judge(&mut self, moves: usize, _position: &Arc<Position>, reply: &str) -> Result<Verdict, RulesError> {
+    fn judge(
+        &mut self,
+        steps: usize,
+        _position: &Arc<Position>,
+        replies: Replies,
+    ) -> Result<Verdict, RulesError> {
         if let Err(error) = &self.service {
             return Err(error.clone());
         }
-        match self.replies.get(moves) {
-            // This move has been played already, because a person's move is first tried on a copy of the game.
-            Some(played) if played == reply => {
-                return Ok(Verdict::Played(Arc::clone(&self.positions[moves + 1])));
+        match self.steps.get(steps) {
+            // This step has been played already, on a copy of the game.
+            Some(played) if *played == replies => {
+                return Ok(Verdict::Played(Arc::clone(&self.positions[steps + 1])));
             }
-            Some(_) => self.go_back_to(moves)?,
+            Some(_) => self.go_back_to(steps)?,
             None => {}
         }
-        self.play(reply)
+        self.play(replies)
     }
 }
 
@@ -230,6 +278,9 @@ impl Drop for Session {
 /// Parses a bad answer again with a slower parser, so that the message can name the wrong field.
 fn why_unreadable(line: &[u8]) -> String {
     let answer: Value = serde_json::from_slice(line).unwrap_or_default();
+    if answer.get("malformed").or(answer.get("illegal")).is_some() {
+        return "gave a refusal that cannot be read: it has `malformed` or `illegal` as text, and may have `seat`, from 1 to 8. Only `illegal` may have `cells`".to_owned();
+    }
     let error = serde_path_to_error::deserialize::<_, Position>(answer).err();
     format!(
         "gave an answer that cannot be read: {}",

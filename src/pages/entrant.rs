@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::standings_table::ShownRating;
+use super::rating::ShownRating;
+use crate::tally::Results;
 use crate::text::file_stem;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -20,8 +21,9 @@ pub struct Entrant {
 pub struct Ranked {
     pub player: usize,
     pub rank: usize,
-    pub points: f64,
-    pub results: String,
+    pub games: u64,
+    /// The player's points and results. A solo game has none.
+    pub points: Option<(f64, Results)>,
     pub faults: Option<String>,
     pub rating: ShownRating,
     pub mean_ms: f64,

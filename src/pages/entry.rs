@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use maud::{Markup, html};
 
-use super::games::filter;
+use super::games::{filter, own_games_headings, result_of, score_of};
 use super::{Entrant, GameRow, HeadToHeadCell, Ranked};
 use crate::games::Seat;
 use crate::text::counted;
@@ -15,6 +15,7 @@ const ROOT: &str = "../";
 pub struct EntryPage<'a> {
     pub summary: String,
     pub entrants: &'a [Entrant],
+    pub seats: usize,
     pub own: Ranked,
     /// The entry's results against each opponent, in the opponents' order of rank.
     pub meetings: Vec<HeadToHeadCell>,
@@ -25,32 +26,42 @@ pub struct EntryPage<'a> {
 pub fn entry_page(mut page: EntryPage) -> String {
     let (own, entrant) = (&page.own, &page.entrants[page.own.player]);
     page.games.sort_by(|one, other| one.id.cmp(&other.id));
-    let mut against: HashMap<usize, Vec<(&GameRow, Seat)>> = HashMap::new();
+    page.games.dedup_by(|one, other| one.id == other.id);
+    // Games of two seats are listed under their opponent, and other games in one list.
+    let mut against: HashMap<Option<usize>, Vec<(&GameRow, Seat)>> = HashMap::new();
     for game in &page.games {
-        let seat = if game.players[Seat::One] == own.player { Seat::One } else { Seat::Two };
-        against.entry(game.players[seat.other()]).or_default().push((game, seat));
+        let seat = game.players.seats().find(|&seat| game.players[seat] == own.player).unwrap_or(Seat::One);
+        against.entry((page.seats == 2).then(|| game.players[seat.other()])).or_default().push((game, seat));
     }
+    let rows = |opponent: Option<usize>| {
+        html! { @for (game, seat) in against.get(&opponent).into_iter().flatten() { (game_row(game, *seat, page.entrants)) } }
+    };
     let body = html! { main.report {
         p { a href={ (ROOT) "index.html" } { "Standings" } }
         h1 { (entrant.id) @if let Some(name) = &entrant.name { " " small { bdi { (name) } } } }
         p.quiet { (page.summary) }
         dl.figures {
             div { dt { "Rank" } dd { (own.rank) " of " (page.entrants.len()) } }
-            div { dt { "Points" } dd { (own.points) } }
-            div { dt { "Wins-draws-losses" } dd { (own.results) } }
-            div { dt { "Elo" } dd { (own.rating.elo_text()) " " small { (own.rating.interval_text()) } } }
+            @if let Some((points, results)) = own.points {
+                div { dt { "Points" } dd { (points) } }
+                div { dt { "Wins-draws-losses" } dd { (results) } }
+            } @else {
+                div { dt { "Games" } dd { (own.games) } }
+            }
+            div { dt { (own.rating.measure.heading()) } dd { (own.rating.text()) " " small { (own.rating.interval_text()) } } }
             div { dt { "Faults" } dd { (own.faults.as_deref().unwrap_or("none")) } }
             div { dt { "Time a move" } dd { (format!("{:.1} ms ", own.mean_ms)) small { (format!("max {:.0}", own.slowest_ms)) } } }
         }
         h2 { "Games" }
         (filter("Filter: try loss, crash or an opponent"))
         div.scroll tabindex="0" { table.games.filtered {
-            thead { tr { th.text { "Game" } th.text { "Result" } th { "Score" } th.text { "Opponent" } th.wide { "Seat" } th.text.wide { "Map" } } }
+            (own_games_headings("Game", page.seats))
+            @if page.seats != 2 { tbody { (rows(None)) } }
             @for meeting in &page.meetings {
                 @let opponent = &page.entrants[meeting.opponent];
                 tbody id={ "against-" (meeting.opponent) } {
                     tr.group { th.text colspan="6" { span class=(meeting.class()) { (meeting.results) } " against " (opponent.link(ROOT)) } }
-                    @for (game, seat) in against.get(&meeting.opponent).into_iter().flatten() { (game_row(game, *seat, opponent)) }
+                    (rows(Some(meeting.opponent)))
                 }
             }
         } }
@@ -61,19 +72,19 @@ pub fn entry_page(mut page: EntryPage) -> String {
     document(&format!("{}: {}", entrant.id, page.summary), body)
 }
 
-fn game_row(game: &GameRow, seat: Seat, opponent: &Entrant) -> Markup {
-    let result = match game.winner {
-        _ if game.is_void => "no contest",
-        Some(winner) if winner == seat => "win",
-        Some(_) => "loss",
-        None => "draw",
-    };
+fn game_row(game: &GameRow, seat: Seat, entrants: &[Entrant]) -> Markup {
+    let result = if game.is_void { "no contest".to_owned() } else { result_of(&game.ranks, seat) };
+    let others = game.players.seats().filter(|&other| other != seat);
     html! { tr {
         td.text.unbroken { (game.link(ROOT)) }
-        td.text.won[game.winner == Some(seat)] { (result) (game.fault(seat)) }
-        td { (game.scores[seat]) "-" (game.scores[seat.other()]) }
-        td.text { span.who { (opponent.id) } (game.fault(seat.other())) }
-        td.wide { (seat) }
+        td.text.won[game.has_won(seat)] { (result) (game.fault(seat)) }
+        td { (score_of(&game.scores, seat)) }
+        @if game.players.count() > 1 {
+            td.text { @for (place, other) in others.enumerate() {
+                @if place > 0 { ", " } span.who { (entrants[game.players[other]].id) } (game.fault(other))
+            } }
+            td.wide { (seat) }
+        }
         td.text.wide { (game.map.as_deref().unwrap_or_default()) }
     } }
 }

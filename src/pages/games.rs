@@ -3,24 +3,50 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::Entrant;
-use crate::games::{BySeat, FaultKind, Seat};
+use crate::games::{FaultKind, Ranking, Score, Seat, SeatList};
+use crate::text::ordinal;
 use crate::visualizer::web::page::document;
 
 #[derive(Clone)]
 pub struct GameRow {
     pub id: String,
-    pub players: BySeat<usize>,
-    pub faults: BySeat<Option<FaultKind>>,
-    pub scores: BySeat<u32>,
-    pub winner: Option<Seat>,
-    /// Whether the game earned neither player anything. That is so if its winner, or both players in a draw, never made
-    /// a legal move.
+    pub players: SeatList<usize>,
+    pub faults: SeatList<Option<FaultKind>>,
+    pub scores: SeatList<Score>,
+    pub ranks: SeatList<u8>,
+    /// Whether the game earned nobody its first place. That is so if every player in that place never made a legal move.
     pub is_void: bool,
     pub map: Option<String>,
     pub can_be_watched: bool,
 }
 
+/// Describes how a game went for one seat, such as `win` or `2nd of 4`. A solo game has no such result.
+pub(super) fn result_of(ranks: &SeatList<u8>, seat: Seat) -> String {
+    let is_shared = ranks.iter().any(|(other, &rank)| other != seat && rank == ranks[seat]);
+    match (ranks.count(), ranks[seat], is_shared) {
+        (1, ..) => String::new(),
+        (_, 1, false) => "win".to_owned(),
+        (2, _, true) => "draw".to_owned(),
+        (2, ..) => "loss".to_owned(),
+        (seats, rank, true) => format!("joint {} of {seats}", ordinal(rank)),
+        (seats, rank, false) => format!("{} of {seats}", ordinal(rank)),
+    }
+}
+
+/// Shows a game's scores to the player in `seat`: both scores of a two-seat game, and otherwise only its own.
+pub(super) fn score_of(scores: &SeatList<Score>, seat: Seat) -> String {
+    if scores.count() == 2 {
+        SeatList(scores.seen_from(seat)).in_words()
+    } else {
+        scores[seat].rounded().to_string()
+    }
+}
+
 impl GameRow {
+    pub(super) fn has_won(&self, seat: Seat) -> bool {
+        !self.is_void && Ranking::by_places(&self.ranks).winner() == Some(seat)
+    }
+
     pub(super) fn link(&self, root: &str) -> Markup {
         html! {
             @if self.can_be_watched { a href={ (root) "replay.html?game=" (self.id) } { (self.id) } }
@@ -68,17 +94,38 @@ pub(super) fn filter(label: &str) -> Markup {
 pub(super) fn games_table(entrants: &[Entrant], mut games: Vec<GameRow>) -> Markup {
     games.sort_by(|one, other| one.id.cmp(&other.id));
     let has_maps = games.iter().any(|game| game.map.is_some());
+    let seats = games.first().map_or(2, |game| game.players.count());
     let player = |game: &GameRow, seat| {
-        html! { td.text.won[game.winner == Some(seat)] { (entrants[game.players[seat]].link("")) (game.fault(seat)) } }
+        html! { td.text.won[game.has_won(seat)] {
+            (entrants[game.players[seat]].link("")) (game.fault(seat))
+            @if seats > 2 { br; small.unbroken { (ordinal(game.ranks[seat])) ", score " (score_of(&game.scores, seat)) } }
+        } }
     };
     html! { div.scroll tabindex="0" { table.games.filtered {
-        thead { tr { th.text { "Game" } th.text { "Player 1" } th { "Score" } th.text { "Player 2" } @if has_maps { th.text.wide { "Map" } } } }
+        thead { tr {
+            th.text { "Game" }
+            @for seat in Seat::first(seats) {
+                th.text { "Player" @if seats > 1 { " " (seat) } }
+                @if seat == Seat::One && seats <= 2 { th { "Score" } }
+            }
+            @if has_maps { th.text.wide { "Map" } }
+        } }
         tbody { @for game in &games { tr {
             td.text.unbroken { (game.link("")) }
-            (player(game, Seat::One))
-            td { (game.scores[Seat::One]) "-" (game.scores[Seat::Two]) }
-            (player(game, Seat::Two))
+            @for seat in game.players.seats() {
+                (player(game, seat))
+                @if seat == Seat::One && seats <= 2 { td { (score_of(&game.scores, seat)) } }
+            }
             @if has_maps { td.text.wide { (game.map.as_deref().unwrap_or_default()) } }
         } } }
+    } } }
+}
+
+/// The headings of a table of one player's games. `first` heads the column of links.
+pub(super) fn own_games_headings(first: &str, seats: usize) -> Markup {
+    html! { thead { tr {
+        th.text { (first) } th.text { @if seats > 1 { "Result" } @else { "Fault" } } th { "Score" }
+        @if seats > 1 { th.text { "Opponent" @if seats > 2 { "s" } } th.wide { "Seat" } }
+        th.text.wide { "Map" }
     } } }
 }

@@ -6,6 +6,7 @@ mod feedback;
 mod games;
 mod interval;
 pub mod ladder;
+mod rating;
 mod standings;
 mod standings_table;
 
@@ -13,5 +14,5 @@ pub use entrant::{Entrant, HeadToHeadCell, Ranked};
 pub use entry::{EntryPage, entry_page};
 pub use feedback::{Feedback, ItemFeedback, Problem, Watchable, feedback_page};
 pub use games::{GameRow, games_page};
-pub use standings::{Overview, PairingCard, Side, StageCard, index_page};
-pub use standings_table::ShownRating;
+pub use rating::{Measure, RatingIfAny, ShownRating};
+pub use standings::{Overview, PairingCard, Side, StageCard, cross_table_title, index_page};

@@ -4,13 +4,14 @@ use maud::{Markup, html};
 
 use super::games::{filter, games_table, page_address};
 use super::standings_table::{OwnCells, StandingsRow, standings_table};
-use super::{Entrant, GameRow, HeadToHeadCell, Ranked};
+use super::{Entrant, GameRow, HeadToHeadCell, Measure, Ranked};
 use crate::text::counted;
 use crate::visualizer::web::page::document;
 
 pub struct Overview<'a> {
     pub summary: String,
     pub entrants: &'a [Entrant],
+    pub seats: usize,
     pub champion: Option<usize>,
     pub ranking: Vec<Ranked>,
     pub notes: Vec<String>,
@@ -50,7 +51,7 @@ pub fn index_page(mut overview: Overview) -> String {
         p.quiet { (overview.summary) }
         @if let Some(champion) = overview.champion { p.champion { "Champion: " (entrants[champion].link("")) } }
         (filter("Filter by player, map or fault"))
-        (ranking(entrants, &overview.ranking))
+        (ranking(entrants, Measure::of(overview.seats), &overview.ranking))
         @for note in &overview.notes { p.quiet { (note) } }
         @if !overview.stages.is_empty() {
             h2 { @if overview.is_knockout { "Bracket" } @else { "Stages" } }
@@ -58,7 +59,7 @@ pub fn index_page(mut overview: Overview) -> String {
         }
         @if let Some(rows) = &overview.cross_table {
             h2 { "Cross table" }
-            p.quiet { "Wins-draws-losses of each row against each column. Each leads to those games." }
+            p.quiet { (cross_table_title(overview.seats)) "." @if overview.seats == 2 { " Each leads to those games." } }
             (cross_table(entrants, &overview.ranking, rows))
         }
         @if !overview.absent.is_empty() { h2 { "Could not be built or started" } }
@@ -78,9 +79,19 @@ pub fn index_page(mut overview: Overview) -> String {
     document(&overview.summary, body)
 }
 
-fn ranking(entrants: &[Entrant], ranking: &[Ranked]) -> Markup {
+pub fn cross_table_title(seats: usize) -> &'static str {
+    match seats {
+        2 => "Wins-draws-losses of each row against each column",
+        _ => "How often each row finished ahead of, level with and behind each column",
+    }
+}
+
+fn ranking(entrants: &[Entrant], measure: Measure, ranking: &[Ranked]) -> Markup {
     let headings = OwnCells {
-        before_rating: html! { th { "Points" } th.middling { "W-D-L" } th.text { "Faults" } },
+        before_rating: html! {
+            @if measure == Measure::Elo { th { "Points" } th.middling { "W-D-L" } } @else { th { "Games" } }
+            th.text { "Faults" }
+        },
         after_rating: html! { th.wide { "Mean ms" } th.wide { "Max ms" } },
     };
     let row = |ranked: &Ranked| StandingsRow {
@@ -90,8 +101,10 @@ fn ranking(entrants: &[Entrant], ranking: &[Ranked]) -> Markup {
         is_provisional: false,
         cells: OwnCells {
             before_rating: html! {
-                td { (ranked.points) }
-                td.middling { (ranked.results) }
+                @match ranked.points {
+                    Some((points, results)) => { td { (points) } td.middling { (results) } }
+                    None => td { (ranked.games) },
+                }
                 td.text { @if let Some(faults) = &ranked.faults { em { (faults) } } @else { span.quiet { "none" } } }
             },
             after_rating: html! {
@@ -101,7 +114,7 @@ fn ranking(entrants: &[Entrant], ranking: &[Ranked]) -> Markup {
         },
     };
     let rows: Vec<StandingsRow> = ranking.iter().map(row).collect();
-    html! { div.scroll tabindex="0" { (standings_table("Player", headings, &rows)) } }
+    html! { div.scroll tabindex="0" { (standings_table("Player", measure, headings, &rows)) } }
 }
 
 fn stages(overview: &Overview) -> Markup {

@@ -3,32 +3,7 @@
 use maud::{Markup, html};
 
 use super::interval::IntervalScale;
-
-/// A rating with its 95% interval.
-#[derive(Clone, Copy)]
-pub struct ShownRating {
-    pub elo: f64,
-    pub low: f64,
-    pub high: f64,
-}
-
-impl ShownRating {
-    /// Whether the rating was fixed in advance, and so has no interval.
-    pub fn is_anchor(self) -> bool {
-        self.low == self.high
-    }
-
-    pub fn elo_text(self) -> String {
-        (self.elo.round() as i64).to_string()
-    }
-
-    pub fn interval_text(self) -> String {
-        match self.is_anchor() {
-            true => "anchor".to_owned(),
-            false => format!("{} to {}", self.low.round() as i64, self.high.round() as i64),
-        }
-    }
-}
+use super::rating::{Measure, ShownRating};
 
 /// The cells of one row, or the headings, that only one kind of standings has.
 pub struct OwnCells {
@@ -48,22 +23,27 @@ pub struct StandingsRow {
 }
 
 /// Draws the table. `player_heading` heads the column of players, and `headings` head the rows' own cells.
-pub fn standings_table(player_heading: &str, headings: OwnCells, rows: &[StandingsRow]) -> Markup {
+pub fn standings_table(
+    player_heading: &str,
+    measure: Measure,
+    headings: OwnCells,
+    rows: &[StandingsRow],
+) -> Markup {
     let scale = IntervalScale::spanning(
         rows.iter().filter_map(|row| row.rating).map(|rating| (rating.low, rating.high)),
     );
     html! { table.standings.filtered {
         thead { tr {
             th { "#" } th.text { (player_heading) }
-            (headings.before_rating) th { "Elo" } th.text.wide { "95% interval" } (headings.after_rating)
+            (headings.before_rating) th { (measure.heading()) } th.text.wide { "95% interval" } (headings.after_rating)
         } }
         tbody { @for row in rows { tr {
             td { (row.rank) }
             td.text.won { (row.player) }
             (row.cells.before_rating)
             @if let Some(rating) = row.rating {
-                td.elo { (rating.elo_text()) span.unsettled { @if row.is_provisional { "?" } } }
-                td.text.wide.unbroken { (scale.bar(rating.low, rating.elo, rating.high)) (rating.interval_text()) }
+                td.elo { (rating.text()) span.unsettled { @if row.is_provisional { "?" } } }
+                td.text.wide.unbroken { (scale.bar(rating.low, rating.value, rating.high)) (rating.interval_text()) }
             } @else {
                 td.elo { "new" span.unsettled {} }
                 td.wide {}

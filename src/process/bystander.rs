@@ -1,4 +1,4 @@
-//! Waits for one program while still serving another, the bystander, for example by reading its stderr.
+//! Waits for one program while still serving others, the bystanders, for example by reading their stderr.
 
 use std::time::Duration;
 
@@ -12,29 +12,24 @@ pub trait Bystander {
     fn tend(&mut self, events: Events);
 }
 
+/// The programs of the seats that are not being asked.
+pub type Bystanders<'a> = [Option<&'a mut dyn Bystander>];
+
 /// Waits for what is `wanted` of `child`, for no longer than `time`.
-pub fn wait(
-    child: &Child,
-    wanted: Events,
-    time: Duration,
-    bystander: Option<&mut (dyn Bystander + 'static)>,
-) -> Events {
-    wait_and_tend(Some((child, wanted)), time, bystander)
+pub fn wait(child: &Child, wanted: Events, time: Duration, bystanders: &mut Bystanders) -> Events {
+    wait_and_tend(Some((child, wanted)), time, bystanders)
 }
 
-/// Waits for up to `time`, and serves the bystander meanwhile.
-pub fn pause(time: Duration, bystander: Option<&mut (dyn Bystander + 'static)>) {
-    wait_and_tend(None, time, bystander);
+/// Waits for up to `time`, and serves the bystanders meanwhile.
+pub fn pause(time: Duration, bystanders: &mut Bystanders) {
+    wait_and_tend(None, time, bystanders);
 }
 
-fn wait_and_tend(
-    watched: Option<(&Child, Events)>,
-    time: Duration,
-    bystander: Option<&mut (dyn Bystander + 'static)>,
-) -> Events {
-    let [own, other] = os::wait([watched, bystander.as_deref().and_then(Bystander::watched)], time);
-    if let Some(bystander) = bystander {
-        bystander.tend(other);
+fn wait_and_tend(watched: Option<(&Child, Events)>, time: Duration, bystanders: &mut Bystanders) -> Events {
+    let others = bystanders.iter().flatten().map(|bystander| bystander.watched());
+    let [own, others @ ..] = os::wait([watched].into_iter().chain(others), time);
+    for (bystander, events) in bystanders.iter_mut().flatten().zip(others) {
+        bystander.tend(events);
     }
     own
 }

@@ -6,7 +6,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::bystander::{self, Bystander};
+use super::bystander::{self, Bystander, Bystanders};
 use super::os::{Child, Events, GroupId};
 use super::replies::{MAX_REPLY, Replies, Reply};
 use super::spawn::{Process, spawn};
@@ -135,15 +135,11 @@ impl Conversation {
     }
 
     /// Waits for the player to take its prompt and answer. Returns `None` if that is not complete by `until`.
-    pub fn listen(
-        &mut self,
-        until: Instant,
-        mut bystander: Option<&mut (dyn Bystander + 'static)>,
-    ) -> Option<Answer> {
+    pub fn listen(&mut self, until: Instant, bystanders: &mut Bystanders) -> Option<Answer> {
         let mut now = Instant::now();
         loop {
             let wake = self.process.next_check_of_limits().map_or(until, |check| check.min(until));
-            let answer = self.listen_once(wake.saturating_duration_since(now), bystander.as_deref_mut());
+            let answer = self.listen_once(wake.saturating_duration_since(now), bystanders);
             if let Some(limit) = self.process.check_limits() {
                 return Some(Err(Box::new(Cause::OverLimit { limit, exit: None, received: String::new() })));
             }
@@ -157,11 +153,7 @@ impl Conversation {
         }
     }
 
-    fn listen_once(
-        &mut self,
-        time: Duration,
-        bystander: Option<&mut (dyn Bystander + 'static)>,
-    ) -> Option<Answer> {
+    fn listen_once(&mut self, time: Duration, bystanders: &mut Bystanders) -> Option<Answer> {
         if self.has_sent_extra()
             && let Some(answer) = self.take_answer()
         {
@@ -173,7 +165,7 @@ impl Conversation {
         }
         let room = self.sent < self.outbox.len();
         let wanted = Events { room, stdout: self.early_reply.is_none(), stderr: true, exit: true };
-        let events = bystander::wait(&self.process.child, wanted, time, bystander);
+        let events = bystander::wait(&self.process.child, wanted, time, bystanders);
         self.tend(events);
         if events.room {
             self.write_up_to(self.outbox.len());
@@ -265,7 +257,7 @@ impl Conversation {
         self.process.child.note_peak_memory();
     }
 
-    /// Lowers the player's CPU priority. This is for a player that leaves while its opponent's clock is still running.
+    /// Lowers the player's CPU priority. This is for a player that leaves while others play on.
     pub fn lower_priority(&self) {
         self.process.child.lower_priority();
     }
@@ -277,7 +269,7 @@ impl Conversation {
     }
 }
 
-/// A player's stderr is read while the opponent thinks, so that the pipe does not fill up.
+/// A player's stderr is read while others think, so that the pipe does not fill up.
 impl Bystander for Conversation {
     fn watched(&self) -> Option<(&Child, Events)> {
         Some((&self.process.child, Events { stderr: true, ..Events::NONE }))

@@ -39,18 +39,13 @@ impl ExitingPlayer {
     }
 
     /// Waits until each player has exited, or has been killed at its deadline.
-    pub fn wait_for_exit(players: &mut [Option<ExitingPlayer>; 2]) {
-        let is_running = |player: &&ExitingPlayer| player.process.is_some();
-        while let Some(deadline) =
-            players.iter().flatten().filter(is_running).map(|player| player.deadline).min()
-        {
-            let watched = players.each_ref().map(|player| player.as_ref()?.watched());
+    pub fn wait_for_exit<'a>(players: impl Iterator<Item = &'a mut ExitingPlayer>) {
+        let mut running: Vec<_> = players.filter(|player| player.process.is_some()).collect();
+        while let Some(deadline) = running.iter().map(|player| player.deadline).min() {
+            let watched = running.iter().map(|player| player.watched());
             let events = os::wait(watched, deadline.saturating_duration_since(Instant::now()));
-            for (player, events) in players.iter_mut().zip(events) {
-                if let Some(player) = player {
-                    player.tend(events);
-                }
-            }
+            running.iter_mut().zip(events).for_each(|(player, events)| player.tend(events));
+            running.retain(|player| player.process.is_some());
         }
     }
 

@@ -63,7 +63,7 @@ impl Service {
             *unsent = &unsent[self.child.stdin.write(unsent).unwrap_or(unsent.len())..];
         }
         let wanted = Events { room: !unsent.is_empty(), stdout: true, stderr: true, exit: true };
-        let events = bystander::wait(&self.child, wanted, time, None);
+        let events = bystander::wait(&self.child, wanted, time, &mut []);
         if events.stdout {
             self.child.stdout.drain(|bytes| self.output.extend(bytes));
         }

@@ -35,7 +35,7 @@ pub fn run_tool(
     let problem = loop {
         let child = &mut process.child;
         let wanted = Events { room: false, stdout: true, stderr: true, exit: child.stdout.has_ended() };
-        bystander::wait(child, wanted, CHECK_EVERY.saturating_sub(checked.elapsed()), None);
+        bystander::wait(child, wanted, CHECK_EVERY.saturating_sub(checked.elapsed()), &mut []);
         child.stderr.drain(|bytes| stderr.push(bytes));
         let searched = stdout.len();
         child.stdout.drain(|bytes| stdout.extend_from_slice(bytes));

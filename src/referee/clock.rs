@@ -5,9 +5,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::idle_seat::IdleSeat;
+use super::idle_seats::{Cancelled, IdleSeats};
 use super::meter::Meter;
 use super::pace::Pace;
+use super::result::TurnTime;
 use crate::games::terms::ClockKind;
 use crate::process::os::{Activity, GroupId};
 use crate::process::{Answer, Conversation};
@@ -22,12 +23,6 @@ const SUSPENSION: Duration = Duration::from_millis(25);
 /// there, however little time the player has been charged.
 const HARD_BOUND_FACTOR: u32 = 10;
 const HARD_BOUND_ALLOWANCE: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TurnTime {
-    pub charged: Duration,
-    pub wall: Duration,
-}
 
 /// Why the referee could not tell whether a reply came in time. The cause is the machine, not the player.
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +39,8 @@ pub enum CannotJudge {
     Suspended,
 }
 
+type Timed = Result<(Answer, TurnTime), Cancelled>;
+
 pub struct Turn<'a> {
     pub kind: ClockKind,
     pub limit: Option<Duration>,
@@ -51,13 +48,12 @@ pub struct Turn<'a> {
     /// not, that reply is accepted.
     pub can_be_repeated: bool,
     pub pace: &'a mut Pace,
-    pub idle_seat: IdleSeat<'a>,
+    pub idle: IdleSeats<'a>,
 }
 
 impl Turn<'_> {
-    /// Sends the queued prompt and waits for the reply. Returns `None` if the turn is cancelled, because the game was
-    /// stopped or the opponent resigned.
-    pub fn time(mut self, player: &mut Conversation) -> Result<Option<(Answer, TurnTime)>, CannotJudge> {
+    /// Sends the queued prompt and waits for the reply. The inner error says that the turn was cancelled.
+    pub fn time(mut self, player: &mut Conversation) -> Result<Timed, CannotJudge> {
         if player.splits_prompts {
             player.send_in_parts();
         }
@@ -65,14 +61,14 @@ impl Turn<'_> {
         // Read the clock before waking the player, because the player may take the referee's core at once.
         player.wake();
         // Yielding the core can make the referee late, so it does not yield under a short time limit.
-        if first_step == LONGEST_STEP && self.pace.is_quick(began) && !self.idle_seat.has_program_leaving() {
+        if first_step == LONGEST_STEP && self.pace.is_quick(began) && !self.idle.has_program_leaving {
             player.make_way();
         }
-        let answer = player.listen(began + first_step, self.idle_seat.program.as_deref_mut());
+        let answer = player.listen(began + first_step, &mut self.idle.programs);
         let wall = began.elapsed();
         self.pace.add_turn(began, wall);
         let timed = match answer {
-            Some(answer) if wall <= first_step => Some((answer, TurnTime { charged: wall, wall })),
+            Some(answer) if wall <= first_step => Ok((answer, TurnTime { charged: wall, wall })),
             _ => self.time_long_turn(player, began, answer)?,
         };
         player.set_paused(true);
@@ -96,7 +92,7 @@ impl Turn<'_> {
         player: &mut Conversation,
         began: Instant,
         mut answer: Option<Answer>,
-    ) -> Result<Option<(Answer, TurnTime)>, CannotJudge> {
+    ) -> Result<Timed, CannotJudge> {
         let limit = self.limit.unwrap_or(Duration::MAX);
         let is_fair = self.kind == ClockKind::Fair;
         let first_step = self.first_step();
@@ -108,23 +104,24 @@ impl Turn<'_> {
             if is_fair && answer.is_none() { player.group().times(&orphans).map(Meter::new) } else { None };
         let mut unmetered = charged;
         let mut is_overdue = false;
-        let mut paused_opponent = None;
+        let mut paused_opponents = Vec::new();
         while answer.is_none() && charged < limit {
-            if self.idle_seat.is_turn_cancelled() {
-                return Ok(None);
+            if let Err(cancelled) = self.idle.check() {
+                return Ok(Err(cancelled));
             }
             if elapsed > limit.saturating_mul(HARD_BOUND_FACTOR).saturating_add(HARD_BOUND_ALLOWANCE) {
                 return Err(CannotJudge::TooBusy(TurnTime { charged, wall: elapsed }));
             }
             if elapsed > limit && !is_overdue {
-                // Something else is using the player's core. It may be the player's own orphaned processes, or the
+                // Something else is using the player's core. It may be the player's own orphaned processes, or an
                 // opponent.
                 is_overdue = true;
                 orphans = player.group().orphans();
-                paused_opponent = self.idle_seat.group.and_then(Paused::if_computing);
+                paused_opponents =
+                    self.idle.groups.into_iter().flatten().filter_map(Paused::if_computing).collect();
             }
             let step = self.later_step(charged);
-            answer = player.listen(looked + step, self.idle_seat.program.as_deref_mut());
+            answer = player.listen(looked + step, &mut self.idle.programs);
             let passed = looked.elapsed();
             looked += passed;
             // A player sleeps after it replies, so do not charge it for any time by which the referee woke late.
@@ -137,11 +134,11 @@ impl Turn<'_> {
             charged = unmetered + meter.as_ref().map_or(Duration::ZERO, Meter::charged);
             elapsed = unmetered + meter.as_ref().map_or(Duration::ZERO, Meter::elapsed);
         }
-        drop(paused_opponent);
+        drop(paused_opponents);
         let wall = began.elapsed();
         let unseen = wall.saturating_sub(elapsed);
         let may_be_late = unseen > SUSPENSION && charged + unseen > limit;
-        Ok(Some(match answer.or_else(|| player.read_once_more()) {
+        Ok(Ok(match answer.or_else(|| player.read_once_more()) {
             Some(_) if may_be_late && self.can_be_repeated => return Err(CannotJudge::Suspended),
             Some(answer) => (answer, TurnTime { charged: charged.min(limit), wall }),
             None => (Err(Box::new(player.cause_of_timeout(limit))), TurnTime { charged, wall }),
@@ -155,7 +152,7 @@ fn attended_part(passed: Duration, step: Duration) -> Duration {
     if passed > step + SUSPENSION { step } else { passed }
 }
 
-/// Keeps the opponent's processes paused until this value is dropped.
+/// Keeps an opponent's processes paused until this value is dropped.
 struct Paused(GroupId);
 
 impl Paused {

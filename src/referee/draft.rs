@@ -2,13 +2,13 @@
 
 use crate::games::scene::{Cell, Scene};
 use crate::games::tool::Tool;
-use crate::games::{GameInProgress, PlayError, Seat, Status};
+use crate::games::{GameInProgress, Seat, Status};
 
 pub struct Draft<'a> {
     game: &'a GameInProgress,
     seat: Seat,
     pub replies: Vec<String>,
-    /// The copy of the game, with `replies` played.
+    /// The copy of the game, with the `replies` of a set-up played.
     position: GameInProgress,
 }
 
@@ -22,7 +22,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn is_setting_up(&self) -> bool {
-        self.position.status() == Status::ToMove(self.seat) && self.position.view(self.seat).is_setting_up()
+        self.position.status() == Status::turn_of(self.seat) && self.position.view(self.seat).is_setting_up()
     }
 
     /// Whether the draft has moves and the set-up needs no more.
@@ -31,7 +31,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn is_sure_to_win(&self) -> bool {
-        self.game.is_seated(self.seat.other()) && self.position.view(self.seat).is_sure_to_win()
+        self.game.seats() > 1 && self.position.view(self.seat).is_sure_to_win()
     }
 
     pub fn tools(&self) -> Vec<Tool> {
@@ -50,11 +50,10 @@ impl<'a> Draft<'a> {
         if self.is_complete() {
             return Err("everything is in place; say that you are ready, or take something back".to_owned());
         }
-        self.position.check_reply(&reply)?;
-        // Ignore a failure of the rules themselves. They will fail again when the real game plays the reply, and that
-        // stops the game.
-        if let Err(PlayError::Refused(error)) = self.position.play(self.seat, &reply) {
-            return Err(error.to_string());
+        self.position.check_reply(self.seat, &reply)?;
+        // Any other move completes the draft, which is then played in the real game.
+        if self.is_setting_up() {
+            self.position.play_alone(self.seat, &reply).map_err(|error| error.to_string())?;
         }
         self.replies.push(reply);
         Ok(())

@@ -1,17 +1,19 @@
 //! Setting a game up, before any player is started.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
 use super::{FileCache, GameSpec};
-use crate::games::{BySeat, GameInProgress, Occupant, Seat, Setup};
+use crate::games::{GameInProgress, Occupant, SeatList, Setup};
+use crate::intake::PlayerSpec;
+use crate::text::counted;
 
 /// A game before its first move.
 pub struct FirstPosition {
     pub game: GameInProgress,
     pub settings: Value,
     /// The replies of each `files:` seat.
-    pub(super) scripts: BySeat<Option<Vec<String>>>,
+    pub(super) scripts: SeatList<Option<Vec<String>>>,
 }
 
 impl FirstPosition {
@@ -24,25 +26,31 @@ impl FirstPosition {
             seed: spec.seed,
             series: spec.in_series,
             map: spec.map.as_deref(),
-            occupants: BySeat::from_fn(|seat| spec.players[seat].occupant()),
+            occupants: spec.players.map(PlayerSpec::occupant),
             files,
-            scripts: BySeat::default(),
+            scripts: SeatList::filled(spec.seats(), None),
         };
         let settings = match &spec.settings {
             Some(settings) => settings.clone(),
             None => {
-                let settings =
-                    entry.rules.configure(&spec.options, &mut setup).map_err(anyhow::Error::msg)?;
+                let (_, options) = entry.info().split_opening(&spec.options);
+                let settings = entry.rules.configure(&options, &mut setup).map_err(anyhow::Error::msg)?;
                 let is_unread = |seat| {
                     matches!(setup.occupants[seat], Occupant::Files(_)) && setup.scripts[seat].is_none()
                 };
-                if Seat::BOTH.into_iter().any(is_unread) {
+                if spec.players.seats().any(is_unread) {
                     bail!("{name} has no `files:` players; name a program");
                 }
                 settings
             }
         };
         let game = entry.rules.begin(&settings, spec.seed).map_err(anyhow::Error::msg)?;
+        ensure!(
+            game.seats() == spec.seats(),
+            "with these options, {name} is for {}, not {}",
+            counted(game.seats(), "player"),
+            spec.seats()
+        );
         Ok(FirstPosition { game, settings, scripts: setup.scripts })
     }
 }

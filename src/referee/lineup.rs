@@ -7,14 +7,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::first_position::FirstPosition;
 use super::secrets::Secrets;
 use super::{Authors, FileCache, GameSpec};
 use crate::games::registry::GameEntry;
 use crate::games::terms::SandboxPolicy;
-use crate::games::{BySeat, Seat};
+use crate::games::{Seat, SeatList};
 use crate::intake::{
     AdmissionError, Player, PlayerSnapshot, PlayerSpec, Preparation, Rebuild, Source, Version,
 };
@@ -168,6 +168,7 @@ impl Lineup {
             // A handed-in player is always built in a copy. A build in its own folder could remove the note that makes
             // the folder run in the sandbox.
             builds_in_copy: self.authors == Authors::Class && self.sandbox.is_some() || player.is_handed_in(),
+            is_built_in: false,
             other_dialect: position.and_then(|position| checklist.other_dialect(&position.settings)),
         };
         Player::prepare(player, how)
@@ -235,11 +236,8 @@ impl Lineup {
         }
         for player in players {
             for map in maps.iter().cloned().map(Some).chain(maps.is_empty().then_some(None)) {
-                let trial = GameSpec { map, players: BySeat::from_fn(|_| player.clone()), ..spec.clone() };
-                ensure!(
-                    self.first_position(&trial)?.game.is_seated(Seat::Two),
-                    "a solo game has no winner, so it can only be played with `referee play`"
-                );
+                let players = SeatList::filled(spec.seats(), player.clone());
+                self.first_position(&GameSpec { map, players, ..spec.clone() })?;
             }
         }
         Ok(())

@@ -1,26 +1,26 @@
 //! The match loop. All of gridref's programs play their games with this loop.
 
+use std::collections::VecDeque;
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::clock::{CannotJudge, Turn, TurnTime};
-use super::idle_seat::IdleSeat;
+use super::clock::{CannotJudge, Turn};
+use super::idle_seats::{Cancelled, IdleSeats};
+use super::match_seat::{MatchSeat, may_be_out_of_control};
 use super::pace::Pace;
+use super::result::TurnTime;
 use super::seated::Seated;
-use super::{Fault, GameResult, GameSpec, MatchOptions, SeatResult, Variation};
-use crate::games::drawing::Drawing;
-use crate::games::protocol::SeatProtocol;
+use super::{GameResult, GameSpec, MatchOptions, Variation};
 use crate::games::terms::Clock;
-use crate::games::{BySeat, FaultKind, GameInProgress, Outcome, Remark, Seat, Status};
+use crate::games::{GameInProgress, Outcome, Remark, Seat, SeatList, SeatSet, Status};
 use crate::intake::WorkingCopy;
-use crate::log::{End, Event, Note, Response, Sink, Start, judge};
+use crate::log::{End, Event, JudgedTurn, Note, Response, Sink, Start, judge};
 use crate::process::os::{Scratch, shutdown};
 use crate::process::{Ended, ExitingPlayer, pause};
-use crate::text::milliseconds;
 
 /// How long a player has to exit, in the test of whether it exits at the end of its input.
 pub const TIME_TO_EXIT: Duration = Duration::from_secs(2);
@@ -28,35 +28,46 @@ const GESTURE_CHECK_EVERY: Duration = Duration::from_millis(10);
 const FIRST_TURNS_SAMPLED: u32 = 8;
 const SAMPLE_EVERY: u32 = 40;
 
+const OTHER_RULES: &str = "the rules have changed, and no longer give the positions of that log";
+
 pub struct Match {
     start: Start,
     game: GameInProgress,
-    /// Turns that are copied from another log before anyone is asked.
-    opening: Vec<Event>,
-    /// `None` for an empty seat, and for one whose player has left.
-    seated: BySeat<Option<Seated>>,
-    leaving: BySeat<Option<ExitingPlayer>>,
-    protocols: BySeat<SeatProtocol>,
-    results: BySeat<SeatResult>,
-    /// Whether each seat has sent a line before it was asked. This is allowed, but it can explain a later mistake.
-    sent_extra_lines: BySeat<bool>,
+    /// Turns that are played before anyone is asked. They come from another log, or from `--opening`.
+    opening: VecDeque<Event>,
+    seats: SeatList<MatchSeat>,
     clock: Clock,
     pace: Pace,
     grace: Duration,
     can_be_repeated: bool,
     stop: Arc<AtomicBool>,
-    notes_peak_memory: bool,
     variation: Option<(Seat, Variation)>,
-    /// This field comes after `seated` so that it is dropped later: the files must exist until the players end.
+    /// This field comes after `seats` so that it is dropped later: the files must exist until the players end.
     _files: TemporaryFiles,
 }
 
 /// The temporary files that a game's players run from.
 #[derive(Default)]
 pub struct TemporaryFiles {
-    pub working_copies: BySeat<Option<WorkingCopy>>,
+    pub working_copies: Vec<WorkingCopy>,
     /// The folder that holds the player's other file name, for `Variation::OtherName`.
     pub alias_folder: Option<Scratch>,
+}
+
+/// Where the response for a turn came from.
+enum Origin {
+    Player(TurnTime),
+    /// The turn is part of the opening, which has this event for it.
+    Opening(Box<Event>),
+    /// The referee played for the seat.
+    Referee,
+}
+
+/// A player's answer to a prompt.
+struct Answered {
+    response: Response,
+    remark: Option<Remark>,
+    time: TurnTime,
 }
 
 impl Match {
@@ -64,42 +75,41 @@ impl Match {
         spec: &GameSpec,
         start: Start,
         game: GameInProgress,
-        seated: BySeat<Option<Seated>>,
+        seated: SeatList<Seated>,
         match_options: &MatchOptions,
         files: TemporaryFiles,
     ) -> Match {
+        // Skip this in a series: with small games, measuring the exact peak would take a tenth of the time.
+        let notes_peak_memory = match_options.reports_usage && !spec.in_series;
+        let seat = |(seat, seated)| MatchSeat::new(seated, start.protocol(seat), notes_peak_memory);
         Match {
-            protocols: BySeat::from_fn(|seat| start.protocol(seat)),
+            seats: seated.seats().zip(seated.0).map(seat).collect(),
             start,
             game,
-            opening: Vec::new(),
-            seated,
-            leaving: BySeat::default(),
-            results: BySeat::default(),
-            sent_extra_lines: BySeat::default(),
+            opening: VecDeque::new(),
             clock: spec.clock,
             pace: Pace::default(),
             grace: match_options.grace,
             can_be_repeated: match_options.can_be_repeated,
             stop: Arc::clone(&match_options.stop),
-            // Skip this in a series: with small games, measuring the exact peak would take a tenth of the time.
-            notes_peak_memory: match_options.reports_usage && !spec.in_series,
             variation: spec.variation,
             _files: files,
         }
     }
 
-    pub(super) fn with_opening(self, opening: Vec<Event>) -> Match {
-        Match { opening, ..self }
+    pub(super) fn with_opening(mut self, opening: Vec<Event>) -> Match {
+        self.start.from_move = Some(opening.len() as u32);
+        Match { opening: opening.into(), ..self }
     }
 
-    /// Plays one turn of `seat`, which must be the seat to move, and then shuts the players down.
+    /// Plays one turn of `seat`, which must be to move, and then shuts its player down. The referee plays for any seat
+    /// that moves at once with it.
     pub fn play_one_turn(mut self, seat: Seat, sink: &mut dyn Sink) -> Result<()> {
         self.greet();
-        self.take_turn(seat, sink)?;
-        self.dismiss(seat, self.grace);
-        ExitingPlayer::wait_for_exit(&mut self.leaving.0);
-        if let Some(leaving) = self.leaving[seat].take() {
+        self.play_step(self.game.status().movers(), |mover| mover == seat, sink)?;
+        self.seats[seat].dismiss(self.grace);
+        self.wait_for_exits();
+        if let Some(leaving) = self.seats[seat].leaving.take() {
             sink.record(&Event::Stderr { seat, text: leaving.into_ended().stderr }, &self.game)?;
         }
         Ok(())
@@ -108,192 +118,186 @@ impl Match {
     /// Plays the game to the end. Fails if `sink` fails, or with [`CannotJudge`] if a turn cannot be timed. No clock
     /// runs while `sink` is called.
     pub fn play(self, sink: &mut dyn Sink) -> Result<GameResult> {
-        self.play_turns(sink).map_err(|error| match error.is::<io::Error>() {
+        self.play_steps(sink).map_err(|error| match error.is::<io::Error>() {
             true => error.context("cannot write the game's output"),
             false => error,
         })
     }
 
     fn greet(&mut self) {
-        for seat in Seat::BOTH {
-            if let Some(Seated::Program(program)) = &mut self.seated[seat] {
+        for seat in self.seats.seats() {
+            if let Some(program) = self.seats[seat].program() {
                 program.splits_prompts = self.variation == Some((seat, Variation::PromptsInParts));
-                program.send(|out| self.protocols[seat].write_greeting(&self.game, out));
             }
+            self.seats[seat].send(|protocol, out| protocol.write_greeting(&self.game, out));
         }
     }
 
-    fn play_turns(mut self, sink: &mut dyn Sink) -> Result<GameResult> {
+    fn play_steps(mut self, sink: &mut dyn Sink) -> Result<GameResult> {
         self.greet();
         sink.record(&Event::Start(self.start.clone().into()), &self.game)?;
-        for event in std::mem::take(&mut self.opening) {
-            if let Some((seat, _)) = event.turn() {
-                judge(&mut self.game, seat, Response::repeating(&event))?;
-                ensure!(
-                    !matches!(&event, Event::Move(played) if played.position != self.game.stated_position()),
-                    "the rules have changed, and no longer give the positions of that log"
-                );
-                sink.record(&event, &self.game)?;
-            }
-        }
         loop {
             match self.game.status() {
-                Status::ToMove(seat) => self.take_turn(seat, sink)?,
+                Status::ToMove(movers) => self.play_step(movers, |_| true, sink)?,
                 Status::Over(outcome) => return Ok(self.finish(outcome, sink)?),
             }
         }
     }
 
-    fn take_turn(&mut self, seat: Seat, sink: &mut dyn Sink) -> Result<()> {
-        if let Some(reply) = self.reply_on_behalf_of(seat) {
-            self.results[seat].turns_played_for_it += 1;
-            let (event, _) = judge(&mut self.game, seat, reply.into())?;
-            return Ok(sink.record(&event, &self.game)?);
+    /// Gets a response for each of the `movers`, and then plays them all. Nothing is played or logged until every mover
+    /// has answered, so each is asked from the same position, and none can learn another's reply.
+    fn play_step(
+        &mut self,
+        movers: SeatSet,
+        is_asked: impl Fn(Seat) -> bool,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        let mut responses = Vec::with_capacity(movers.count());
+        let mut origins = [const { Origin::Referee }; Seat::MOST];
+        for seat in movers.iter() {
+            if let Some(event) = self.opening.pop_front() {
+                ensure!(event.turn().is_some_and(|(mover, _)| mover == seat), OTHER_RULES);
+                responses.push((seat, Response::repeating(&event)));
+                origins[seat.index()] = Origin::Opening(event.into());
+            } else if let Some(reply) = self.reply_on_behalf_of(seat, is_asked(seat)) {
+                self.seats[seat].result.turns_played_for_it += 1;
+                responses.push((seat, reply.into()));
+            } else {
+                let Answered { response, remark, time } = match self.ask(seat)? {
+                    Ok(answered) => answered,
+                    Err(Cancelled::GameStopped) => bail!("the game was stopped"),
+                    Err(Cancelled::Resigned(other)) => {
+                        responses = vec![(other, Response::Resigned)];
+                        break;
+                    }
+                };
+                shutdown::wait_if_underway();
+                remark.map_or(Ok(()), |remark| self.note(seat, remark, sink))?;
+                responses.push((seat, response));
+                origins[seat.index()] = Origin::Player(time);
+            }
         }
-        let Some((response, remark, time)) = self.ask(seat)? else {
-            ensure!(!self.stop.load(Ordering::Relaxed), "the game was stopped");
-            let (event, _) = judge(&mut self.game, seat.other(), Response::Resigned)?;
-            return Ok(sink.record(&event, &self.game)?);
-        };
-        let time_ms = milliseconds(time.charged);
-        let wall_ms = (time.wall > time.charged).then(|| milliseconds(time.wall));
-        self.results[seat].withheld += time.wall.saturating_sub(time.charged);
-        shutdown::wait_if_underway();
-        if let Some(remark) = remark {
-            self.note(seat, remark, sink)?;
+        // As when a log is read, the new position comes with the last of the turns that are played at once.
+        let before = (responses.len() > 1).then(|| self.game.clone());
+        let turns = judge(&mut self.game, responses)?;
+        let count = turns.len();
+        for (number, turn) in (1..).zip(turns) {
+            let origin = std::mem::replace(&mut origins[turn.seat.index()], Origin::Referee);
+            let event = self.complete(turn, origin)?;
+            sink.record(&event, before.as_ref().filter(|_| number < count).unwrap_or(&self.game))?;
         }
-        let (mut event, cause) = judge(&mut self.game, seat, response)?;
-        match &mut event {
-            Event::Move(played) => {
-                played.time_ms = time_ms;
-                played.wall_ms = wall_ms;
-                let bank_ms = &mut self.protocols[seat].bank_ms;
-                *bank_ms = self.clock.bank_after(*bank_ms, self.results[seat].conduct.turns + 1, time_ms);
-                self.results[seat].add_turn(time_ms);
-                if let Some(Seated::Program(program)) = &mut self.seated[seat] {
-                    played.stderr = program.stderr_of_move();
-                    played.drawings = program.drawings();
-                    self.sent_extra_lines[seat] |= program.has_sent_extra();
-                }
+        Ok(())
+    }
+
+    /// Counts a turn for its seat, and returns its whole event. A player whose turn failed is dismissed.
+    fn complete(
+        &mut self,
+        JudgedTurn { seat, mut event, cause }: JudgedTurn,
+        origin: Origin,
+    ) -> Result<Event> {
+        match (origin, &mut event) {
+            (Origin::Opening(logged), _) => {
+                ensure!(logged.position() == event.position(), OTHER_RULES);
+                return Ok(*logged);
+            }
+            (Origin::Player(time), Event::Move(played)) => {
+                self.seats[seat].complete_move(played, time, self.clock);
                 if self.variation == Some((seat, Variation::InputEndsEarly)) {
-                    self.dismiss(seat, TIME_TO_EXIT);
+                    self.seats[seat].dismiss(TIME_TO_EXIT);
                 }
             }
-            Event::Fault(failed) | Event::Retire(failed) => {
-                failed.time_ms = time_ms;
-                failed.wall_ms = wall_ms;
-                (failed.stderr, failed.drawings) = self.remove_player(seat, failed.kind);
-                self.results[seat].add_turn(time_ms);
-                if let Some(cause) = cause {
-                    let legal = failed.legal.clone();
-                    let stderr = failed.stderr.clone();
-                    self.results[seat].conduct.fault = Some(failed.kind);
-                    self.results[seat].fault = Some(Fault { turn: failed.turn, cause, legal, stderr });
-                }
+            (Origin::Player(time), Event::Fault(failed) | Event::Retire(failed)) => {
+                self.seats[seat].complete_failure(failed, cause, time, &self.game, self.grace);
             }
             _ => {}
         }
-        Ok(sink.record(&event, &self.game)?)
+        Ok(event)
     }
 
-    /// Returns a legal move for the referee to play in place of `seat`, under `Variation::SampledTurns`. Returns `None`
-    /// on the turns that the player must play itself.
-    fn reply_on_behalf_of(&self, seat: Seat) -> Option<String> {
-        if self.variation != Some((seat, Variation::SampledTurns)) {
-            return None;
-        }
+    /// Returns a legal move for the referee to play in place of `seat`, or `None` if the player must play this turn
+    /// itself. The referee plays for a seat that is not asked, and on most turns under `Variation::SampledTurns`.
+    fn reply_on_behalf_of(&self, seat: Seat, is_asked: bool) -> Option<String> {
         let turn = self.game.turn(seat);
-        if turn <= FIRST_TURNS_SAMPLED || turn.is_multiple_of(SAMPLE_EVERY) {
-            return None;
-        }
-        self.game.view(seat).any_legal_move()
+        let is_left_out_of_sample = self.variation == Some((seat, Variation::SampledTurns))
+            && turn > FIRST_TURNS_SAMPLED
+            && !turn.is_multiple_of(SAMPLE_EVERY);
+        if is_asked && !is_left_out_of_sample { None } else { self.game.view(seat).any_legal_move() }
     }
 
-    /// Asks `seat` for its move. Returns `None` if the turn is cancelled.
-    fn ask(&mut self, seat: Seat) -> Result<Option<(Response, Option<Remark>, TurnTime)>, CannotJudge> {
-        if matches!(self.seated[seat], Some(Seated::AtConsole(_))) {
+    /// Asks `seat` for its move. The inner error says that the turn was cancelled.
+    fn ask(&mut self, seat: Seat) -> Result<Result<Answered, Cancelled>, CannotJudge> {
+        if matches!(self.seats[seat].seated, Some(Seated::AtConsole(_))) {
             // Reading the console blocks this thread, so first wait for any program that is exiting.
-            ExitingPlayer::wait_for_exit(&mut self.leaving.0);
+            self.wait_for_exits();
         }
-        let (mover, opponent) = self.seated.split_mut(seat);
-        let mut idle_seat = IdleSeat::new(opponent, &mut self.leaving[seat.other()], &self.stop);
-        if idle_seat.is_turn_cancelled() {
-            return Ok(None);
+        let (earlier, from_mover) = self.seats.0.split_at_mut(seat.index());
+        let (mover, later) = from_mover.split_first_mut().expect("the seat to move is one of the game's");
+        let others = earlier.iter_mut().chain(later);
+        let mut idle = IdleSeats::new(others, !self.game.rules_hear_of_faults(), &self.stop);
+        if let Err(cancelled) = idle.check() {
+            return Ok(Err(cancelled));
         }
-        let Some(Seated::Program(program)) = mover else {
-            return Ok(ask_without_clock(mover, &self.game, seat, idle_seat));
+        let limit = mover.time_limit(self.clock);
+        let Some(Seated::Program(program)) = &mut mover.seated else {
+            return Ok(ask_without_clock(&mut mover.seated, &self.game, seat, idle));
         };
         let turn = Turn {
             kind: self.clock.kind,
-            // The player gets its start-up time on the first turn that it is asked, even in the middle of a game.
-            limit: self.clock.limit(self.results[seat].conduct.turns + 1, self.protocols[seat].bank_ms),
+            limit,
             can_be_repeated: self.can_be_repeated,
             pace: &mut self.pace,
-            idle_seat,
+            idle,
         };
-        program.queue(|out| self.protocols[seat].write_turn(&self.game, out));
+        program.queue(|out| mover.protocol.write_turn(&self.game, out));
         Ok(turn.time(program)?.map(|(answer, time)| match answer {
             Ok(reply) => {
-                let after_extra_lines = self.sent_extra_lines[seat];
-                (Response::Reply { line: reply.line, after_extra_lines }, reply.remark, time)
+                let response =
+                    Response::Reply { line: reply.line, after_extra_lines: mover.sent_extra_lines };
+                Answered { response, remark: reply.remark, time }
             }
-            Err(cause) => (Response::Failed(cause), None, time),
+            Err(cause) => {
+                // The program is dismissed only after the step, and must not slow the seats that are asked until then.
+                if may_be_out_of_control(cause.kind()) {
+                    program.group().set_paused(true);
+                }
+                Answered { response: Response::Failed(cause), remark: None, time }
+            }
         }))
     }
 
     /// Records a remark about `seat`, unless the same remark was already recorded.
     fn note(&mut self, seat: Seat, remark: Remark, sink: &mut dyn Sink) -> io::Result<()> {
-        if self.results[seat].remarks.contains(&remark) {
+        let remarks = &mut self.seats[seat].result.remarks;
+        if remarks.contains(&remark) {
             return Ok(());
         }
         let message = remark.to_string();
-        self.results[seat].remarks.push(remark);
+        remarks.push(remark);
         sink.record(&Event::Note(Note { seat, message }), &self.game)
     }
 
-    /// Dismisses a program whose turn has failed, and returns that turn's stderr and drawings.
-    fn remove_player(&mut self, seat: Seat, kind: FaultKind) -> (String, Vec<Drawing>) {
-        let Some(Seated::Program(program)) = &mut self.seated[seat] else { return Default::default() };
-        let said = (program.stderr_of_failure(), program.drawings());
-        if matches!(self.game.status(), Status::ToMove(_)) {
-            program.lower_priority();
-        }
-        // A program that passed its time limit or a resource limit may be out of control, so it gets no time to exit.
-        let is_wild = matches!(kind, FaultKind::Timeout | FaultKind::Limit);
-        self.dismiss(seat, if is_wild { Duration::ZERO } else { self.grace });
-        said
-    }
-
-    /// Starts to shut down the seat's program, which has `grace` to exit. The game does not wait for it.
-    fn dismiss(&mut self, seat: Seat, grace: Duration) {
-        if let Some(Seated::Program(mut program)) = self.seated[seat].take() {
-            if self.notes_peak_memory {
-                program.note_peak_memory();
-            }
-            self.leaving[seat] = Some(program.dismiss(grace));
-        }
+    fn wait_for_exits(&mut self) {
+        ExitingPlayer::wait_for_exit(self.seats.0.iter_mut().filter_map(|seat| seat.leaving.as_mut()));
     }
 
     fn finish(mut self, outcome: Outcome, sink: &mut dyn Sink) -> io::Result<GameResult> {
-        for seat in Seat::BOTH {
-            if let Some(Seated::Program(program)) = &mut self.seated[seat] {
-                program.send(|out| self.protocols[seat].write_farewell(&self.game, &outcome, out));
-            }
-            self.dismiss(seat, self.grace);
+        for seat in &mut self.seats.0 {
+            seat.send(|protocol, out| protocol.write_farewell(&self.game, &outcome, out));
+            seat.dismiss(self.grace);
         }
-        // Wait for both programs to exit before calling `sink`, because `sink` may block for any length of time.
-        ExitingPlayer::wait_for_exit(&mut self.leaving.0);
-        let ended = std::mem::take(&mut self.leaving).0.map(|leaving| leaving.map(ExitingPlayer::into_ended));
+        // Wait for every program to exit before calling `sink`, because `sink` may block for any length of time.
+        self.wait_for_exits();
         let mut usage = Vec::new();
-        for (seat, ended) in Seat::BOTH.into_iter().zip(ended).take(self.start.players.len()) {
+        for seat in self.seats.seats() {
+            let ended = self.seats[seat].leaving.take().map(ExitingPlayer::into_ended);
             usage.push(ended.as_ref().map(|ended| ended.usage));
             let Some(Ended { stderr: text, exit, .. }) = ended else { continue };
-            self.results[seat].exit = exit;
+            self.seats[seat].result.exit = exit;
             if !text.is_empty() {
                 sink.record(&Event::Stderr { seat, text }, &self.game)?;
             }
             match self.game.coach().remark(seat) {
-                Some(Remark::PoorPlay { problem }) if self.sent_extra_lines[seat] => {
+                Some(Remark::PoorPlay { problem }) if self.seats[seat].sent_extra_lines => {
                     self.note(seat, Remark::AfterExtraLines { problem }, sink)?;
                 }
                 Some(remark) => self.note(seat, remark, sink)?,
@@ -305,26 +309,27 @@ impl Match {
             &Event::End(End { outcome: outcome.clone(), digest: digest.clone(), usage }),
             &self.game,
         )?;
-        Ok(GameResult { outcome, digest, seats: self.results, log: None })
+        let seats = self.seats.0.into_iter().map(|seat| seat.result).collect();
+        Ok(GameResult { outcome, digest, seats, log: None })
     }
 }
 
-/// Asks a seat that is not a program for its move. Returns `None` if the turn is cancelled.
+/// Asks a seat that is not a program for its move.
 fn ask_without_clock(
     mover: &mut Option<Seated>,
     game: &GameInProgress,
     seat: Seat,
-    mut idle_seat: IdleSeat,
-) -> Option<(Response, Option<Remark>, TurnTime)> {
+    mut idle: IdleSeats,
+) -> Result<Answered, Cancelled> {
     let asked = Instant::now();
     let (response, remark) = match mover {
         Some(Seated::AtConsole(console)) => (console.ask(game, seat), None),
         Some(Seated::Remote(remote)) => {
-            let keeps_waiting = || {
-                pause(GESTURE_CHECK_EVERY, idle_seat.program.as_deref_mut());
-                !idle_seat.is_turn_cancelled()
+            let wait_briefly = || {
+                pause(GESTURE_CHECK_EVERY, &mut idle.programs);
+                idle.check()
             };
-            (remote.ask(game, seat, keeps_waiting)?, None)
+            (remote.ask(game, seat, wait_briefly)?, None)
         }
         Some(Seated::Script(responses)) => match responses.pop_front() {
             Some(response) => (response, None),
@@ -334,5 +339,5 @@ fn ask_without_clock(
         Some(Seated::Program(_)) | None => (Response::Resigned, None),
     };
     let wall = asked.elapsed();
-    Some((response, remark, TurnTime { charged: wall, wall }))
+    Ok(Answered { response, remark, time: TurnTime { charged: wall, wall } })
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::{Console, RemoteSeat};
-use crate::games::BySeat;
+use crate::games::SeatList;
 use crate::process::StderrMode;
 
 /// The settings that a match needs from its caller. None of them changes a program's result.
@@ -26,7 +26,7 @@ pub struct MatchOptions {
 pub enum People {
     Absent,
     AtConsole(Console),
-    Remote(BySeat<Option<RemoteSeat>>),
+    Remote(SeatList<Option<RemoteSeat>>),
 }
 
 impl MatchOptions {

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 const QUICK_TURN: Duration = Duration::from_millis(1);
-/// The number of quick turns in a row that are needed before the referee yields: one from each seat.
+/// The number of quick turns in a row that are needed before the referee yields.
 const QUICK_TURNS_NEEDED: u32 = 2;
 /// A slow turn adds this many times its length to the debt. This limits such turns to a fortieth of the time.
 const DEBT_FACTOR: u32 = 40;

@@ -1,4 +1,4 @@
-//! People who play at the terminal. Two people share one console, because they share one keyboard.
+//! People who play at the terminal. Several people share one console, because they share one keyboard.
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Write};
@@ -87,7 +87,7 @@ impl Terminal {
                     Ok(()) => continue,
                     Err(error) => format!("Refused: {error:#}."),
                 },
-                _ => match (view.answer(&command), game.check_reply(&command)) {
+                _ => match (view.answer(&command), game.check_reply(seat, &command)) {
                     (Some(answer), _) => answer,
                     (None, Err(reason)) => format!("Refused: {reason}."),
                     (None, Ok(())) => return Some(command),

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::games::registry::Registry;
-use crate::games::{GameInProgress, PlayError, Seat};
+use crate::games::{GameInProgress, Seat};
 use crate::log::{Event, Reader, Replay, Response};
 
 /// One seat's side of a log. It maps each turn number to the recorded event and to the digest of the game just before
@@ -32,9 +32,7 @@ impl Recording {
     /// player might have acted differently in another position.
     pub fn respond(&self, game: &GameInProgress, seat: Seat) -> Response {
         let fits = |(event, digest): &&(Event, String)| match event {
-            Event::Move(played) => {
-                !matches!(game.clone().play(seat, &played.reply), Err(PlayError::Refused(_)))
-            }
+            Event::Move(played) => game.refusal_of(seat, &played.reply).is_none(),
             Event::Retire(_) => game.view(seat).any_legal_move().is_none(),
             _ => *digest == game.digest(),
         };

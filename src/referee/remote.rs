@@ -47,6 +47,8 @@ pub struct RemoteSeat {
     /// Replies that the person has given and that the game has not played yet.
     decided: VecDeque<String>,
     is_finishing: bool,
+    /// Whether the person resigned during another seat's turn.
+    has_resigned: bool,
 }
 
 /// The side of the channels that the web server holds.
@@ -70,28 +72,37 @@ impl RemoteSeat {
     pub fn with_input() -> (RemoteSeat, RemoteInput) {
         let (prompt, watched) = watch::channel(Value::Null);
         let (sender, attempts) = mpsc::channel(1);
-        let seat = RemoteSeat { prompt, attempts, prompts: 0, decided: VecDeque::new(), is_finishing: false };
+        let seat = RemoteSeat {
+            prompt,
+            attempts,
+            prompts: 0,
+            decided: VecDeque::new(),
+            is_finishing: false,
+            has_resigned: false,
+        };
         (seat, RemoteInput { prompt: watched, attempts: sender })
     }
 
     /// Waits until the person makes a legal move or resigns.
     ///
-    /// `keeps_waiting` is called again and again while no gesture has arrived, and should pause briefly. If it returns
-    /// false, this function returns `None`.
-    pub(super) fn ask(
+    /// `wait_briefly` is called again and again while no gesture has arrived. If it fails, the turn is cancelled.
+    pub(super) fn ask<Cancelled>(
         &mut self,
         game: &GameInProgress,
         seat: Seat,
-        mut keeps_waiting: impl FnMut() -> bool,
-    ) -> Option<Response> {
+        mut wait_briefly: impl FnMut() -> Result<(), Cancelled>,
+    ) -> Result<Response, Cancelled> {
+        if self.has_resigned {
+            return Ok(Response::Resigned);
+        }
         let mut draft = Draft::new(game, seat);
         loop {
             if let Some(reply) = self.decided.pop_front().or_else(|| self.reply_without_asking(game, seat)) {
                 self.prompt.send_replace(Value::Null);
-                return Some(reply.into());
+                return Ok(reply.into());
             }
-            if let Next::Resignation = self.converse(&mut draft, &mut keeps_waiting)? {
-                return Some(Response::Resigned);
+            if let Next::Resignation = self.converse(&mut draft, &mut wait_briefly)? {
+                return Ok(Response::Resigned);
             }
         }
     }
@@ -104,7 +115,11 @@ impl RemoteSeat {
     }
 
     /// Shows one prompt, and waits for a gesture that is accepted.
-    fn converse(&mut self, draft: &mut Draft, mut keeps_waiting: impl FnMut() -> bool) -> Option<Next> {
+    fn converse<Cancelled>(
+        &mut self,
+        draft: &mut Draft,
+        mut wait_briefly: impl FnMut() -> Result<(), Cancelled>,
+    ) -> Result<Next, Cancelled> {
         self.prompts += 1;
         let tools = draft.tools();
         self.prompt.send_replace(json!({
@@ -114,9 +129,11 @@ impl RemoteSeat {
         loop {
             let Attempt { turn, gesture, verdict } = match self.attempts.try_recv() {
                 Ok(attempt) => attempt,
-                Err(TryRecvError::Empty) if keeps_waiting() => continue,
-                Err(TryRecvError::Empty) => return None,
-                Err(TryRecvError::Disconnected) => return Some(Next::Resignation),
+                Err(TryRecvError::Empty) => {
+                    wait_briefly()?;
+                    continue;
+                }
+                Err(TryRecvError::Disconnected) => return Ok(Next::Resignation),
             };
             let next = match gesture {
                 Gesture::Resign => Ok(Next::Resignation),
@@ -127,7 +144,7 @@ impl RemoteSeat {
                 Ok(next) => {
                     self.prompt.send_replace(Value::Null);
                     verdict.send(Ok(())).ok();
-                    return Some(next);
+                    return Ok(next);
                 }
                 Err(reason) => drop(verdict.send(Err(reason))),
             }
@@ -155,17 +172,18 @@ impl RemoteSeat {
         Ok(Next::Reply)
     }
 
-    /// Answers the gestures that were made during the opponent's turn, and returns whether the person resigned. Every
+    /// Answers the gestures that were made during another seat's turn, and returns whether the person has resigned. Every
     /// other gesture is refused.
     pub(super) fn has_resigned(&mut self) -> bool {
         while let Ok(Attempt { gesture, verdict, .. }) = self.attempts.try_recv() {
             if let Gesture::Resign = gesture {
+                self.has_resigned = true;
                 verdict.send(Ok(())).ok();
-                return true;
+            } else {
+                verdict.send(Err(NOT_YOUR_TURN.to_owned())).ok();
             }
-            verdict.send(Err(NOT_YOUR_TURN.to_owned())).ok();
         }
-        false
+        self.has_resigned
     }
 }
 

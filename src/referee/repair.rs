@@ -13,7 +13,7 @@ use super::sandbox_notice::was_stopped_by_sandbox;
 use super::seating::CannotStart;
 use super::{GameResult, GameSpec, Lineup, SeatResult};
 use crate::games::terms::Limits;
-use crate::games::{BySeat, Seat};
+use crate::games::{Seat, SeatList};
 use crate::intake::{AdmissionError, PlayerSpec, Rebuild, machine_fault_in_game};
 use crate::text::{lock, warn_once};
 
@@ -21,7 +21,7 @@ const MOST_REPAIRS_FOR_A_GAME: u32 = 4;
 /// A player with more files than this has them checked only after a fault, because each file costs a system call.
 const MOST_FILES_ALWAYS_CHECKED: usize = 200;
 
-/// Why a game of a series was not played. Nothing may be recorded against either player.
+/// Why a game of a series was not played. Nothing may be recorded against any player.
 #[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 #[error("{} cannot play on this machine: {problem}", player.id())]
 pub struct Unavailable {
@@ -54,7 +54,7 @@ impl Lineup {
             };
             let played = play();
             let trouble_in = |seat| Some((seat, self.trouble(&ready[seat], spec, seat, &played)?));
-            let Some((seat, trouble)) = Seat::BOTH.into_iter().find_map(trouble_in) else {
+            let Some((seat, trouble)) = ready.seats().find_map(trouble_in) else {
                 return played.map(Ok);
             };
             match trouble {
@@ -70,15 +70,13 @@ impl Lineup {
         }
     }
 
-    fn ready_players(&self, spec: &GameSpec) -> Result<Result<BySeat<Arc<Ready>>, Unavailable>> {
+    fn ready_players(&self, spec: &GameSpec) -> Result<Result<SeatList<Arc<Ready>>, Unavailable>> {
         let players = lock(&self.players);
-        let find = |seat: Seat| -> Result<_> {
-            let player = &spec.players[seat];
+        let find = |player: &PlayerSpec| -> Result<_> {
             let ready = players.get(player).context("a player was not made ready")?.clone();
             Ok(ready.map_err(|error| Unavailable { player: player.clone(), problem: error.to_string() }))
         };
-        let (one, two) = (find(Seat::One)?, find(Seat::Two)?);
-        Ok(one.and_then(|one| Ok(BySeat([one, two?]))))
+        spec.players.0.iter().map(find).collect()
     }
 
     fn trouble(

@@ -5,13 +5,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::games::cause::{Cause, Exit};
-use crate::games::{BySeat, FaultKind, Outcome, Remark};
+use crate::games::{FaultKind, Outcome, Remark, SeatList};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GameResult {
     pub outcome: Outcome,
     pub digest: String,
-    pub seats: BySeat<SeatResult>,
+    pub seats: SeatList<SeatResult>,
     /// The whole log, if it was asked for.
     pub log: Option<String>,
 }
@@ -37,6 +37,12 @@ pub struct Fault {
     /// A reply that would have been legal.
     pub legal: Option<String>,
     pub stderr: String,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TurnTime {
+    pub charged: Duration,
+    pub wall: Duration,
 }
 
 /// How one player behaved in one game, as a journal stores it.

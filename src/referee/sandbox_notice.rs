@@ -3,7 +3,6 @@
 use std::env;
 
 use super::{Authors, Fault, GameResult, GameSpec, Lineup};
-use crate::games::Seat;
 use crate::games::cause::{Cause, Symptom};
 use crate::intake::{Program, head};
 use crate::text::{lock, printable, warn_once};
@@ -15,10 +14,10 @@ impl Lineup {
     /// Warns if the sandbox caused, or may have caused, a fault in this game. Each player is warned about once.
     pub fn warn_if_sandbox_stopped_a_player(&self, spec: &GameSpec, result: &GameResult) {
         let why = match self.authors {
-            Authors::UserAndOthers => "A player was handed in, so both are confined. ",
+            Authors::UserAndOthers => "A player was handed in, so all are confined. ",
             Authors::User | Authors::Class => "",
         };
-        for seat in Seat::BOTH.into_iter().filter(|_| self.sandbox.is_some()) {
+        for seat in spec.players.seats().filter(|_| self.sandbox.is_some()) {
             let (Some(fault), player) = (&result.seats[seat].fault, &spec.players[seat]) else { continue };
             let Some(Ok(ready)) = lock(&self.players).get(player).cloned() else { continue };
             if let Some(reason) =
@@ -26,8 +25,9 @@ impl Lineup {
             {
                 warn_once(format!(
                     "{} {reason}. {why}If you trust every player, --sandbox=off runs them with all your rights",
-                    spec.names[seat]
-                        .clone()
+                    spec.names
+                        .get(seat)
+                        .cloned()
                         .unwrap_or_else(|| printable(&player.typed.to_string()).into_owned())
                 ));
             }

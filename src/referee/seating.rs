@@ -8,13 +8,14 @@ use serde_json::Value;
 use super::first_position::FirstPosition;
 use super::lineup::Ready;
 use super::match_loop::{Match, TemporaryFiles};
+use super::random_opening::random_opening;
 use super::recording::Recording;
 use super::seated::Seated;
 use super::{GameSpec, Lineup, MatchOptions, People, Span, Variation};
 use crate::games::cause::{Cause, Exit, Symptom};
-use crate::games::{BySeat, GameInProgress, Seat};
+use crate::games::{GameInProgress, Seat, SeatList};
 use crate::intake::{Player, Program, Source};
-use crate::log::{self, Opening, PlayerInfo, Response, Start};
+use crate::log::{Opening, PlayerInfo, Response, Start};
 use crate::process::Conversation;
 use crate::process::os::{self, Scratch};
 use crate::text::lock;
@@ -33,13 +34,17 @@ pub(super) struct CannotStart {
 impl Lineup {
     /// Starts the players, who must have been admitted.
     pub fn start(&self, spec: &GameSpec, match_options: MatchOptions) -> Result<Match> {
-        let opening = spec
-            .from
-            .as_ref()
-            .map(|(log, moves)| Opening::read(log, *moves, &spec.registry()))
-            .transpose()?;
-        let started = self.seat_players(spec, self.first_position(spec)?, match_options)?;
-        Ok(started.with_opening(opening.map(|opening| opening.turns).unwrap_or_default()))
+        let first = self.first_position(spec)?;
+        let opening = match (&spec.from, spec.game.info().split_opening(&spec.options)) {
+            (Some((log, moves)), _) => Some(Opening::read(log, *moves, &spec.registry())?.turns),
+            (None, (0, _)) => None,
+            (None, (steps, _)) => Some(random_opening(&first.game, steps, spec.seed)?),
+        };
+        let started = self.seat_players(spec, first, match_options)?;
+        Ok(match opening {
+            Some(turns) => started.with_opening(turns),
+            None => started,
+        })
     }
 
     /// Works like [`Self::start`], but starts from `game`, which need not come from `spec`. Use it only for a game that
@@ -50,7 +55,8 @@ impl Lineup {
         game: GameInProgress,
         match_options: MatchOptions,
     ) -> Result<Match> {
-        let first = FirstPosition { game, settings: Value::Null, scripts: BySeat::default() };
+        let first =
+            FirstPosition { game, settings: Value::Null, scripts: SeatList::filled(spec.seats(), None) };
         self.seat_players(spec, first, match_options)
     }
 
@@ -62,16 +68,16 @@ impl Lineup {
     ) -> Result<Match> {
         ensure!(spec.sandbox == self.policy, "the players were made ready for another sandbox");
         let FirstPosition { game, settings, mut scripts } = first;
-        let mut seated = BySeat::<Option<Seated>>::default();
+        let mut seated = Vec::new();
         let mut players = Vec::new();
         let mut files = TemporaryFiles::default();
-        for seat in Seat::BOTH.into_iter().filter(|&seat| game.is_seated(seat)) {
+        for seat in spec.players.seats() {
             let named = &spec.players[seat];
             let cannot_start = || CannotStart { seat, typed: named.typed.to_string() };
             let ready = lock(&self.players).get(named).cloned().context("a player was not made ready")?;
             let ready = ready.with_context(cannot_start)?;
             let player = self.copy_for_game(&ready, spec, seat, &mut files).with_context(cannot_start)?;
-            seated[seat] = Some(match (&player.program, &named.source, &mut match_options.people) {
+            seated.push(match (&player.program, &named.source, &mut match_options.people) {
                 (Some(program), _, _) => {
                     self.start_program(program, seat, &game, &match_options).with_context(cannot_start)?
                 }
@@ -90,7 +96,7 @@ impl Lineup {
             players.push(describe(spec, seat, player));
         }
         let start = Start {
-            version: log::VERSION,
+            version: Start::version_for(&game),
             game: spec.game.name().to_owned(),
             seed: spec.seed,
             players,
@@ -100,12 +106,12 @@ impl Lineup {
             clock: spec.clock.kind,
             sandbox: self.sandbox().map(|sandbox| sandbox.protections.clone()).unwrap_or_default(),
             sandbox_settings: spec.sandbox,
-            from_move: spec.from.as_ref().map(|(_, moves)| *moves),
+            from_move: None,
             settings,
             rules: spec.game.rules.description().cloned(),
             position: game.stated_position(),
         };
-        Ok(Match::new(spec, start, game, seated, &match_options, files))
+        Ok(Match::new(spec, start, game, SeatList(seated), &match_options, files))
     }
 
     /// Returns the player as it must be started in this game. Adds any temporary files that it needs to `files`.
@@ -121,7 +127,12 @@ impl Lineup {
         if let Some((snapshot, _)) = &ready.snapshot {
             program.launch = match self.sandbox {
                 Some(_) => snapshot.read_only(),
-                None => files.working_copies[seat].insert(snapshot.working_copy()?).launch.clone(),
+                None => {
+                    let copy = snapshot.working_copy()?;
+                    let launch = copy.launch.clone();
+                    files.working_copies.push(copy);
+                    launch
+                }
             };
         }
         if spec.variation == Some((seat, Variation::OtherName)) {
@@ -187,7 +198,7 @@ fn rename(program: &mut Program, folder: &Path) -> Result<()> {
 
 fn describe(spec: &GameSpec, seat: Seat, player: Player) -> PlayerInfo {
     let mut info = PlayerInfo {
-        name: spec.names[seat].clone().unwrap_or(player.name),
+        name: spec.names.get(seat).cloned().unwrap_or(player.name),
         player: spec.players[seat].typed.to_string(),
         kind: spec.players[seat].kind(),
         ..PlayerInfo::default()

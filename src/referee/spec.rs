@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::games::outside::RecordedRules;
 use crate::games::registry::{GameEntry, Registry};
 use crate::games::terms::{Clock, SandboxPolicy, running_flags};
-use crate::games::{BySeat, Options, Seat, Seed};
+use crate::games::{Options, Seat, SeatList, Seed};
 use crate::intake::PlayerSpec;
 use crate::log::Start;
 use crate::text::{OsText, shell_command};
@@ -32,9 +32,10 @@ pub struct GameSpec<Game = Arc<GameEntry>> {
     #[serde(default)]
     pub from: Option<(OsText, u32)>,
     pub seed: Seed,
-    pub players: BySeat<PlayerSpec>,
-    /// The name to show for each seat, if it differs from the player's own name.
-    pub names: BySeat<Option<String>>,
+    /// The player in each seat. This list decides how many seats the game has.
+    pub players: SeatList<PlayerSpec>,
+    /// The name to show for each seat. If the list is empty, the players' own names are shown.
+    pub names: SeatList<String>,
     pub clock: Clock,
     /// Whether every JSON player is sent its legal moves.
     pub legal_moves: bool,
@@ -57,6 +58,10 @@ pub enum Variation {
 }
 
 impl<Game> GameSpec<Game> {
+    pub fn seats(&self) -> usize {
+        self.players.count()
+    }
+
     pub fn with_game<Other>(self, game: Other) -> GameSpec<Other> {
         GameSpec {
             game,
@@ -88,8 +93,8 @@ impl GameSpec {
             settings: None,
             from: None,
             seed,
-            players: BySeat::from_fn(|_| PlayerSpec::builtin(game.builtins.default)),
-            names: BySeat::default(),
+            players: SeatList::filled(game.info().seats[0], PlayerSpec::builtin(game.default_player())),
+            names: SeatList::default(),
             clock: Clock::DEFAULT,
             legal_moves: false,
             sandbox: None,
@@ -98,23 +103,49 @@ impl GameSpec {
         }
     }
 
-    /// Returns the spec of the game that `log` recorded, with a `replay:` player in both seats.
+    /// Returns this spec with `seats` seats, or with the usual number for its options. The default built-in player takes
+    /// every seat.
+    pub fn with_seats(self, seats: Option<usize>) -> Result<GameSpec, String> {
+        let seats = seats.unwrap_or_else(|| self.game.rules.usual_seats(&self.options));
+        self.game.info().check_seats(seats)?;
+        Ok(GameSpec {
+            players: SeatList::filled(seats, PlayerSpec::builtin(self.game.default_player())),
+            ..self
+        })
+    }
+
+    /// Returns the spec of the game that `log` recorded, with a `replay:` player in every seat.
     pub fn recorded(start: &Start, log: &OsText, games: &Registry) -> Result<GameSpec> {
-        let game = match (games.find(&start.game), &start.rules) {
-            (Err(_), Some(rules)) => {
-                Arc::new(GameEntry::bare(Box::new(RecordedRules::new(&start.game, rules.clone()))))
-            }
+        let game = match (start.game_among(games), &start.rules) {
+            (Err(_), Some(rules)) => Arc::new(GameEntry::bare(Box::new(RecordedRules::new(
+                &start.game,
+                start.players.len(),
+                rules.clone(),
+            )))),
             (found, _) => found.map_err(anyhow::Error::msg)?,
         };
         Ok(GameSpec {
             settings: Some(start.settings.clone()),
-            players: BySeat::from_fn(|_| PlayerSpec::replay(log)),
+            players: SeatList::filled(start.players.len(), PlayerSpec::replay(log)),
             from: start.from_move.map(|moves| (log.clone(), moves)),
             clock: start.clock(),
             sandbox: start.sandbox_settings,
             lenient_build: start.players.iter().any(|player| player.lenient_build),
             ..GameSpec::new(&game, start.seed)
         })
+    }
+
+    /// Checks the number of opponents that are named for the seats besides one player's. The error is worded to follow
+    /// the name of the option.
+    pub fn check_opponents(&self, named: usize) -> Result<(), String> {
+        match self.seats() - 1 {
+            0 => Err("does not go with a solo game".to_owned()),
+            others if named == others || named == 1 => Ok(()),
+            1 => Err(format!("names {named} players, but the game has one other seat")),
+            others => Err(format!(
+                "names {named} players; name one for all of the {others} other seats, or one for each"
+            )),
+        }
     }
 
     /// Returns a registry that holds only this game, for reading its logs.
@@ -127,10 +158,11 @@ impl GameSpec {
     /// The command cannot express `settings` or `variation`, because they have no option. When it runs, it gets
     /// `settings` from the log of a `replay:` seat.
     pub fn command_line(&self, log: Option<&str>) -> String {
-        let folder = self.game.folder().cloned();
-        let mut words: Vec<OsText> =
-            vec!["referee".into(), "play".into(), folder.unwrap_or(self.game.name().into())];
-        for seat in Seat::BOTH {
+        let mut words: Vec<OsText> = vec!["referee".into(), "play".into(), self.game.typed()];
+        if self.seats() != 2 {
+            words.push(format!("--seats={}", self.seats()).into());
+        }
+        for seat in self.players.seats() {
             words.extend([format!("--p{seat}").into(), self.players[seat].typed.clone()]);
         }
         words.push(format!("--seed={}", self.seed).into());

@@ -12,8 +12,8 @@ use serde_json::json;
 use super::{GameSpec, Lineup};
 use crate::games::registry::GameEntry;
 use crate::games::terms::{Clock, SandboxPolicy, running_flags};
-use crate::games::{Options, Seed};
-use crate::intake::GameFiles;
+use crate::games::{Options, SeatList, Seed};
+use crate::intake::{GameFiles, PlayerSpec};
 use crate::text::{OsText, joined, sha256};
 
 /// One set of terms. A ladder stores it as JSON, so a field added later must have a default.
@@ -23,6 +23,8 @@ pub struct Terms {
     /// The hash of the rules' files, if the rules are another program.
     #[serde(default)]
     pub rules: Option<String>,
+    #[serde(default = "two_seats")]
+    pub seats: usize,
     pub options: Options,
     pub maps: Vec<OsText>,
     /// The text of the maps, and of the files that the options name.
@@ -33,6 +35,11 @@ pub struct Terms {
     /// This setting decides which players can be built, but it changes no game. So it is ignored when terms are
     /// compared.
     pub lenient_build: bool,
+}
+
+/// The number of seats in stored terms that do not state one.
+pub fn two_seats() -> usize {
+    2
 }
 
 impl Terms {
@@ -47,6 +54,7 @@ impl Terms {
         Ok(Terms {
             game: spec.game.name().to_owned(),
             rules: spec.game.rules.description().map(|rules| rules.digest.clone()),
+            seats: spec.seats(),
             options: spec.options.clone(),
             maps: maps.to_vec(),
             files: lineup.files.texts().into_iter().filter(|(path, _)| is_named(path)).collect(),
@@ -63,6 +71,7 @@ impl Terms {
         GameSpec {
             options: self.options.clone(),
             map: self.maps.first().cloned(),
+            players: SeatList::filled(self.seats, PlayerSpec::builtin(game.default_player())),
             in_series: true,
             clock: self.clock,
             legal_moves: self.legal_moves,
@@ -94,7 +103,9 @@ impl Terms {
             || self.files.iter().find(has_changed).map(|(path, _)| format!("the file {path} has changed"));
         let are_other_rules =
             self.rules.as_ref().zip(now.rules.as_ref()).is_some_and(|(before, now)| before != now);
+        let seats = |terms: &Terms| vec![("--seats", terms.seats.to_string())];
         first_difference(self.settings(), now.settings())
+            .or_else(|| first_difference(seats(self), seats(now)))
             .or_else(changed_file)
             .or_else(|| are_other_rules.then(|| "the rules have changed".to_owned()))
     }
@@ -102,10 +113,11 @@ impl Terms {
     /// One hash of these terms, and of the installed programs that the rules use.
     ///
     /// The hash is SHA-256, of a compact JSON array: the settings' values, the files' texts, the hash of the rules' files,
-    /// and the rules' environment.
+    /// and the rules' environment. The number of seats follows the settings' values, unless it is two.
     pub fn digest(&self, game: &GameEntry) -> Result<String> {
         let environment = game.folder().map(|folder| GameFiles::list(folder)?.environment()).transpose()?;
-        let settings: Vec<String> = self.settings().into_iter().map(|(_, value)| value).collect();
+        let mut settings: Vec<String> = self.settings().into_iter().map(|(_, value)| value).collect();
+        settings.extend((self.seats != 2).then(|| self.seats.to_string()));
         let texts: Vec<&str> = self.files.iter().map(|(_, text)| &**text).collect();
         Ok(sha256(json!([settings, texts, self.rules, environment]).to_string()))
     }

@@ -8,15 +8,15 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, ensure};
 
 use super::{KeepLogs, Machines};
-use crate::games::GameInProgress;
+use crate::games::{GameInProgress, Info};
 use crate::log::{Event, JsonLines, Sink};
 use crate::process::os::{self, CoreClaim};
 use crate::referee::{CannotJudge, GameResult, GameSpec, Lineup, MatchOptions, Played};
 use crate::text::{lock, warn_once};
 
-/// The file descriptors that one game needs: its pipes, its watches for a player's exit, and those held briefly while a
-/// player starts.
-const DESCRIPTORS_PER_GAME: u64 = 20;
+/// The file descriptors that one seat needs: its pipes, its watch for the player's exit, and those held briefly while
+/// the player starts.
+const DESCRIPTORS_PER_SEAT: u64 = 10;
 const DESCRIPTORS_SPARE: u64 = 8;
 const TRIES_WHEN_BUSY: u32 = 3;
 /// The most times that a game is played again because a reply came while the referee was suspended. After that, such a
@@ -31,7 +31,7 @@ pub fn play<K: Send>(
     keep: KeepLogs,
     report: impl FnMut(K, &GameSpec, Played) -> Result<ControlFlow<()>> + Send,
 ) -> Result<()> {
-    let jobs = possible_jobs(machines);
+    let jobs = possible_jobs(machines, lineup.game.info());
     let games = Mutex::new(games);
     let report = Mutex::new(report);
     let stop = Arc::new(AtomicBool::new(false));
@@ -111,17 +111,19 @@ fn play_one(
 }
 
 /// Returns the number of jobs that was asked for, or fewer if there are not enough file descriptors.
-fn possible_jobs(machines: &Machines) -> usize {
+fn possible_jobs(machines: &Machines, game: &Info) -> usize {
+    let most_seats = game.seats.iter().fold(2, |most, &seats| most.max(seats as u64));
+    let descriptors_per_game = DESCRIPTORS_PER_SEAT * most_seats;
     let cores = os::cores();
     let wanted = machines.jobs.map_or(cores, NonZero::get);
     os::allow_open_files(
         (wanted as u64)
-            .saturating_mul(DESCRIPTORS_PER_GAME)
+            .saturating_mul(descriptors_per_game)
             .saturating_add(os::open_files().0 + DESCRIPTORS_SPARE),
     );
     let (open, limit) = os::open_files();
     let possible =
-        (limit.saturating_sub(open + DESCRIPTORS_SPARE) / DESCRIPTORS_PER_GAME).clamp(1, 4096) as usize;
+        (limit.saturating_sub(open + DESCRIPTORS_SPARE) / descriptors_per_game).clamp(1, 4096) as usize;
     if wanted > possible {
         warn_once(format!(
             "running {possible} jobs, not {wanted}: the limit of {limit} open files (ulimit -n) allows no more"

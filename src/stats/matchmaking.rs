@@ -1,11 +1,12 @@
-//! Chooses a league's next pair of games, so that they tell as much as possible about the order of the players.
+//! Chooses a league's next games, so that they tell as much as possible about the order of the players.
 //!
 //! Players take turns. Each has a pace, which says how often its turn comes. The pace has a minimum and a maximum, so
 //! every player gets games. It depends on the player's need: how much a game would lower the chance that the player is
-//! ranked on the wrong side of a rival. The opponent is drawn from players of similar strength, because a game with a
-//! certain result tells nothing.
+//! ranked on the wrong side of a rival. The opponents are drawn from players of similar strength, because a game with a
+//! certain result tells nothing. In a solo game, all players but the new ones have the same pace.
 
 use super::distribution::{ELO_PER_LOGIT, Z, expected_score};
+use super::ratings::weight_of_pair;
 
 /// A version counts as new for this many games.
 const NEW_GAMES: u32 = 20;
@@ -52,6 +53,7 @@ struct Place {
 
 pub struct Matchmaker {
     settling: Settling,
+    seats: usize,
     places: Vec<Place>,
     usual_need: f64,
     now: f64,
@@ -70,8 +72,8 @@ impl Place {
 }
 
 impl Matchmaker {
-    pub fn new(settling: Settling) -> Matchmaker {
-        Matchmaker { settling, places: Vec::new(), usual_need: 1.0, now: 0.0 }
+    pub fn new(settling: Settling, seats: usize) -> Matchmaker {
+        Matchmaker { settling, seats, places: Vec::new(), usual_need: 1.0, now: 0.0 }
     }
 
     /// Replaces the list of players. Other methods then identify a player by its index in `contenders`.
@@ -108,47 +110,71 @@ impl Matchmaker {
     fn pace(&self, place: &Place) -> f64 {
         if place.games < NEW_GAMES {
             MOST_PACE
+        } else if self.seats == 1 {
+            1.0
         } else {
             (place.need() / self.usual_need).powi(URGENCY).clamp(LEAST_PACE, MOST_PACE)
         }
     }
 
-    /// Chooses two players to meet once in each seat, or returns `None` when all have settled. `chance` is a random
-    /// number from 0 to 1.
-    pub fn next_pair(&mut self, chance: f64) -> Option<[usize; 2]> {
+    /// Chooses a player for each seat, to play as many games as there are seats. Returns `None` when all have settled.
+    /// `chance` gives random numbers from 0 to 1.
+    ///
+    /// If the league has fewer players than seats, some players take more than one seat.
+    pub fn next_group(&mut self, mut chance: impl FnMut() -> f64) -> Option<Vec<usize>> {
         let is_unsettled = |place: &Place| {
             !self.settling.is_settled(ELO_PER_LOGIT * Z / place.precision.sqrt(), place.games)
         };
         let waiting = self.places.iter().enumerate().filter(|(_, place)| is_unsettled(place));
         let (first, own) =
             waiting.min_by(|(_, one), (_, other)| one.next_turn.total_cmp(&other.next_turn))?;
-        let evenness = |other: &Place| {
-            let expected = expected_score((own.strength - other.strength).clamp(-15.0, 15.0));
-            4.0 * expected * (1.0 - expected)
-        };
-        let others = || self.places.iter().enumerate().filter(|(place, _)| *place != first);
-        let weights: Vec<f64> =
-            others().map(|(_, other)| evenness(other).powi(NEARNESS) * self.pace(other)).collect();
+        let (turn, pace) = (own.next_turn, self.pace(own));
+        let mut group = vec![first];
+        while group.len() < self.seats.min(self.places.len().max(2)) {
+            group.push(self.draw_opponent(&group, chance())?);
+        }
+        self.now = self.now.max(turn);
+        self.places[first].next_turn = self.now + 1.0 / pace;
+        let gain_in_even_games = self.seats as f64 * weight_of_pair(self.seats) / 4.0;
+        for &place in &group {
+            let others = group.iter().filter(|&&other| other != place);
+            let evenness: f64 = others.map(|&other| self.evenness(place, other)).sum();
+            self.places[place].precision += gain_in_even_games * evenness;
+            self.places[place].games += self.seats as u32;
+        }
+        Some(group.into_iter().cycle().take(self.seats).collect())
+    }
+
+    /// The number of games that a player has had, or has been chosen for.
+    pub fn games_of(&self, place: usize) -> u32 {
+        self.places[place].games
+    }
+
+    /// How even a game between two players would be: 1 for equals, and near 0 if the result is certain.
+    fn evenness(&self, one: usize, other: usize) -> f64 {
+        let expected =
+            expected_score((self.places[one].strength - self.places[other].strength).clamp(-15.0, 15.0));
+        4.0 * expected * (1.0 - expected)
+    }
+
+    /// Draws one more player for `group`, preferring those near its first player in strength.
+    fn draw_opponent(&self, group: &[usize], chance: f64) -> Option<usize> {
+        let others = || (0..self.places.len()).filter(|place| !group.contains(place));
+        let weight = |other| self.evenness(group[0], other).powi(NEARNESS) * self.pace(&self.places[other]);
+        let weights: Vec<f64> = others().map(weight).collect();
         let mut left = chance * weights.iter().sum::<f64>();
         let drawn = others().zip(&weights).find(|(_, weight)| {
             left -= *weight;
             left <= 0.0
         });
-        let (second, other) = drawn.map(|(opponent, _)| opponent).or_else(|| others().next_back())?;
-        let (gain, pace) = (evenness(other) / 2.0, self.pace(own));
-        self.now = self.now.max(own.next_turn);
-        self.places[first].next_turn = self.now + 1.0 / pace;
-        for place in [first, second] {
-            self.places[place].precision += gain;
-            self.places[place].games += 2;
-        }
-        Some([first, second])
+        drawn.map(|(opponent, _)| opponent).or_else(|| others().next_back())
     }
 
     /// Adjusts two players' strengths by one game's result, until the next full fit. `points` are the first player's
     /// points.
     pub fn record(&mut self, [first, second]: [usize; 2], points: f64) {
-        let surprise = points - expected_score(self.places[first].strength - self.places[second].strength);
+        let expected = expected_score(self.places[first].strength - self.places[second].strength);
+        let surprise = weight_of_pair(self.seats) * (points - expected);
         self.places[first].strength += surprise / self.places[first].precision.max(1.0);
         self.places[second].strength -= surprise / self.places[second].precision.max(1.0);
     }
@@ -166,23 +192,23 @@ mod tests {
 
     #[test]
     fn a_new_version_plays_alone_in_a_settled_league_until_it_has_settled_too() {
-        let (mut matchmaker, mut league) = (Matchmaker::new(SETTLING), league(30.0));
+        let (mut matchmaker, mut league) = (Matchmaker::new(SETTLING, 2), league(30.0));
         matchmaker.update(&league);
-        assert_eq!(matchmaker.next_pair(0.5), None);
+        assert_eq!(matchmaker.next_group(|| 0.5), None);
         league[7] = Contender { own_error: 480.0, games: 0, ..league[7] };
         matchmaker.update(&league);
-        let pairs: Vec<_> = std::iter::from_fn(|| matchmaker.next_pair(0.5)).collect();
+        let pairs: Vec<_> = std::iter::from_fn(|| matchmaker.next_group(|| 0.5)).collect();
         assert!((100..=200).contains(&pairs.len()) && pairs.iter().all(|pair| pair[0] == 7 && pair[1] != 7));
     }
 
     #[test]
     fn one_who_submits_without_pause_crowds_nobody_out() {
-        let (mut matchmaker, mut league) = (Matchmaker::new(SETTLING), league(80.0));
+        let (mut matchmaker, mut league) = (Matchmaker::new(SETTLING, 2), league(80.0));
         league[7] = Contender { own_error: 480.0, games: 0, ..league[7] };
         let mut turns = [0; 20];
         for _ in 0..540 {
             matchmaker.update(&league);
-            turns[matchmaker.next_pair(0.5).unwrap()[0]] += 1;
+            turns[matchmaker.next_group(|| 0.5).unwrap()[0]] += 1;
         }
         assert!(turns[7] < 200 && turns.iter().all(|&own| own >= 2 && own <= turns[7]), "{turns:?}");
     }

@@ -12,7 +12,8 @@ const GAMES_WITH_PREDECESSOR: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rating {
-    pub elo: f64,
+    /// The Elo. A ladder for a solo game keeps a mean score here.
+    pub value: f64,
     /// Half the width of the 95% interval.
     pub error: f64,
     /// What `error` would be if every other rating were known exactly.
@@ -38,6 +39,15 @@ pub struct Meeting {
     pub games: f64,
 }
 
+/// How much one pair of players counts as evidence, in a game of this many seats. A two-seat game counts as 1.
+///
+/// A larger game ranks every pair of its players, but those results are not independent: a player that has a bad game
+/// loses to everyone at once. Between equal players, that makes a player's points vary `(seats + 1) / 3` times as much
+/// as separate games would. Dividing by that keeps the intervals true.
+pub fn weight_of_pair(seats: usize) -> f64 {
+    3.0 / (seats as f64 + 1.0)
+}
+
 /// Fits a rating for each player. `anchors` fixes some players' Elo. With no anchors, the ratings average 0.
 pub fn fit_ratings(players: &[Prior], meetings: &[Meeting], anchors: &[(usize, f64)]) -> Vec<Rating> {
     let mut strengths: Vec<f64> = players.iter().map(|player| player.guessed_elo / ELO_PER_LOGIT).collect();
@@ -61,7 +71,7 @@ pub fn fit_ratings(players: &[Prior], meetings: &[Meeting], anchors: &[(usize, f
     model.fixed.iter().for_each(|&player| variances[player] = 0.0);
     let error = |variance: f64| ELO_PER_LOGIT * Z * variance.max(0.0).sqrt();
     let rating = |player: usize| Rating {
-        elo: ELO_PER_LOGIT * strengths[player],
+        value: ELO_PER_LOGIT * strengths[player],
         error: error(variances[player]),
         own_error: error(own_variances[player]),
     };
@@ -138,12 +148,12 @@ mod tests {
     #[test]
     fn versions_with_no_games_raise_nobodys_rating() {
         let meetings = [Meeting { first: 0, second: 1, points: 19.0, games: 20.0 }];
-        let weak = fit_ratings(2, &meetings, &[(0, 1000.0)])[1].elo;
+        let weak = fit_ratings(2, &meetings, &[(0, 1000.0)])[1].value;
         let version =
             |place: usize| Prior { predecessor: (place > 1).then(|| place - 1), guessed_elo: 2000.0 };
         let ratings =
             super::fit_ratings(&(0..50).map(version).collect::<Vec<_>>(), &meetings, &[(0, 1000.0)]);
-        assert!(weak < 700.0 && (ratings[49].elo - weak).abs() < 0.1, "{weak} {:?}", ratings[49]);
+        assert!(weak < 700.0 && (ratings[49].value - weak).abs() < 0.1, "{weak} {:?}", ratings[49]);
     }
 
     #[test]
@@ -168,7 +178,7 @@ mod tests {
     fn many_games_give_the_textbook_gap_and_interval() {
         let ratings =
             fit_ratings(2, &[Meeting { first: 0, second: 1, points: 7500.0, games: 10_000.0 }], &[]);
-        assert!((ratings[0].elo - ratings[1].elo - 190.85).abs() < 0.1, "{ratings:?}");
+        assert!((ratings[0].value - ratings[1].value - 190.85).abs() < 0.1, "{ratings:?}");
         assert!((2.0 * ratings[0].error - 7.86).abs() < 0.05, "{ratings:?}");
     }
 
@@ -177,10 +187,10 @@ mod tests {
         let meetings =
             [(0, 1), (1, 2)].map(|(first, second)| Meeting { first, second, points: 30.0, games: 40.0 });
         let (free, shifted) = (fit_ratings(3, &meetings, &[]), fit_ratings(3, &meetings, &[(2, 1000.0)]));
-        assert!((shifted[0].elo - 1000.0 - (free[0].elo - free[2].elo)).abs() < 0.01, "{shifted:?}");
+        assert!((shifted[0].value - 1000.0 - (free[0].value - free[2].value)).abs() < 0.01, "{shifted:?}");
         assert!(shifted[2].error == 0.0 && shifted[0].error > shifted[1].error, "{shifted:?}");
         let held = fit_ratings(3, &meetings, &[(0, 1200.0), (2, 1000.0)]);
-        let elos: Vec<f64> = held.iter().map(|rating| rating.elo.round()).collect();
+        let elos: Vec<f64> = held.iter().map(|rating| rating.value.round()).collect();
         assert_eq!(elos, [1200.0, 1100.0, 1000.0]);
     }
 
@@ -189,7 +199,7 @@ mod tests {
         let meetings: Vec<_> =
             (0..9).map(|first| Meeting { first, second: first + 1, points: 1e5, games: 1e5 }).collect();
         let ratings = fit_ratings(10, &meetings, &[]);
-        assert!(ratings.iter().all(|rating| rating.elo.is_finite() && rating.error.is_finite()));
-        assert!(ratings.is_sorted_by(|a, b| a.elo > b.elo), "{ratings:?}");
+        assert!(ratings.iter().all(|rating| rating.value.is_finite() && rating.error.is_finite()));
+        assert!(ratings.is_sorted_by(|a, b| a.value > b.value), "{ratings:?}");
     }
 }

@@ -1,35 +1,17 @@
 //! One player's running totals, whose size does not grow with the number of games.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::iter::Sum;
 use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::{BySeat, FaultKind, Seat};
-use crate::referee::{Conduct, GameResult};
+use super::game::CountedGame;
+use crate::games::{FaultKind, Seat};
+use crate::stats::Mean;
 use crate::text::joined;
-
-/// What the tally needs to know of a game.
-#[derive(Clone, Copy)]
-pub struct CountedGame<'a> {
-    pub winner: Option<Seat>,
-    pub scores: BySeat<u32>,
-    /// The hash of the game's moves.
-    pub digest: &'a str,
-    pub conduct: BySeat<Conduct>,
-}
-
-impl<'a> From<&'a GameResult> for CountedGame<'a> {
-    fn from(result: &'a GameResult) -> CountedGame<'a> {
-        CountedGame {
-            winner: result.outcome.winner,
-            scores: result.outcome.scores,
-            digest: &result.digest,
-            conduct: BySeat::from_fn(|seat| result.seats[seat].conduct),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -39,12 +21,12 @@ pub struct Results {
 }
 
 impl Results {
-    /// Counts a game for the player in `seat`.
-    pub fn count(&mut self, game: CountedGame, seat: Seat) {
-        match game.winner {
-            Some(winner) if winner == seat => self.wins += 1,
-            Some(_) => self.losses += 1,
-            None => self.draws += 1,
+    /// Counts one result. `Greater` is a win.
+    pub fn count(&mut self, result: Ordering) {
+        match result {
+            Ordering::Greater => self.wins += 1,
+            Ordering::Equal => self.draws += 1,
+            Ordering::Less => self.losses += 1,
         }
     }
 
@@ -54,6 +36,11 @@ impl Results {
 
     pub fn points(&self) -> f64 {
         self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    /// The points of `games` games, if these are the results against each other seat in them. A game is worth at most 1.
+    pub fn points_over(&self, games: u64) -> f64 {
+        self.points() * games as f64 / self.games().max(1) as f64
     }
 
     /// What these results earn a player. For one that never moved, every game is a loss.
@@ -79,6 +66,12 @@ impl Add for Results {
     }
 }
 
+impl Sum for Results {
+    fn sum<Parts: Iterator<Item = Results>>(parts: Parts) -> Results {
+        parts.fold(Results::default(), Add::add)
+    }
+}
+
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-{}-{}", self.wins, self.draws, self.losses)
@@ -94,6 +87,9 @@ pub fn never_moved(sound_turns: u64, faults: u64) -> bool {
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
     results: Results,
+    /// One result for each other seat of each game.
+    against_each: Results,
+    pub scores: Mean,
     pub faults: BTreeMap<FaultKind, u64>,
     /// The number of turns on which the player was not at fault.
     pub sound_turns: u64,
@@ -103,9 +99,11 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn count(&mut self, game: CountedGame, seat: Seat) {
+    pub fn count(&mut self, game: &CountedGame, seat: Seat) {
         let conduct = game.conduct[seat];
-        self.results.count(game, seat);
+        self.results.count(game.against_best(seat));
+        game.against_each(seat).for_each(|result| self.against_each.count(result));
+        self.scores.add(game.scores[seat].into());
         if let Some(kind) = conduct.fault {
             *self.faults.entry(kind).or_default() += 1;
         }
@@ -122,6 +120,14 @@ impl Totals {
     /// The results that the player has earned.
     pub fn results(&self) -> Results {
         self.results.earned(self.never_moved())
+    }
+
+    pub fn points(&self) -> f64 {
+        self.against_each.earned(self.never_moved()).points_over(self.results.games())
+    }
+
+    pub fn mean_rank(&self) -> f64 {
+        1.0 + self.against_each.losses as f64 / self.results.games().max(1) as f64
     }
 
     pub fn mean_ms(&self) -> f64 {

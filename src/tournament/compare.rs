@@ -1,4 +1,4 @@
-//! Playing NEW against OLD, in pairs: one seed, with the seats swapped.
+//! Playing NEW against OLD, in pairs of games that share a seed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
@@ -6,8 +6,7 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 use super::journal::{self, Record};
-use super::schedule::game_of_comparison;
-use super::{Comparison, Field, TournamentFolder};
+use super::{Comparison, Field, Matchup, TournamentFolder};
 use crate::process::os::shutdown;
 use crate::referee::GameSpec;
 use crate::series::{KeepLogs, Progress, Runner};
@@ -15,7 +14,7 @@ use crate::stats::Sprt;
 
 /// Returns the `GameSpec` for one game of a comparison. Games are numbered from 1.
 pub fn spec_of(field: &Field, game: u64) -> GameSpec {
-    field.spec(game_of_comparison(field.template.seed, game))
+    field.spec(&Matchup::of(field).scheduled(game))
 }
 
 /// Plays `games` games, or fewer if `test` decides first. Those that `folder` holds already are not played again.
@@ -27,12 +26,12 @@ pub fn run(
     test: Option<Sprt>,
     quiet: bool,
 ) -> Result<Comparison> {
-    let mut comparison = Comparison::new(test);
+    let mut comparison = Comparison::new(Matchup::of(field), test);
     // Games are counted in the order of the schedule, so that the verdict does not depend on the number of jobs. A game
     // that finishes early waits here.
     let mut early: BTreeMap<u64, (Record, Option<String>)> = BTreeMap::new();
     let next_game = |comparison: &Comparison| {
-        Some(comparison.results().games() + 1).filter(|&game| game <= games && !comparison.is_settled())
+        Some(comparison.games + 1).filter(|&game| game <= games && !comparison.is_settled())
     };
     if let Some(folder) = &folder {
         journal::read(&folder.path, |record| {

@@ -61,6 +61,7 @@ impl Plan {
             game: self.game.clone(),
             // An older plan may hold another kind of hash of the same rules.
             rules: self.rules.clone().filter(|_| self.version >= 3),
+            seats: self.seats,
             options: options.unwrap_or_else(|_| Options::unchecked(flags())),
             maps: self.maps.iter().map(OsText::from).collect(),
             files: self.files_of_game(other).map(|(path, text)| (path.into(), Arc::clone(text))).collect(),

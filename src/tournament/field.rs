@@ -1,6 +1,6 @@
-//! The players of a series, and how a scheduled game between two of them becomes a `GameSpec`.
+//! The players of a series, and how a scheduled game between some of them becomes a `GameSpec`.
 
-use crate::games::{BySeat, Seed};
+use crate::games::{Seat, SeatList, Seed};
 use crate::intake::PlayerSpec;
 use crate::referee::GameSpec;
 use crate::text::{OsText, printable};
@@ -15,22 +15,29 @@ pub struct Field {
 }
 
 /// One game of a schedule.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct ScheduledGame {
     /// The player in each seat, as an index into the list of players.
-    pub seats: BySeat<usize>,
-    /// The number of the round, which chooses the map. A round is one pair of games between the two players.
+    pub seats: SeatList<usize>,
+    /// The number of the round, which chooses the map.
     pub round: u64,
     pub seed: Seed,
 }
 
+impl ScheduledGame {
+    /// The first seat that has this player, if any.
+    pub fn seat_of(&self, player: usize) -> Option<Seat> {
+        self.seats.seats().find(|&seat| self.seats[seat] == player)
+    }
+}
+
 impl Field {
-    pub fn spec(&self, game: ScheduledGame) -> GameSpec {
+    pub fn spec(&self, game: &ScheduledGame) -> GameSpec {
         GameSpec {
             seed: game.seed,
             map: self.maps.get(game.round as usize % self.maps.len().max(1)).cloned(),
-            players: BySeat::from_fn(|seat| self.players[game.seats[seat]].1.clone()),
-            names: BySeat::from_fn(|seat| Some(self.players[game.seats[seat]].0.clone())),
+            players: game.seats.map(|&player| self.players[player].1.clone()),
+            names: game.seats.map(|&player| self.players[player].0.clone()),
             ..self.template.clone()
         }
     }

@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::games::{BySeat, Outcome, Seat, Seed, ToJson};
+use crate::games::{Outcome, Ranking, Score, Seat, SeatList, Seed, ToJson};
 use crate::referee::{Conduct, GameResult, GameSpec};
 use crate::tally::CountedGame;
 use crate::text::{Lines, counted, replace, replace_durably, unused_path};
@@ -24,31 +24,50 @@ const SYNC_EVERY: Duration = Duration::from_secs(5);
 pub struct Record {
     pub stage: u32,
     pub game: u64,
-    pub players: BySeat<String>,
+    pub players: SeatList<String>,
     pub map: Option<String>,
     pub seed: Seed,
     pub winner: Option<Seat>,
-    pub scores: BySeat<u32>,
+    /// The rank of each seat. Journals before version 4 have none, so [`read`] fills them in from `winner`.
+    #[serde(default)]
+    pub ranks: SeatList<u8>,
+    pub scores: SeatList<Score>,
     pub digest: String,
-    pub conduct: BySeat<Conduct>,
+    pub conduct: SeatList<Conduct>,
     /// Whether the game's log was kept.
     pub logged: bool,
 }
 
 impl Record {
     pub fn new(stage: u32, game: u64, spec: &GameSpec, result: &GameResult) -> Record {
+        let CountedGame { ranks, scores, conduct, .. } = result.into();
         Record {
             stage,
             game,
-            players: BySeat::from_fn(|seat| spec.names[seat].clone().unwrap_or_default()),
+            players: spec.names.clone(),
             map: spec.map.as_ref().map(ToString::to_string),
             seed: spec.seed,
             winner: result.outcome.winner,
-            scores: result.outcome.scores,
+            ranks,
+            scores: scores.clone(),
             digest: result.digest.clone(),
-            conduct: BySeat::from_fn(|seat| result.seats[seat].conduct),
+            conduct,
             logged: result.log.is_some(),
         }
+    }
+
+    fn parse(line: &str) -> Result<Record> {
+        let record: Record = serde_json::from_str(line)?;
+        let seats = record.players.count();
+        ensure!(
+            (1..=Seat::MOST).contains(&seats)
+                && record.scores.count() == seats
+                && record.conduct.count() == seats,
+            "`players`, `scores` and `conduct` must each have one item for each seat"
+        );
+        let stated = Some(&record.ranks).filter(|ranks| ranks.count() > 0);
+        let ranking = Ranking::stated(seats, stated, record.winner).map_err(anyhow::Error::msg)?;
+        Ok(Record { ranks: ranking.ranks(seats).unwrap_or_default(), winner: ranking.winner(), ..record })
     }
 
     pub fn id(&self) -> String {
@@ -62,14 +81,21 @@ impl Record {
 
     /// Whether a game with this `outcome` and `digest` had the same moves and result as the recorded game.
     pub fn is_same_game(&self, outcome: &Outcome, digest: &str) -> bool {
-        self.digest == digest && self.winner == outcome.winner && self.scores == outcome.scores
+        self.digest == digest
+            && outcome.ranks().as_ref() == Some(&self.ranks)
+            && self.scores == outcome.scores
     }
 
     pub fn counted(&self) -> CountedGame<'_> {
-        CountedGame { winner: self.winner, scores: self.scores, digest: &self.digest, conduct: self.conduct }
+        CountedGame {
+            ranks: self.ranks.clone(),
+            scores: &self.scores,
+            digest: &self.digest,
+            conduct: self.conduct.clone(),
+        }
     }
 
-    /// The half points that the player in `seat` earned: 2 for a win, 1 for a draw and 0 for a loss.
+    /// The half points that the player in `seat` earned in a two-seat game: 2 for a win, 1 for a draw and 0 for a loss.
     pub fn half_points(&self, seat: Seat) -> u64 {
         self.winner.map_or(1, |winner| if winner == seat { 2 } else { 0 })
     }
@@ -78,10 +104,7 @@ impl Record {
 /// Passes each record in a folder's journal to `take`.
 pub fn read(folder: &Path, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
     read_lines(folder, |line| {
-        take(
-            serde_json::from_str(line)
-                .context("it is damaged; delete that line, and its game is played again")?,
-        )
+        take(Record::parse(line).context("it is damaged; delete that line, and its game is played again")?)
     })
 }
 

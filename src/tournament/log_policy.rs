@@ -6,7 +6,8 @@ use bytesize::ByteSize;
 use serde::Deserialize;
 
 use super::journal::Record;
-use crate::games::{BySeat, FaultKind, Seat};
+use crate::games::{FaultKind, SeatList};
+use crate::tally::pairs_of;
 
 /// A tournament of up to this many games keeps every log unless told otherwise.
 const FEW_GAMES: u64 = 200;
@@ -58,7 +59,8 @@ impl LogPolicy {
 pub struct Sample {
     bytes_for_players: u64,
     bytes_for_pairings: u64,
-    /// For each pairing that has a kept game, whether both players moved in one of its kept games.
+    /// For each pairing that has a kept game, whether every player moved in one of its kept games. The player of a
+    /// solo game is paired with itself.
     pairings: HashMap<[usize; 2], bool>,
     losses: HashMap<usize, u32>,
     faults: HashMap<(usize, FaultKind), u32>,
@@ -77,14 +79,20 @@ impl Sample {
 
     /// Decides whether to keep the log of this game between the players in `seats`. A kept log is charged to the
     /// budget.
-    pub fn takes(&mut self, record: &Record, seats: BySeat<usize>, bytes: u64) -> bool {
-        let pairing = [seats.0[0].min(seats.0[1]), seats.0[0].max(seats.0[1])];
-        let both_moved = record.conduct.0.iter().all(|conduct| conduct.sound_turns() > 0);
-        let loser = record.winner.filter(|_| both_moved).map(|winner| seats[winner.other()]);
-        let faults = Seat::BOTH.map(|seat| Some((seats[seat], record.conduct[seat].fault?)));
-        let helps_player = loser.is_some_and(|loser| self.losses.get(&loser) < Some(&LOSSES_EACH))
-            || faults.iter().flatten().any(|fault| self.faults.get(fault) < Some(&FAULTS_OF_A_KIND));
-        let helps_pairing = self.pairings.get(&pairing) < Some(&both_moved);
+    pub fn takes(&mut self, record: &Record, seats: &SeatList<usize>, bytes: u64) -> bool {
+        let mut pairings: Vec<[usize; 2]> =
+            pairs_of(seats).map(|pair| pair.map(|seat| seats[seat])).collect();
+        if let [alone] = seats.0[..] {
+            pairings.push([alone, alone]);
+        }
+        let all_moved = record.conduct.0.iter().all(|conduct| conduct.sound_turns() > 0);
+        let losers =
+            || seats.seats().filter(|&seat| all_moved && record.ranks[seat] > 1).map(|seat| seats[seat]);
+        let faults =
+            || seats.iter().filter_map(|(seat, &player)| Some((player, record.conduct[seat].fault?)));
+        let helps_player = losers().any(|loser| self.losses.get(&loser) < Some(&LOSSES_EACH))
+            || faults().any(|fault| self.faults.get(&fault) < Some(&FAULTS_OF_A_KIND));
+        let helps_pairing = pairings.iter().any(|pairing| self.pairings.get(pairing) < Some(&all_moved));
         if helps_player && bytes <= self.bytes_for_players {
             self.bytes_for_players -= bytes;
         } else if helps_pairing && bytes <= self.bytes_for_pairings {
@@ -92,11 +100,13 @@ impl Sample {
         } else {
             return false;
         }
-        *self.pairings.entry(pairing).or_default() |= both_moved;
-        if let Some(loser) = loser {
+        for pairing in pairings {
+            *self.pairings.entry(pairing).or_default() |= all_moved;
+        }
+        for loser in losers() {
             *self.losses.entry(loser).or_default() += 1;
         }
-        for fault in faults.into_iter().flatten() {
+        for fault in faults() {
             *self.faults.entry(fault).or_default() += 1;
         }
         true

@@ -12,20 +12,23 @@ use serde_json::Value;
 
 use super::entry::Entry;
 use super::field::distinct_names;
+use super::groups::Circle;
 use super::journal;
 use super::swiss::PlayedPairings;
-use crate::games::Seed;
 use crate::games::terms::{Clock, SandboxPolicy};
+use crate::games::{Seat, Seed};
 use crate::intake::PlayerSpec;
+use crate::referee::two_seats;
 use crate::stats::Anchor;
-use crate::text::replace;
+use crate::text::{counted, replace};
 
 pub const FILE: &str = "tournament.json";
 pub const MAX_ENTRIES: usize = 1000;
 const MAX_GAMES: u64 = 100_000_000;
 const MAX_FILE: u64 = 256 << 20;
-/// Version 2 added `same_seeds` and `first_players`. From version 3, players are confined by default.
-pub const VERSION: u64 = 3;
+/// Version 2 added `same_seeds` and `first_players`. From version 3, players are confined by default. Version 4 added
+/// `seats`, and the `ranks` of each game.
+pub const VERSION: u64 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -53,12 +56,14 @@ pub struct Plan {
     /// The hash of the rules that last judged the tournament's games, if the rules are another program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<String>,
+    #[serde(default = "two_seats")]
+    pub seats: usize,
     /// The game's own options, each as `--name` or `--name=value`.
     pub options: Vec<String>,
     pub maps: Vec<String>,
     pub seed: Seed,
     pub system: System,
-    /// The number of pairs of games that each pairing plays.
+    /// The number of pairs of games that each pairing plays. Without two seats, it is the rounds of [`Circle`].
     pub rounds: u64,
     /// The number of stages, if one was given. Only a Swiss tournament can have one.
     pub stages: Option<u32>,
@@ -104,8 +109,9 @@ impl Plan {
                 );
             }
             let plan: Plan = serde_json::from_value(json)?;
-            ensure!(plan.players().count() >= 2, "it has fewer than two players");
-            plan.check_size().map(|()| plan)
+            plan.check_size()?;
+            ensure!(plan.players().count() >= plan.fewest_players(), "it has too few players");
+            Ok(plan)
         };
         if !path.exists() {
             return Ok(None);
@@ -122,8 +128,8 @@ impl Plan {
         }
         let names: Vec<String> = self.players().map(|entry| entry.name.clone()).collect();
         journal::read(folder, |record| {
-            let places = record.players.0.map(|name| names.iter().position(|known| *known == name));
-            if let [Some(one), Some(two)] = places {
+            let places = record.players.map(|name| names.iter().position(|known| known == name));
+            if let [Some(one), Some(two)] = places.0[..] {
                 // Games come in twos with the seats swapped, and the pairings take turns.
                 let place = record.game.saturating_sub(1) as usize / 2 % (names.len() / 2);
                 let pair = if record.game % 2 == 1 { (one, Some(two)) } else { (two, Some(one)) };
@@ -219,15 +225,41 @@ impl Plan {
         plan
     }
 
+    /// The shape of the schedule among this many players, in a game that does not have two seats.
+    pub fn circle(&self, players: usize) -> Circle {
+        Circle { players, seats: self.seats, is_gauntlet: self.system == System::Gauntlet && self.seats > 1 }
+    }
+
+    /// The fewest players with which the schedule can be played. A comparison needs another player besides NEW and OLD,
+    /// unless they meet each other or play alone.
+    pub fn fewest_players(&self) -> usize {
+        if self.system == System::Comparison { self.seats.clamp(2, 3) } else { self.seats }
+    }
+
     pub fn check_size(&self) -> Result<()> {
-        let entries = self.entries.len();
+        let (entries, seats, fewest) = (self.entries.len(), self.seats, self.fewest_players());
         ensure!(
-            (2..=MAX_ENTRIES).contains(&entries),
-            "a tournament has 2 to {MAX_ENTRIES} players, not {entries}"
+            (1..=Seat::MOST).contains(&seats),
+            "`seats` is {seats}, but a game has 1 to {} seats",
+            Seat::MOST
         );
-        let pairings =
-            if self.system == System::RoundRobin { entries * (entries - 1) / 2 } else { entries } as u64;
-        let games = self.rounds.saturating_mul(2 * pairings);
+        ensure!(
+            seats == 2 || !matches!(self.system, System::Swiss | System::Knockout),
+            "--system swiss and knockout are for two-seat games, and this one has {}; use round-robin or gauntlet",
+            counted(seats, "seat")
+        );
+        ensure!(
+            (fewest..=MAX_ENTRIES).contains(&entries),
+            "a tournament with {} has {fewest} to {MAX_ENTRIES} players, not {entries}",
+            counted(seats, "seat")
+        );
+        let games_in_round = match self.system {
+            System::Comparison => 2,
+            _ if seats != 2 => self.circle(entries).games_in_round(),
+            System::RoundRobin => (entries * (entries - 1)) as u64,
+            _ => 2 * entries as u64,
+        };
+        let games = self.rounds.saturating_mul(games_in_round);
         ensure!(
             (1..=MAX_GAMES).contains(&games),
             "--rounds must be at least 1, and give at most {MAX_GAMES} games"

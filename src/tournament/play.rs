@@ -49,7 +49,7 @@ impl TournamentFolder {
             };
             for (part, keep) in parts {
                 let games = stage.missing().filter(|game| part.contains(game) && is_ours(game));
-                let games = games.map(|game| (game, field.spec(stage.scheduled(game))));
+                let games = games.map(|game| (game, field.spec(&stage.scheduled(game))));
                 let played = runner.play(games, keep, |game, spec, played| {
                     let result = match played {
                         Ok(result) => result,
@@ -63,7 +63,7 @@ impl TournamentFolder {
                     };
                     let mut record = Record::new(stage.number, game, spec, &result);
                     if let (Some(sample), Some(log)) = (&mut sample, &result.log) {
-                        record.logged = sample.takes(&record, stage.scheduled(game).seats, log.len() as u64);
+                        record.logged = sample.takes(&record, &stage.scheduled(game).seats, log.len() as u64);
                     }
                     self.keep(&record, result.log.as_deref().filter(|_| record.logged))?;
                     progress.advance(String::new);
@@ -84,7 +84,7 @@ impl TournamentFolder {
             if record.logged
                 && let Ok(log) = self.path.join(record.log_path()).metadata()
             {
-                sample.takes(&record, self.state.scheduled(&record).seats, log.len());
+                sample.takes(&record, &self.state.scheduled(&record).seats, log.len());
             }
             Ok(())
         })?;
@@ -107,7 +107,7 @@ impl TournamentFolder {
             logging::info!("Playing {} again for their logs.", counted(lacking.len(), "game"));
             let mut progress = Progress::new(0, lacking.len() as u64, quiet);
             let mut different = 0;
-            let games = lacking.iter().map(|record| (record, field.spec(self.state.scheduled(record))));
+            let games = lacking.iter().map(|record| (record, field.spec(&self.state.scheduled(record))));
             runner.play(games, KeepLogs::All, |record, _, played| {
                 let Ok(result) = played else { return Ok(ControlFlow::Continue(())) };
                 match result.log.filter(|_| record.is_same_game(&result.outcome, &result.digest)) {

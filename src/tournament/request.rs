@@ -16,7 +16,9 @@ use crate::games::Seed;
 use crate::intake::PlayerSpec;
 use crate::referee::{GameSpec, Lineup, secret_seed};
 use crate::stats::Anchor;
-use crate::text::{OsText, joined};
+use crate::text::{OsText, counted, joined};
+
+const SOLO_ROUNDS: u64 = 20;
 
 pub struct Request {
     /// The settings that all games share. Its seed is used only for a new tournament for which no `seed` was given.
@@ -142,11 +144,12 @@ impl Request {
             version: plan::VERSION,
             game: self.template.game.name().to_owned(),
             rules: self.template.game.rules.description().map(|rules| rules.digest.clone()),
+            seats: self.template.seats(),
             options: self.template.options.flags().iter().map(OsText::to_string).collect(),
             maps: self.maps.iter().map(OsText::to_string).collect(),
             seed: self.seed.or(stored.map(|plan| plan.seed)).unwrap_or(self.template.seed),
             system: self.system,
-            rounds: self.rounds.or(stored_rounds).unwrap_or(self.maps.len().max(1) as u64),
+            rounds: self.rounds.or(stored_rounds).unwrap_or_else(|| self.usual_rounds()),
             stages: self.stages,
             same_seeds: self.same_seeds,
             first_players: None,
@@ -162,6 +165,7 @@ impl Request {
             played_pairings: Default::default(),
         };
         plan.check_size()?;
+        ensure!(plan.seats > 1 || plan.anchors.is_empty(), "--anchor fixes an Elo, and a solo game has none");
         ensure!(
             !self.may_update || stored.is_some_and(|stored| stored.system.is_round_robin_or_gauntlet()),
             "--update is for a round robin or a gauntlet. In Swiss and knockout, who meets whom depends on \
@@ -170,11 +174,18 @@ impl Request {
         if plan.rounds < plan.maps.len() as u64 && plan.system.is_round_robin_or_gauntlet() {
             let unused = joined(&plan.maps[plan.rounds as usize..], ", ");
             logging::warn!(
-                "pairs take the maps in turn, so --rounds {} leaves these unused: {unused}",
+                "rounds take the maps in turn, so --rounds {} leaves these unused: {unused}",
                 plan.rounds
             );
         }
         Ok(plan)
+    }
+
+    /// Returns the number of rounds that plays every map equally often. A solo game needs many, since each round is
+    /// only one game for each player.
+    fn usual_rounds(&self) -> u64 {
+        let fewest = if self.template.seats() == 1 { SOLO_ROUNDS } else { 1 };
+        fewest.next_multiple_of(self.maps.len().max(1) as u64)
     }
 
     /// Makes the players ready to play. Returns the names of those whose interpreter or packages have changed.
@@ -187,7 +198,7 @@ impl Request {
         let mut with_new_environments = Vec::new();
         for named in named_players {
             if self.system == System::Comparison {
-                // A comparison has only two players, so it stops with an error if either cannot play.
+                // A comparison needs each of its players, so it stops with an error if one cannot play.
                 lineup.admit_as(&named.player, &self.template, named.rebuild())?;
             }
             // An update tries a failed build again, since the teacher may have mended its cause.
@@ -266,8 +277,9 @@ impl Request {
         let players: Vec<_> =
             playing.map(|(entry, named)| (entry.name.clone(), named.player.clone())).collect();
         ensure!(
-            players.len() >= 2,
-            "a tournament needs two players that can start, and this has {}",
+            players.len() >= plan.fewest_players(),
+            "a tournament needs {} that can start, and this has {}",
+            counted(plan.fewest_players(), "player"),
             players.len()
         );
         Ok(Field {

@@ -3,29 +3,41 @@
 use std::sync::Arc;
 
 use super::field::ScheduledGame;
+use super::groups::Groups;
 use super::journal::Record;
+use super::matchup::Matchup;
 use super::plan::{Plan, System};
 use super::seeds::{Seeds, place_of_pairing};
 use super::swiss::{self, Pair};
-use crate::games::{BySeat, Seat, Seed};
+use crate::games::{Seat, SeatList};
+use crate::text::rounded;
 
 /// One stage of a tournament: a set of games that can be played in any order.
 #[derive(Clone)]
 pub struct Stage {
     /// The stage's number, from 1.
     pub number: u32,
+    /// The pairings. A stage whose layout is not [`Layout::Pairings`] has none.
     pub pairings: Vec<Pairing>,
     pub games: u64,
     pub played: u64,
     /// For each player, whether it had made no legal move when this stage ended. The list is empty until then.
     pub never_moved: Vec<bool>,
-    /// The indices in `pairings` of the pairings that are not byes.
-    contested: Vec<usize>,
+    layout: Layout,
+    games_in_round: u64,
     /// One bit for each game, which is set once the game has been played.
     done: Vec<u64>,
-    seed: Seed,
     seeds: Arc<Seeds>,
     system: System,
+}
+
+/// How a stage's games are made.
+#[derive(Clone)]
+enum Layout {
+    /// Each pairing of a two-seat game plays pairs of games. The list has the indices of the pairings that are not byes.
+    Pairings(Vec<usize>),
+    Groups(Arc<Groups>),
+    Comparison(Matchup),
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +47,7 @@ pub struct Pairing {
     pub second: Option<usize>,
     /// The first player's half points, then the second player's.
     pub half_points: [u64; 2],
-    pub scores: [u64; 2],
+    pub scores: [f64; 2],
 }
 
 impl Stage {
@@ -44,12 +56,12 @@ impl Stage {
         let (players, number) = (plan.players().count(), earlier.len() as u32 + 1);
         let pairs: Vec<Pair> = match (plan.system, earlier.last()) {
             _ if number > stage_count(plan) => return None,
+            (System::Comparison, _) => Vec::new(),
+            _ if plan.seats != 2 => Vec::new(),
             (System::RoundRobin, _) => {
                 (0..players).flat_map(|a| (a + 1..players).map(move |b| (a, Some(b)))).collect()
             }
-            (System::Gauntlet | System::Comparison, _) => {
-                (1..players).map(|other| (0, Some(other))).collect()
-            }
+            (System::Gauntlet, _) => (1..players).map(|other| (0, Some(other))).collect(),
             (System::Swiss, _) => {
                 let met: Vec<Pair> = earlier
                     .iter()
@@ -71,9 +83,25 @@ impl Stage {
         let contested: Vec<usize> = (0..pairs.len()).filter(|&at| pairs[at].1.is_some()).collect();
         let pairing = |(first, second): (usize, Option<usize>)| {
             let for_bye = if second.is_none() { 4 * plan.rounds } else { 0 };
-            Pairing { first, second, half_points: [for_bye, 0], scores: [0, 0] }
+            Pairing { first, second, half_points: [for_bye, 0], scores: [0.0, 0.0] }
         };
-        let games = contested.len() as u64 * plan.rounds * 2;
+        let (games_in_round, layout) = match plan.system {
+            System::Comparison => (
+                2,
+                Layout::Comparison(Matchup {
+                    seats: plan.seats,
+                    players,
+                    maps: plan.maps.len(),
+                    seed: plan.seed,
+                }),
+            ),
+            _ if plan.seats == 2 => (2 * contested.len() as u64, Layout::Pairings(contested)),
+            _ => {
+                let circle = plan.circle(players);
+                (circle.games_in_round(), Layout::Groups(Arc::new(Groups::new(circle, plan.rounds))))
+            }
+        };
+        let games = games_in_round * plan.rounds;
         let (pairings, done) = (pairs.into_iter().map(pairing).collect(), vec![0; games as usize / 64 + 1]);
         Some(Stage {
             number,
@@ -81,47 +109,62 @@ impl Stage {
             games,
             played: 0,
             never_moved: Vec::new(),
-            contested,
+            layout,
+            games_in_round,
             done,
-            seed: plan.seed,
             seeds: Arc::new(Seeds::new(plan)),
             system: plan.system,
         })
     }
 
-    /// Returns a game's pairing (as an index), its round, and whether the seats are swapped.
-    ///
-    /// Every pairing plays its first pair of games before any plays its second, so an unfinished stage is a fair
-    /// sample.
-    fn place(&self, game: u64) -> (usize, u64, bool) {
-        let (pair, count) = ((game - 1) / 2, self.contested.len() as u64);
-        (self.contested[(pair % count) as usize], pair / count, game.is_multiple_of(2))
-    }
-
     pub fn scheduled(&self, game: u64) -> ScheduledGame {
-        if self.system == System::Comparison {
-            return game_of_comparison(self.seed, game);
-        }
-        let (at, round, swapped) = self.place(game);
-        let Pairing { first, second, .. } = self.pairings[at];
-        let second = second.unwrap_or(first);
-        ScheduledGame {
-            seats: BySeat(if swapped { [second, first] } else { [first, second] }),
-            round: round + u64::from(self.number - 1),
-            seed: self.seeds.of_pair(self.number, at, [first, second], round),
+        match &self.layout {
+            Layout::Comparison(matchup) => matchup.scheduled(game),
+            Layout::Groups(groups) => {
+                let (seats, round) = (groups.seats_of(game), groups.round_of(game));
+                ScheduledGame {
+                    seed: self.seeds.of_block(groups.block_of(game), round, &seats.0),
+                    seats,
+                    round,
+                }
+            }
+            Layout::Pairings(contested) => {
+                let (at, round, swapped) = place(contested, game);
+                let Pairing { first, second, .. } = self.pairings[at];
+                let second = second.unwrap_or(first);
+                ScheduledGame {
+                    seats: SeatList(if swapped { vec![second, first] } else { vec![first, second] }),
+                    round: round + u64::from(self.number - 1),
+                    seed: self.seeds.of_pair(self.number, at, [first, second], round),
+                }
+            }
         }
     }
 
-    /// The number of the game in which these seats are taken in this round of a round robin or a gauntlet.
-    pub fn game_of(&self, players: usize, seats: [usize; 2], round: u64) -> Option<u64> {
-        let at = place_of_pairing(self.system, players, seats)? as u64;
-        let game = self.games_in_rounds(round) + 2 * at + if seats[0] < seats[1] { 1 } else { 2 };
-        (game <= self.games).then_some(game)
+    /// Finds the game of this stage that has the place of `old_game` in the `old` stage, after an update. `seats` has
+    /// that game's players, as this stage numbers its `players`.
+    pub fn game_like(
+        &self,
+        old: &Stage,
+        old_game: u64,
+        seats: &SeatList<usize>,
+        players: usize,
+    ) -> Option<u64> {
+        let round = old.scheduled(old_game).round;
+        let game = match (&self.layout, &old.layout, &seats.0[..]) {
+            (Layout::Groups(new), Layout::Groups(old), _) => new.game_in(old.block_of(old_game), seats)?,
+            (_, _, &[one, two]) => {
+                let at = place_of_pairing(self.system, players, [one, two])? as u64;
+                self.games_in_rounds(round) + 2 * at + if one < two { 1 } else { 2 }
+            }
+            _ => return None,
+        };
+        (game <= self.games && self.scheduled(game).round == round).then_some(game)
     }
 
     /// The number of games in the first `rounds` rounds.
     pub fn games_in_rounds(&self, rounds: u64) -> u64 {
-        2 * rounds * self.contested.len() as u64
+        rounds * self.games_in_round
     }
 
     pub fn is_done(&self, game: u64) -> bool {
@@ -137,11 +180,13 @@ impl Stage {
     }
 
     pub fn add(&mut self, record: &Record) {
-        let (at, _, swapped) = self.place(record.game);
-        for seat in Seat::BOTH {
-            let side = seat.index() ^ usize::from(swapped);
-            self.pairings[at].half_points[side] += record.half_points(seat);
-            self.pairings[at].scores[side] += u64::from(record.scores[seat]);
+        if let Layout::Pairings(contested) = &self.layout {
+            let (at, _, swapped) = place(contested, record.game);
+            for seat in Seat::BOTH {
+                let side = seat.index() ^ usize::from(swapped);
+                self.pairings[at].half_points[side] += record.half_points(seat);
+                self.pairings[at].scores[side] += f64::from(record.scores[seat]);
+            }
         }
         self.done[record.game as usize / 64] |= 1 << (record.game % 64);
         self.played += 1;
@@ -153,21 +198,20 @@ impl Stage {
         let Pairing { first, second, half_points, scores } = self.pairings[at];
         let lot = self.seeds.lot(self.number, at);
         let has_moved = |player: usize| self.never_moved.get(player) != Some(&true);
-        let merit = |side: usize, player| (has_moved(player), half_points[side], scores[side], lot == side);
+        // Rounding keeps the order in which fractional scores were added from deciding a tie.
+        let merit = |side: usize, player| {
+            (has_moved(player), half_points[side], rounded(scores[side], 6), lot == side)
+        };
         second.filter(|&second| merit(1, second) > merit(0, first)).unwrap_or(first)
     }
 }
 
-/// Returns the seat of a pairing's first player, who is NEW in a comparison. That player is player 1 in the odd games.
-/// Games are numbered from 1.
-pub fn seat_of_first(game: u64) -> Seat {
-    if game % 2 == 1 { Seat::One } else { Seat::Two }
-}
-
-pub fn game_of_comparison(seed: Seed, game: u64) -> ScheduledGame {
-    let round = (game - 1) / 2;
-    let seats = BySeat::from_fn(|seat| usize::from(seat != seat_of_first(game)));
-    ScheduledGame { seats, round, seed: seed.derive(format_args!("pair {round}")) }
+/// Returns a game's pairing (as an index), its round, and whether the seats are swapped.
+///
+/// Every pairing plays its first pair of games before any plays its second, so an unfinished stage is a fair sample.
+fn place(contested: &[usize], game: u64) -> (usize, u64, bool) {
+    let (pair, count) = ((game - 1) / 2, contested.len() as u64);
+    (contested[(pair % count) as usize], pair / count, game.is_multiple_of(2))
 }
 
 pub fn stage_count(plan: &Plan) -> u32 {
@@ -181,8 +225,10 @@ pub fn stage_count(plan: &Plan) -> u32 {
 pub fn game_count(plan: &Plan) -> u64 {
     let players = plan.players().count() as u64;
     let pairings = match plan.system {
+        System::Comparison => 1,
+        _ if plan.seats != 2 => return plan.circle(players as usize).games_in_round() * plan.rounds,
         System::RoundRobin => players * (players - 1) / 2,
-        System::Gauntlet | System::Knockout | System::Comparison => players - 1,
+        System::Gauntlet | System::Knockout => players - 1,
         System::Swiss => players / 2 * u64::from(stage_count(plan)),
     };
     pairings * plan.rounds * 2

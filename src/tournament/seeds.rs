@@ -1,4 +1,4 @@
-//! The seed of each pair of games.
+//! The seed of each pair of games, and of each block.
 
 use super::plan::{Plan, System};
 use crate::games::Seed;
@@ -54,10 +54,21 @@ impl Seeds {
                 }
             }
         };
-        // Use the later update's seed, so that the player that joined or changed last cannot have seen these games.
-        let update = self.update_of_player[players[0]].max(self.update_of_player[players[1]]);
-        let seed = update.and_then(|update| self.update_seeds.get(update)).unwrap_or(&self.seed);
-        seed.derive(format_args!("stage {stage} pairing {pairing} round {round}"))
+        self.root_for(&players).derive(format_args!("stage {stage} pairing {pairing} round {round}"))
+    }
+
+    /// Returns the seed for a game of these `players` in a block of [`super::groups`]. The games of a block share a seed,
+    /// so that each player has each seat on that seed.
+    pub fn of_block(&self, block: u64, round: u64, players: &[usize]) -> Seed {
+        let block = if self.are_same_for_all { round } else { block };
+        self.root_for(players).derive(format_args!("block {block}"))
+    }
+
+    /// Returns the seed from the latest update of any of the players, so that the player that joined or changed last
+    /// cannot have seen these games.
+    fn root_for(&self, players: &[usize]) -> Seed {
+        let update = players.iter().filter_map(|&player| self.update_of_player[player]).max();
+        *update.and_then(|update| self.update_seeds.get(update)).unwrap_or(&self.seed)
     }
 
     /// Draws lots for a tied pairing, and returns the side that advances: 0 or 1.

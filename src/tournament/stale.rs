@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::journal::{self, Record};
+use crate::games::FaultKind;
 use crate::games::registry::Registry;
-use crate::games::{FaultKind, Seat};
 use crate::log::{self, Reader};
 
 /// What has changed since the stored games were played, apart from the players' own files.
@@ -34,7 +34,7 @@ impl Changes {
     }
 
     fn may_have_cured_a_crash(&self, record: &Record) -> bool {
-        Seat::BOTH.into_iter().any(|seat| {
+        record.players.seats().any(|seat| {
             record.conduct[seat].fault == Some(FaultKind::Crash)
                 && self.environments.contains(&record.players[seat])
         })

@@ -8,9 +8,9 @@ use super::field::ScheduledGame;
 use super::journal::Record;
 use super::plan::Plan;
 use super::schedule::Stage;
-use crate::games::{BySeat, Seat};
+use crate::games::SeatList;
 use crate::stats::Meeting;
-use crate::tally::{Encounter, Results, Totals};
+use crate::tally::{Encounter, FirstGames, Results, Totals, pairs_of};
 
 /// Two players and a map, as indices in the plan. The player with the lower index comes first.
 type PairOnMap = ([usize; 2], Option<usize>);
@@ -22,6 +22,7 @@ pub struct TournamentState {
     pub stages: Vec<Stage>,
     pub totals: Vec<Totals>,
     encounters: BTreeMap<PairOnMap, Encounter>,
+    first_games: FirstGames<(SeatList<usize>, Option<usize>)>,
 }
 
 impl TournamentState {
@@ -30,7 +31,14 @@ impl TournamentState {
         let names: Vec<String> = plan.players().map(|entry| entry.name.clone()).collect();
         let (stages, totals) =
             (Stage::after(&plan, &[]).into_iter().collect(), vec![Totals::default(); names.len()]);
-        TournamentState { plan, names, stages, totals, encounters: BTreeMap::new() }
+        TournamentState {
+            plan,
+            names,
+            stages,
+            totals,
+            encounters: BTreeMap::new(),
+            first_games: FirstGames::default(),
+        }
     }
 
     /// The stage that still has games to play.
@@ -49,7 +57,7 @@ impl TournamentState {
             bail!("game {} is not in the schedule, or a game of an earlier stage is missing", record.id());
         };
         let scheduled = stage.scheduled(record.game);
-        let players = BySeat::from_fn(|seat| self.names[scheduled.seats[seat]].clone());
+        let players = scheduled.seats.map(|&player| self.names[player].clone());
         ensure!(
             players == record.players && scheduled.seed == record.seed,
             "game {} is from another tournament",
@@ -67,13 +75,16 @@ impl TournamentState {
     pub fn add(&mut self, record: &Record) {
         let seats = self.scheduled(record).seats;
         self.stages[record.stage as usize - 1].add(record);
-        for seat in Seat::BOTH {
-            self.totals[seats[seat]].count(record.counted(), seat);
+        let game = record.counted();
+        for (seat, &player) in seats.iter() {
+            self.totals[player].count(&game, seat);
         }
         let map = self.plan.maps.iter().position(|map| Some(map) == record.map.as_ref());
-        let lower = if seats[Seat::One] < seats[Seat::Two] { Seat::One } else { Seat::Two };
-        let encounter = self.encounters.entry(([seats[lower], seats[lower.other()]], map)).or_default();
-        encounter.count(record.counted(), lower);
+        let novelty = self.first_games.add((seats.clone(), map), &game);
+        for [seat, other] in pairs_of(&seats) {
+            let encounter = self.encounters.entry(([seats[seat], seats[other]], map)).or_default();
+            encounter.count(game.against(seat, other), novelty);
+        }
         if self.open_stage().is_none() {
             if self.plan.puts_moving_before_points() {
                 let never_moved = self.totals.iter().map(Totals::never_moved).collect();
@@ -90,7 +101,8 @@ impl TournamentState {
     /// The encounters that count for ratings, each with the `Meeting` that the rating fit takes from it.
     fn rated_encounters(&self) -> impl Iterator<Item = (&Encounter, Meeting)> {
         self.encounters.iter().filter_map(|(&(players, _), encounter)| {
-            Some((encounter, encounter.meeting(players, players.map(|player| self.never_moved(player)))?))
+            let never_moved = players.map(|player| self.never_moved(player));
+            Some((encounter, encounter.meeting(players, never_moved, self.plan.seats)?))
         })
     }
 
@@ -100,14 +112,15 @@ impl TournamentState {
 
     /// The number of games that only repeated another game.
     pub fn repeats(&self) -> u64 {
-        self.rated_encounters().map(|(encounter, _)| encounter.repeats()).sum()
+        let pairs_in_game = (self.plan.seats * (self.plan.seats - 1) / 2).max(1) as u64;
+        self.rated_encounters().map(|(encounter, _)| encounter.repeats()).sum::<u64>().div_ceil(pairs_in_game)
     }
 
     /// What `player` has earned against `opponent`, if they have met.
     pub fn results(&self, player: usize, opponent: usize) -> Option<Results> {
         let pair = [player.min(opponent), player.max(opponent)];
         let on_all_maps = self.encounters.range((pair, None)..=(pair, Some(usize::MAX)));
-        let results = on_all_maps.map(|(_, encounter)| encounter.results()).reduce(|sum, more| sum + more)?;
+        let results = on_all_maps.map(|(_, encounter)| encounter.results).reduce(|sum, more| sum + more)?;
         Some(if player < opponent { results } else { results.reversed() }.earned(self.never_moved(player)))
     }
 }

@@ -12,7 +12,7 @@ use super::entry::Entry;
 use super::journal::{self, Journal, Record};
 use super::plan::{self, Plan};
 use super::state::TournamentState;
-use crate::games::{BySeat, Seed};
+use crate::games::{SeatList, Seed};
 use crate::text::unused_path;
 
 /// The folder in which an update is prepared. Its contents have no effect until it is renamed.
@@ -103,10 +103,12 @@ impl Update {
             }
             let was = old.scheduled(&record);
             old.add(&record);
-            let [Some(one), Some(two)] = was.seats.0.map(|player| new_places[player]) else { return Ok(()) };
-            match new.stages[0].game_of(new.names.len(), [one, two], was.round) {
+            let seats: Option<SeatList<usize>> =
+                was.seats.0.iter().map(|&player| new_places[player]).collect();
+            let Some(seats) = seats else { return Ok(()) };
+            match new.stages[0].game_like(&old.stages[0], record.game, &seats, new.names.len()) {
                 Some(game) if new.stages[0].scheduled(game).seed == record.seed => {
-                    let players = BySeat([one, two].map(|player| new.names[player].clone()));
+                    let players = seats.map(|&player| new.names[player].clone());
                     keep(&record, Record { game, players, ..record.clone() })
                 }
                 _ => Ok(()),

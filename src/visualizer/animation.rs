@@ -24,31 +24,37 @@ const HEX_ROW: f64 = 0.866;
 
 /// A colour, as an index into `PALETTE`.
 #[derive(Clone, Copy)]
-enum Ink {
-    Paper,
-    Tile,
-    Sea,
-    Wall,
-    Text,
-    Red,
-    Blue,
-    PaleBlue,
-    Orange,
-    PaleOrange,
+struct Ink(u8);
+
+impl Ink {
+    const PAPER: Ink = Ink(0);
+    const TILE: Ink = Ink(1);
+    const SEA: Ink = Ink(2);
+    const WALL: Ink = Ink(3);
+    const TEXT: Ink = Ink(4);
+    const RED: Ink = Ink(5);
     /// Transparent, so the pixel of the previous frame shows.
-    Unchanged,
+    const UNCHANGED: Ink = Ink(6);
 }
 
-const PALETTE: [u32; 11] =
-    [0x10161f, 0x222c3a, 0x14304d, 0x6b7686, 0xeef2f7, 0xff4d5e, 0x3d9bf0, 0xb5dcff, 0xf59e2e, 0xffdca8, 0];
+const PALETTE: [u32; 7] = [0x10161f, 0x222c3a, 0x14304d, 0x6b7686, 0xeef2f7, 0xff4d5e, 0];
+/// Each seat's colour, and a pale one for its latest move. These follow `PALETTE` in the GIF's own palette.
+const SEAT_COLOURS: [[u32; 2]; Seat::MOST] = [
+    [0x3d9bf0, 0xb5dcff],
+    [0xf59e2e, 0xffdca8],
+    [0x4cc470, 0xbdf0cb],
+    [0xb287f5, 0xe0ccff],
+    [0xe3d53b, 0xf7f1ad],
+    [0x35cfd6, 0xb3f2f5],
+    [0xf578a8, 0xffcadf],
+    [0xb9c0ca, 0xffffff],
+];
+/// The digits 1 to 8, three pixels wide and five high. Each octal digit is one row, from the top.
+const SMALL_DIGITS: [u16; Seat::MOST] =
+    [0o26227, 0o61247, 0o61216, 0o55711, 0o74616, 0o34757, 0o71222, 0o75757];
 
 fn seat_ink(seat: Seat, pale: bool) -> Ink {
-    match (seat, pale) {
-        (Seat::One, false) => Ink::Blue,
-        (Seat::One, true) => Ink::PaleBlue,
-        (Seat::Two, false) => Ink::Orange,
-        (Seat::Two, true) => Ink::PaleOrange,
-    }
+    Ink((PALETTE.len() + 2 * seat.index() + usize::from(pale)) as u8)
 }
 
 pub fn write_gif(timeline: &Timeline, out: impl Write) -> Result<()> {
@@ -60,25 +66,28 @@ pub fn write_gif(timeline: &Timeline, out: impl Write) -> Result<()> {
     let size = if fitting >= 1.0 { fitting.floor() } else { fitting };
     let has_text = !track.latest().text.is_empty();
     let height = HEADER + (if has_text { TALLEST_BOARD } else { down * size }) as usize + MARGIN;
-    let palette: Vec<u8> =
-        PALETTE.iter().flat_map(|colour| colour.to_be_bytes().into_iter().skip(1)).collect();
+    let palette: Vec<u8> = PALETTE
+        .iter()
+        .chain(SEAT_COLOURS.as_flattened())
+        .flat_map(|colour| colour.to_be_bytes().into_iter().skip(1))
+        .collect();
     let mut encoder = gif::Encoder::new(out, WIDTH as u16, height as u16, &palette)?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     let (last, mut cursor, mut before) =
-        (timeline.frames.len() - 1, Cursor::default(), vec![Ink::Unchanged as u8; WIDTH * height]);
+        (timeline.frames.len() - 1, Cursor::default(), vec![Ink::UNCHANGED.0; WIDTH * height]);
     let is_large = main_boards(track.latest()).any(|board| board.cells.len() > LARGE_BOARD);
     let steps = last.min(if is_large { MOST_FRAMES_IF_LARGE } else { MOST_FRAMES } - 1);
-    let (mut picture, mut shown) = (Picture(vec![Ink::Paper as u8; WIDTH * height]), Vec::<Board>::new());
+    let (mut picture, mut shown) = (Picture(vec![Ink::PAPER.0; WIDTH * height]), Vec::<Board>::new());
     for index in (0..=steps).map(|step| step * last / steps.max(1)) {
         let scene = track.seek(&mut cursor, index);
         let boards: Vec<Board> = main_boards(scene).cloned().collect();
         if boards.is_empty()
             || !boards.iter().map(|board| &board.layout).eq(shown.iter().map(|board| &board.layout))
         {
-            picture.0.fill(Ink::Paper as u8);
+            picture.0.fill(Ink::PAPER.0);
             shown.clear();
         }
-        picture.0[..WIDTH * HEADER].fill(Ink::Paper as u8);
+        picture.0[..WIDTH * HEADER].fill(Ink::PAPER.0);
         picture.header(timeline, index);
         let mut left = (WIDTH as f64 - across * size) / 2.0;
         let fits_large = |(row, line): (usize, &str)| {
@@ -86,10 +95,13 @@ pub fn write_gif(timeline: &Timeline, out: impl Write) -> Result<()> {
         };
         let scale = if scene.text.lines().enumerate().all(fits_large) { 2 } else { 1 };
         for (row, line) in scene.text.lines().enumerate() {
-            picture.text(line, MARGIN, HEADER + 12 * scale * row, scale, Ink::Text);
+            picture.text(line, MARGIN, HEADER + 12 * scale * row, scale, Ink::TEXT);
         }
         for (number, board) in boards.iter().enumerate() {
             picture.board(board, shown.get(number), left as usize, size);
+            if timeline.frames[0].scores.count() > 2 {
+                picture.seat_numbers(board, left as usize, size);
+            }
             left += (extent_across(board) + 1.0) * size;
         }
         let mut frame = picture.changes_since(&before);
@@ -145,19 +157,19 @@ impl Picture {
         let has_changed = |&column: &usize| band().any(|(now, was)| now[column] != was[column]);
         let left = (0..WIDTH).find(has_changed).unwrap_or(0);
         let right = (left..WIDTH).rfind(has_changed).unwrap_or(0) + 1;
-        let unless_same = |(&now, &was): (&u8, &u8)| if now == was { Ink::Unchanged as u8 } else { now };
+        let unless_same = |(&now, &was): (&u8, &u8)| if now == was { Ink::UNCHANGED.0 } else { now };
         let mut pixels = Vec::with_capacity((right - left) * (bottom - top));
         for (now, was) in band() {
             pixels.extend(now[left..right].iter().zip(&was[left..right]).map(unless_same));
         }
         let [width, height] = [right - left, bottom - top].map(|length| length as u16);
-        let frame = gif::Frame::from_indexed_pixels(width, height, pixels, Some(Ink::Unchanged as u8));
+        let frame = gif::Frame::from_indexed_pixels(width, height, pixels, Some(Ink::UNCHANGED.0));
         gif::Frame { top: top as u16, left: left as u16, ..frame }
     }
 
     fn plot(&mut self, x: usize, y: usize, ink: Ink) {
         if let Some(pixel) = self.0.get_mut(y * WIDTH + x).filter(|_| x < WIDTH) {
-            *pixel = ink as u8;
+            *pixel = ink.0;
         }
     }
 
@@ -172,16 +184,45 @@ impl Picture {
     }
 
     fn header(&mut self, timeline: &Timeline, index: usize) {
-        for (seat, player) in
-            Seat::BOTH.into_iter().zip(timeline.start.iter().flat_map(|start| &start.players))
-        {
-            let label = format!("{:.12} {}", player.name, timeline.frames[index].scores[seat]);
+        let (players, scores) =
+            (timeline.start.iter().flat_map(|start| &start.players), &timeline.frames[index].scores);
+        for ((seat, score), player) in scores.iter().zip(players) {
+            if scores.count() > 2 {
+                // Four labels fit in each of two rows. The numbers are those on the board.
+                let (row, column, width) = (seat.index() / 4, seat.index() % 4, (WIDTH - 2 * MARGIN) / 4);
+                let room = (width / 8).saturating_sub(4 + score.to_string().len());
+                let label = format!("{seat} {:.room$} {score}", player.name);
+                self.text(&label, MARGIN + column * width, 10 + 16 * row, 1, seat_ink(seat, false));
+                continue;
+            }
+            let label = format!("{:.12} {score}", player.name);
             let left = if seat == Seat::One {
                 MARGIN
             } else {
                 (WIDTH - MARGIN).saturating_sub(16 * label.chars().count())
             };
             self.text(&label, left, 14, 2, seat_ink(seat, false));
+        }
+    }
+
+    /// Writes its owner's number on each filled cell and figure, if the cells have room for it.
+    fn seat_numbers(&mut self, board: &Board, left: usize, size: f64) {
+        let scale = (size as usize / 12).max(1);
+        for (index, cell) in board.cells.iter().enumerate().filter(|_| size >= 6.0) {
+            let Some(owner) = cell.owner else { continue };
+            let ink = match cell.sprite {
+                Sprite::Piece { figure: Figure::Letter } => continue,
+                Sprite::Piece { figure: Figure::Ring } => seat_ink(owner, false),
+                _ => Ink::PAPER,
+            };
+            let [x, y] = centre_of(board, index).map(|at| (at * size) as usize);
+            for (across, down) in
+                (0..3 * scale).flat_map(|across| (0..5 * scale).map(move |down| (across, down)))
+            {
+                if SMALL_DIGITS[owner.index()] >> (14 - down / scale * 3 - across / scale) & 1 == 1 {
+                    self.plot(left + x + across - 3 * scale / 2, HEADER + y + down - 5 * scale / 2, ink);
+                }
+            }
         }
     }
 
@@ -215,7 +256,7 @@ impl Picture {
         for (index, cell) in letters.filter(|_| size >= 10.0) {
             let [x, y] = centre_of(board, index).map(|at| at * size);
             let scale = (size as usize / 16).max(1);
-            let ink = cell.owner.map_or(Ink::Text, |seat| seat_ink(seat, false));
+            let ink = cell.owner.map_or(Ink::TEXT, |seat| seat_ink(seat, false));
             self.text(
                 &cell.glyph.to_string(),
                 left + x as usize - 4 * scale,
@@ -228,7 +269,7 @@ impl Picture {
         for (index, cell) in tokens {
             let label = format!("{}{}", cell.letter.unwrap_or(' '), cell.badge.unwrap_or(' '));
             let [x, y] = centre_of(board, index).map(|at| (at * size) as usize);
-            self.text(&label, left + x - 8, HEADER + y - 4, 1, Ink::Paper);
+            self.text(&label, left + x - 8, HEADER + y - 4, 1, Ink::PAPER);
         }
     }
 }
@@ -264,7 +305,7 @@ fn ink_at(cell: &Cell, [x, y]: [f64; 2], shape: Shape, size: f64) -> Ink {
         } else {
             x.abs().max(y.abs())
         };
-    let own = cell.owner.map_or(Ink::Wall, |seat| seat_ink(seat, is_last));
+    let own = cell.owner.map_or(Ink::WALL, |seat| seat_ink(seat, is_last));
     let on_hull = |part| match part {
         HullPart::Left | HullPart::Across if x > 0.0 => y.abs() < 0.36,
         HullPart::Right | HullPart::Across if x <= 0.0 => y.abs() < 0.36,
@@ -273,26 +314,26 @@ fn ink_at(cell: &Cell, [x, y]: [f64; 2], shape: Shape, size: f64) -> Ink {
         _ => radius < 0.36,
     };
     match cell.sprite {
-        Sprite::Void => Ink::Paper,
-        _ if cell.highlight == Highlight::Fault => Ink::Red,
-        Sprite::Hull { hit: true, .. } | Sprite::Blast if radius < 0.22 => Ink::Red,
+        Sprite::Void => Ink::PAPER,
+        _ if cell.highlight == Highlight::Fault => Ink::RED,
+        Sprite::Hull { hit: true, .. } | Sprite::Blast if radius < 0.22 => Ink::RED,
         Sprite::Hull { part, sunk, .. } if on_hull(part) => {
             if sunk {
-                Ink::Wall
+                Ink::WALL
             } else {
                 own
             }
         }
-        _ if size >= 8.0 && to_edge * size < 0.9 => Ink::Paper,
-        Sprite::Splash if radius < if is_last { 0.25 } else { 0.12 } => Ink::Text,
-        Sprite::Water | Sprite::Splash | Sprite::Blast | Sprite::Hull { .. } => Ink::Sea,
+        _ if size >= 8.0 && to_edge * size < 0.9 => Ink::PAPER,
+        Sprite::Splash if radius < if is_last { 0.25 } else { 0.12 } => Ink::TEXT,
+        Sprite::Water | Sprite::Splash | Sprite::Blast | Sprite::Hull { .. } => Ink::SEA,
         Sprite::Territory | Sprite::Wall => own,
         Sprite::Disc | Sprite::Data | Sprite::Unknown if radius < 0.38 => own,
         Sprite::Virus if x.abs() + y.abs() < 0.46 => own,
         Sprite::Port if (0.15..0.22).contains(&to_edge) => own,
         Sprite::Firewall if to_edge > 0.12 && ((x + y + 1.0) * 3.0).fract() < 0.5 => own,
         Sprite::Piece { figure } if covers(figure, x, y) => own,
-        _ => Ink::Tile,
+        _ => Ink::TILE,
     }
 }
 

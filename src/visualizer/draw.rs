@@ -1,10 +1,13 @@
 //! Draws scenes as lines of text, at the largest scale that fits.
 
+use std::collections::BTreeSet;
+
 use ratatui::backend::IntoCrossterm;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::theme::{Theme, dot};
+use crate::games::Seat;
 use crate::games::scene::{Board, Card, Cell, Highlight, Panel, Scene, Shape, Sprite};
 use crate::text::joined;
 use crate::text::printable;
@@ -152,8 +155,9 @@ fn cell_text(cell: &Cell, width: usize, theme: Theme) -> String {
 
 fn as_dots(board: &Board, side: usize, theme: Theme) -> Lines {
     let layout = &board.layout;
+    let needs_glyphs = !theme.colour || board.has_many_owners();
     let character = |top: usize, left: usize| {
-        if !theme.colour {
+        if needs_glyphs {
             let cell = representative(board, top..top + 2 * side, left..left + side);
             return Span::styled(cell_text(&cell, 1, theme), theme.cell(&cell));
         }
@@ -179,7 +183,7 @@ fn representative(board: &Board, rows: std::ops::Range<usize>, columns: std::ops
     let cells: Vec<&Cell> = indices
         .filter_map(|(row, column)| board.cells.get(layout.index(row as i64, column as i64 + shear(row))?))
         .collect();
-    let mut held = [0; 2];
+    let mut held = [0; Seat::MOST];
     cells.iter().filter_map(|cell| cell.owner).for_each(|owner| held[owner.index()] += 1);
     let weight = |cell: &&&Cell| {
         let marked = [Highlight::Last, Highlight::Marked, Highlight::Fault]
@@ -201,6 +205,12 @@ pub fn panel_lines(panel: &Panel) -> Vec<String> {
     panel.lines.iter().map(|line| printable(line).into_owned()).chain(cards).collect()
 }
 
+/// Lists the characters that show a seat's cells on the boards.
+pub fn glyphs_of(scene: &Scene, seat: Seat) -> String {
+    let cells = scene.boards.iter().flat_map(|board| &board.cells);
+    joined(cells.filter(|cell| cell.owner == Some(seat)).map(|cell| cell.glyph).collect::<BTreeSet<_>>(), " ")
+}
+
 pub fn text_lines(scene: &Scene) -> impl Iterator<Item = Line<'static>> {
     scene.text.lines().map(|line| line.to_owned().into())
 }
@@ -211,6 +221,13 @@ fn page(scene: &Scene, theme: Theme) -> Lines {
     let mut lines = fit(&main, PAGE_WIDTH, usize::MAX, theme);
     lines.extend(text_lines(scene));
     lines.extend(fit(&insets, PAGE_WIDTH, usize::MAX, theme));
+    if scene.boards.iter().any(Board::has_many_owners) {
+        let key = |seat| {
+            let glyphs = Some(glyphs_of(scene, seat)).filter(|glyphs| !glyphs.is_empty())?;
+            Some(Span::styled(format!("P{seat}: {glyphs}   "), theme.seat(seat)))
+        };
+        lines.push(Seat::ALL.into_iter().filter_map(key).collect());
+    }
     for panel in &scene.panels {
         let label = Span::styled(format!("Player {}  ", panel.seat), theme.seat(panel.seat));
         lines.extend(panel_lines(panel).into_iter().map(|line| Line::from(vec![label.clone(), line.into()])));

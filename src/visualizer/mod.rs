@@ -11,6 +11,6 @@ pub mod web;
 
 pub use animation::write_gif;
 pub use draw::{coloured, plain};
-pub use narrator::{Narrator, describe_failure, describe_note, headline};
+pub use narrator::{Narrator, describe_failure, describe_note, describe_places, headline};
 pub use theme::wants_colour;
 pub use timeline::{CUT_OFF, SharedTimeline, Timeline};

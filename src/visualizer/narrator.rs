@@ -4,25 +4,48 @@ use std::io::{self, Write};
 
 use crate::games::drawing::Drawing;
 use crate::games::scene::Scene;
-use crate::games::{FaultKind, GameInProgress, Outcome, Seat};
+use crate::games::{FaultKind, GameInProgress, Outcome, Ranking, Seat, SeatList};
 use crate::log::{Event, FailedTurn, Note, Sink, Start};
-use crate::text::{capitalized, indented, joined, last_lines, printable};
+use crate::text::{capitalized, indented, joined, last_lines, ordinal, printable};
 
 const STDERR_LINES: usize = 12;
 const DRAWINGS_TOLD: usize = 8;
 
 /// The result in one sentence.
 pub fn headline(start: &Start, outcome: &Outcome) -> String {
-    let [first, second] = outcome.scores.seen_from(outcome.winner.unwrap_or(Seat::One));
-    let result = match outcome.winner {
-        None if outcome.abandoned => "no result".to_owned(),
+    let scores = SeatList(outcome.scores.seen_from(outcome.winner.unwrap_or(Seat::One)));
+    let result = match (&outcome.ranking, outcome.winner, &scores.0[..]) {
+        (Ranking::Abandoned, ..) => "no result".to_owned(),
+        (Ranking::Solo, ..) => format!("{} scores {}", start.title(Seat::One), scores.in_words()),
+        (Ranking::Drawn, _, [_, _]) => format!("a draw, {}", scores.in_words()),
+        (Ranking::Drawn, ..) => "a draw".to_owned(),
         // After a forfeit, the score may not be in the winner's favour.
-        Some(winner) if first <= second => format!("{} wins", start.title(winner)),
-        Some(winner) => format!("{} wins {first}-{second}", start.title(winner)),
-        None if start.players.len() < 2 => format!("{} scores {first}", start.title(Seat::One)),
-        None => format!("a draw, {first}-{second}"),
+        (_, Some(winner), [own, other]) if own > other => {
+            format!("{} wins {}", start.title(winner), scores.in_words())
+        }
+        (_, Some(winner), _) => format!("{} wins", start.title(winner)),
+        (Ranking::Decided(ranks), None, _) => {
+            let leaders = ranks.seats().filter(|&seat| ranks[seat] == 1).map(|seat| start.title(seat));
+            format!("{} share first place", joined(leaders, " and "))
+        }
     };
     capitalized(&format!("{result}: {}.", printable(&outcome.reason)))
+}
+
+/// Returns a line for each seat, in order of rank, if the game has more seats than [`headline`] can cover.
+pub fn describe_places(start: &Start, outcome: &Outcome) -> String {
+    let Some(ranks) = outcome.ranks().filter(|ranks| ranks.count() > 2) else { return String::new() };
+    let mut seats: Vec<Seat> = ranks.seats().collect();
+    seats.sort_by_key(|&seat| ranks[seat]);
+    let line = |seat| {
+        format!(
+            "  {}  {}, score {}\n",
+            ordinal(ranks[seat]),
+            start.title(seat),
+            outcome.scores[seat].rounded()
+        )
+    };
+    seats.into_iter().map(line).collect()
 }
 
 /// Returns lines that say what went wrong on a turn, and then how it might be fixed.
@@ -95,9 +118,9 @@ impl<W: Write> Narrator<W> {
     fn tell(&self, start: &Start, event: &Event, position: &GameInProgress) -> String {
         match event {
             Event::Start(start) if self.draw.is_some() => {
-                let names: Vec<String> =
-                    Seat::BOTH.iter().take(start.players.len()).map(|&seat| start.title(seat)).collect();
-                format!("{}: {}\n", capitalized(&printable(&start.game)), names.join(" against "))
+                let between = if start.players.len() == 2 { " against " } else { ", " };
+                let names = joined(start.seats().map(|seat| start.title(seat)), between);
+                format!("{}: {names}\n", capitalized(&printable(&start.game)))
             }
             Event::Move(played) if self.moves => {
                 let (reply, result) = (printable(played.reply.trim()), printable(&played.result));
@@ -139,7 +162,11 @@ impl<W: Write> Narrator<W> {
                 } else {
                     String::new()
                 };
-                format!("{text}{seed}{}\n", headline(start, &end.outcome))
+                format!(
+                    "{text}{seed}{}\n{}",
+                    headline(start, &end.outcome),
+                    describe_places(start, &end.outcome)
+                )
             }
             _ => String::new(),
         }

@@ -1,10 +1,13 @@
-//! Terminal colours. The seats are blue and orange, which colour-blind viewers can tell apart.
+//! Terminal colours. The first two seats are blue and orange, which colour-blind viewers can tell apart.
 
 use ratatui::style::{Color, Modifier, Style};
 
 use crate::games::Seat;
 use crate::games::scene::{Cell, Highlight, Sprite};
 
+/// Each seat's colour, and a brighter one for its latest move.
+const SEATS: [[u8; 2]; Seat::MOST] =
+    [[33, 153], [208, 223], [35, 157], [135, 183], [184, 229], [44, 159], [204, 218], [250, 255]];
 const BOARD: u8 = 235;
 const SEA: u8 = 17;
 const FAULT: u8 = 196;
@@ -68,12 +71,7 @@ pub fn dot(cell: &Cell) -> Color {
 }
 
 fn seat_colour(seat: Seat, bright: bool) -> u8 {
-    match (seat, bright) {
-        (Seat::One, false) => 33,
-        (Seat::One, true) => 153,
-        (Seat::Two, false) => 208,
-        (Seat::Two, true) => 223,
-    }
+    SEATS[seat.index()][usize::from(bright)]
 }
 
 /// Returns the cell's glyph colour and background colour, in that order.

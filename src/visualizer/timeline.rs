@@ -10,7 +10,7 @@ use super::track::Track;
 use super::{describe_failure, describe_note, headline};
 use crate::games::drawing::Drawing;
 use crate::games::scene::Highlight;
-use crate::games::{BySeat, GameInProgress, Guide, Info, Seat};
+use crate::games::{GameInProgress, Guide, Info, Ranking, Score, Seat, SeatList};
 use crate::log::{Event, Reader, Redaction, Sink, Start};
 use crate::text::lock;
 
@@ -41,7 +41,7 @@ pub struct Frame {
     /// Whose turn it was.
     pub seat: Option<Seat>,
     pub turn: u32,
-    pub scores: BySeat<u32>,
+    pub scores: SeatList<Score>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reply: Option<String>,
     pub time_ms: f64,
@@ -63,6 +63,8 @@ pub struct Frame {
 pub struct Ending {
     pub headline: String,
     pub winner: Option<Seat>,
+    /// Each seat's rank, if the game has a result.
+    pub ranks: Option<SeatList<u8>>,
     pub notes: Vec<String>,
     /// False if the log stopped before the game did, or the game has no result.
     pub finished: bool,
@@ -93,7 +95,8 @@ impl Timeline {
             Ok(()) => CUT_OFF.to_owned(),
             Err(error) => format!("The log cannot be read past here: {error:#}"),
         };
-        self.ending = Some(Ending { headline, winner: None, notes: self.notes.clone(), finished: false });
+        self.ending =
+            Some(Ending { headline, winner: None, ranks: None, notes: self.notes.clone(), finished: false });
     }
 
     /// Returns the playback speed in moves a second. Unless the user chose a speed, larger boards play faster, so that
@@ -115,9 +118,13 @@ impl Timeline {
                 continue;
             }
             let scene = match event {
-                // A mistake is shown on the position in which it was made.
+                // A mistake is shown on the position in which it was made, unless it ends a step that the rules played.
                 Event::Fault(failed) => {
-                    let mut scene = track.latest().clone();
+                    let mut scene = if failed.position.is_some() {
+                        position.scene(*viewer)
+                    } else {
+                        track.latest().clone()
+                    };
                     if viewer.is_none_or(|viewer| viewer == failed.seat) {
                         scene.highlight(failed.marks.iter().copied(), Highlight::Fault);
                     }
@@ -135,8 +142,8 @@ impl Sink for Timeline {
     fn record(&mut self, event: &Event, position: &GameInProgress) -> io::Result<()> {
         let (seat, turn) = event.turn().unzip();
         let reply = event.reply().map(str::to_owned);
-        let mut frame =
-            Frame { seat, turn: turn.unwrap_or(0), scores: position.scores(), reply, ..Frame::default() };
+        let scores = position.scores().map(|score| score.rounded());
+        let mut frame = Frame { seat, turn: turn.unwrap_or(0), scores, reply, ..Frame::default() };
         match (event, &self.start) {
             (Event::Start(start), _) => {
                 let round = self.round + u32::from(self.start.is_some());
@@ -146,7 +153,7 @@ impl Sink for Timeline {
                 self.guide = position.view(Seat::One).guide().unwrap_or_else(as_text);
                 self.tracks = vec![(None, Track::default())];
                 if position.info().has_secrets {
-                    self.tracks.extend(Seat::BOTH.map(|seat| (Some(seat), Track::default())));
+                    self.tracks.extend(start.seats().map(|seat| (Some(seat), Track::default())));
                 }
                 self.info = Some(Arc::clone(position.info()));
                 self.start = Some(Start::clone(start));
@@ -178,8 +185,9 @@ impl Sink for Timeline {
                 self.ending = Some(Ending {
                     headline,
                     winner,
+                    ranks: end.outcome.ranks(),
                     notes: self.notes.clone(),
-                    finished: !end.outcome.abandoned,
+                    finished: end.outcome.ranking != Ranking::Abandoned,
                 });
             }
             _ => {}

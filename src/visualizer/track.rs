@@ -167,7 +167,7 @@ impl Track {
 mod tests {
     use super::*;
     use crate::catalog::filler_alone;
-    use crate::games::{Seed, Status};
+    use crate::games::Seed;
     use crate::referee::{FileCache, FirstPosition, GameSpec};
 
     /// Filler's piece changes size on every turn, so this test covers both kinds of `Change`. It pushes both patches
@@ -178,10 +178,10 @@ mod tests {
         let mut game = FirstPosition::of(&spec, &FileCache::default()).unwrap().game;
         let (mut scenes, mut track) = (vec![game.scene(None)], Track::default());
         track.push(game.scene(None));
-        while let Status::ToMove(seat) = game.status()
+        while let Some(seat) = game.status().first_mover()
             && let Some(reply) = game.view(seat).any_legal_move()
         {
-            game.play(seat, &reply).unwrap();
+            game.play_alone(seat, &reply).unwrap();
             scenes.push(game.scene(None));
             match game.draw().patch(None, track.latest()).filter(|_| scenes.len() % 3 > 0) {
                 Some(patch) => track.push_patch(patch),

@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 
 use crate::games::registry::Registry;
 use crate::games::scene::{Highlight, Scene};
-use crate::games::{FaultKind, GameInProgress, Seat};
+use crate::games::{FaultKind, GameInProgress, Outcome, Seat};
 use crate::intake::PlayerSpec;
 use crate::log::{self, End, Event, FailedTurn, PlayerInfo, PlayerKind, Reader, Start};
 use crate::referee::GameSpec;
 use crate::text::{OsText, indented, last_lines, printable, quoted, shell_command};
-use crate::visualizer::{CUT_OFF, describe_failure, describe_note, headline};
+use crate::visualizer::{CUT_OFF, describe_failure, describe_note, describe_places, headline};
 
 const STDERR_LINES: usize = 40;
 
@@ -63,9 +63,9 @@ impl Explanation {
                 (Event::End(last), ..) => end = Some(last.clone()),
                 _ => {}
             }
-            // Keep the previous position only for a game that continues after a seat gives up. In other games, a fault
-            // does not change the position.
-            previous = position.info().give_up.map(|_| position.clone());
+            // Keep the previous position only where a fault can change the position.
+            let plays_on_after_fault = position.info().give_up.is_some() || position.rules_hear_of_faults();
+            previous = plays_on_after_fault.then(|| position.clone());
             Ok(())
         })?;
         let start = start.context("the log holds no game")?;
@@ -79,6 +79,7 @@ impl Explanation {
 
     pub fn text(&self, draw: fn(&Scene) -> String) -> Result<String> {
         let mut text = format!("{}\n", self.headline());
+        text.extend(self.end.iter().map(|end| describe_places(&self.start, &end.outcome)));
         for (fault, scene) in &self.faults {
             let who = self.start.title(fault.seat);
             write!(
@@ -91,7 +92,8 @@ impl Explanation {
             text += &facts(&self.start, fault);
         }
         if self.faults.is_empty() {
-            write!(text, "\n{}\nNeither player was at fault.\n", draw(&self.last_scene))?;
+            let nobody = if self.start.players.len() == 2 { "Neither player" } else { "No player" };
+            write!(text, "\n{}\n{nobody} was at fault.\n", draw(&self.last_scene))?;
         }
         if let Some(review) = self.review_command() {
             write!(text, "To find the moves that cost most:\n{}", indented(&review, "  "))?;
@@ -123,7 +125,8 @@ impl Explanation {
             "finished": outcome.is_some(),
             "headline": self.headline(),
             "winner": outcome.and_then(|outcome| outcome.winner),
-            "scores": outcome.map(|outcome| outcome.scores),
+            "ranks": outcome.and_then(Outcome::ranks),
+            "scores": outcome.map(|outcome| &outcome.scores),
             "reason": outcome.map(|outcome| &outcome.reason),
             "faults": self.faults.iter().map(|(fault, _)| fault).collect::<Vec<_>>(),
             "notes": self.remarks,
@@ -144,10 +147,7 @@ impl Explanation {
         let mut wanted: Vec<_> =
             self.faults.iter().map(|(fault, _)| (fault.seat, Some(fault.turn))).collect();
         if wanted.is_empty() {
-            wanted.push((
-                seat_of_interest(&self.start, self.end.as_ref().and_then(|end| end.outcome.winner)),
-                None,
-            ));
+            wanted.push((seat_of_interest(&self.start, self.end.as_ref().map(|end| &end.outcome)), None));
         }
         // An original referee's output does not say enough to run the game again.
         wanted.retain(|(seat, _)| self.start.has_seed() && self.start.player(*seat).is_some());
@@ -177,11 +177,12 @@ fn fault_scene(mut scene: Scene, fault: &FailedTurn) -> Scene {
     scene
 }
 
-/// Picks the seat that the user probably cares about: the loser, unless only the loser is a built-in player.
-fn seat_of_interest(start: &Start, winner: Option<Seat>) -> Seat {
-    let loser = winner.map_or(Seat::One, Seat::other);
+/// Picks the seat that the user probably cares about: the one that did worst, of those that are not built-in players.
+fn seat_of_interest(start: &Start, outcome: Option<&Outcome>) -> Seat {
+    let ranks = outcome.and_then(Outcome::ranks);
     let is_builtin = |seat| start.player(seat).is_some_and(|player| player.kind == PlayerKind::Builtin);
-    if is_builtin(loser) && !is_builtin(loser.other()) { loser.other() } else { loser }
+    let rank = |seat| ranks.as_ref().and_then(|ranks| ranks.get(seat));
+    start.seats().min_by_key(|&seat| (is_builtin(seat), std::cmp::Reverse(rank(seat)))).unwrap_or(Seat::One)
 }
 
 fn facts(start: &Start, fault: &FailedTurn) -> String {

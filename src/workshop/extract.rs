@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::games::Seat;
 use crate::log::{Event, Reader, Replay};
@@ -18,7 +18,7 @@ pub enum Extent {
 
 pub fn extract(reader: Reader, seat: Seat, extent: Extent, out: &mut dyn Write) -> Result<()> {
     let mut replay = Replay::new(reader)?;
-    ensure!(replay.game.is_seated(seat), "this is a solo game, with no seat {seat}");
+    seat.check_among(replay.game.seats()).map_err(|problem| anyhow!("--seat: {problem}"))?;
     let mut protocol = replay.start.protocol(seat);
     let clock = replay.start.clock();
     let mut bytes = Vec::new();
@@ -29,10 +29,11 @@ pub fn extract(reader: Reader, seat: Seat, extent: Extent, out: &mut dyn Write) 
         Extent::OnlyTurn(turn) => (turn, Some(turn)),
     };
     protocol.write_greeting(&replay.game, &mut bytes);
+    let mut copied_turns = 0;
     for _ in 0..replay.start.from_move.unwrap_or(0) {
-        replay.advance()?;
+        let Some(event) = replay.advance()? else { break };
+        copied_turns += u32::from(event.turn().is_some_and(|(mover, _)| mover == seat));
     }
-    let copied_turns = replay.game.turn(seat) - 1;
     ensure!(
         last.is_none_or(|last| last > copied_turns),
         "player {seat} took over at its turn {}",

@@ -48,7 +48,9 @@ impl Review {
                 (Event::Start(first), _) => {
                     start = Some(Start::clone(first));
                     copied = first.from_move.unwrap_or(0) as usize;
-                    size = position.draw().canvas(seat).map_or(0, |canvas| canvas.rows * canvas.columns);
+                    let canvas =
+                        (seat.index() < position.seats()).then(|| position.draw().canvas(seat)).flatten();
+                    size = canvas.map_or(0, |canvas| canvas.rows * canvas.columns);
                 }
                 (Event::Move(played), Some(before))
                     if played.seat == seat && number > copied && turns.len() * size <= MOST_BYTES =>
@@ -67,7 +69,7 @@ impl Review {
             Ok(())
         })?;
         let start = start.context("the log holds no game")?;
-        ensure!(start.player(seat).is_some(), "this is a solo game, with no seat {seat}");
+        seat.check_among(start.players.len()).map_err(|problem| anyhow::anyhow!("--seat: {problem}"))?;
         ensure!(
             turns.len() * size <= MOST_BYTES,
             "this game is too large to review: its moves times its cells pass {MOST_BYTES}"

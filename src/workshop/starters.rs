@@ -1,4 +1,4 @@
-//! The starter players under `players/`, and the games under `games/connect4/`, embedded for `referee new`.
+//! Embeds the starter players under `players/`, and writes a starter for `referee new`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,22 +25,6 @@ macro_rules! embedded_starters {
     };
 }
 pub(crate) use embedded_starters;
-
-/// Returns the starters for a new game: the rules of Connect Four and a player, in each language.
-pub fn new_games() -> Vec<Starter> {
-    macro_rules! connect_four {
-        ($language:literal: $($file:literal),+) => {
-            Starter {
-                language: $language.to_owned(),
-                files: vec![$(($file.to_owned(), include_str!(concat!("../../games/connect4/", $language, "/", $file)).into())),+],
-            }
-        };
-    }
-    vec![
-        connect_four!("python": "rules.py", "game.toml", "starter/bot.py", "starter/bot.toml"),
-        connect_four!("javascript": "rules.mjs", "game.toml", "starter/bot.mjs", "starter/bot.toml"),
-    ]
-}
 
 /// Finds the starter for `language`, which may be a short name such as `py`. `what` is the game's name, for error
 /// messages.

@@ -159,3 +159,43 @@ test("by touch, a new phase or card needs a new tap", async (t) => {
   await snap(page, "more");
   await says(page, "#moves", "Polarize");
 });
+
+test("two people ride light cycles at once, and one that resigns leaves the other riding", async (t) => {
+  const [first, second] = await play(t, "lightcycles --seats 4 --p1 human --p3 human --seed 1", 2);
+  const send = async (page, way) => {
+    await page.fill("#typed input", way);
+    await page.keyboard.press("Enter");
+  };
+  await nextPrompt(first);
+  const before = (await feedOf(second)).tracks;
+  await send(first, "down");
+  await nextPrompt(second);
+  const { frames, tracks } = await feedOf(second);
+  assert.deepEqual([frames.length, tracks], [1, before]);
+  await says(first, "#status", "Waiting for the others");
+  await send(second, "down");
+  await says(first, "#caption", "1 goes down");
+  await snap(first, "lightcycles");
+  await assertAccessible(first);
+  await press(second, "Resign");
+  await second.locator("#tools button").first().click();
+  await nextPrompt(first, 1);
+  await send(first, "down");
+  await says(first, "#caption", "3 crashes");
+  await nextPrompt(first, 2);
+  await send(first, "up");
+  await says(second, "#verdict", "You came 4th");
+  await says(first, "#players", "3rd");
+});
+
+test("eight players fit on a phone, each with its number", async (t) => {
+  const game = `"${import.meta.dirname}/../fixtures/game-2"`;
+  const [page] = await play(t, `${game} --seats 8 --steps 1 --p8 human`, 1, PHONE);
+  await nextPrompt(page);
+  await press(page, /^2$/);
+  await says(page, "#verdict", "You win");
+  assert.deepEqual(await page.locator("#players .number").allTextContents(), [..."12345678"]);
+  await assertInView(page, "#boards", "#players", "#result");
+  await snap(page, "eight-seats");
+  await assertAccessible(page);
+});

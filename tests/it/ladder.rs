@@ -114,6 +114,7 @@ fn add_and_backup_work_while_games_are_played_and_logs_keep_to_their_room() {
 fn a_game_of_ones_own_has_a_ladder() {
     let Some(lab) = has(&["python3"]).then(Lab::new) else { return };
     lab.run("referee new game c4 && referee ladder init league c4 --rows 5 && referee ladder add league c4/starter").ok();
+    lab.run("referee ladder retire league builtin:greedy builtin:searcher").ok();
     let standings = lab.run("cd c4 && referee ladder run ../league --games 10 --json").json();
     assert_eq!(row_of(&standings, "starter")["games"], 10);
 }

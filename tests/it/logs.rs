@@ -90,9 +90,9 @@ fn verify_rejects_each_kind_of_change() {
         (misses[0], "reply", json!("0 0"), "illegal"),
         (misses[0], "reply", events[misses[1]]["reply"].clone(), "a move was changed"),
         (misses[0], "seat", json!(2), "player 1's turn"),
-        (last, "winner", json!(2), "the rules give winner 1"),
+        (last, "winner", json!(2), "the rules give ranks 1, 2"),
         (last, "scores", json!([17, 0]), "the rules give"),
-        (0, "version", json!(2), "version 2"),
+        (0, "version", json!(3), "version 3"),
     ] {
         let mut changed = events.clone();
         changed[at][field] = value;

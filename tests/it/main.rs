@@ -35,6 +35,8 @@ mod results;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod scripts;
+mod seats;
+mod seats_series;
 mod secrets;
 mod series;
 mod stand_ins;

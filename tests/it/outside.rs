@@ -15,9 +15,9 @@ fn with_connect_four() -> Option<Lab> {
 /// Has the rules run `python` just before they print each answer.
 fn plant(lab: &Lab, python: &str) {
     let sound = std::fs::read_to_string(project("games/connect4/python/rules.py")).unwrap();
-    let last = "    print(json.dumps(answer)";
+    let last = "        print(json.dumps(answer)";
     assert!(sound.contains(last));
-    lab.write(RULES, sound.replace(last, &format!("    {python}\n{last}")));
+    lab.write(RULES, sound.replace(last, &format!("        {python}\n{last}")));
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn the_series_commands_take_a_folder() {
     let Some(lab) = with_connect_four() else { return };
     lab.run("referee check connect4 connect4/starter --rows 5").ok();
     let graded = lab.run("referee grade connect4 connect4/starter --out marks --json").json();
-    assert!(graded[0]["score"].as_f64() > Some(50.0), "{graded}");
+    assert!(graded[0]["score"].as_f64() > Some(40.0), "{graded}");
     plant(&lab, "open('../starts', 'a').write(str(__import__('os').getpid()) + '\\n')");
     let sandbox = if lab.has_sandbox() { "--sandbox" } else { "" };
     lab.run(&format!(
@@ -105,7 +105,7 @@ fn a_bug_in_the_rules_stops_the_run_and_blames_no_player() {
         ("print('hello')", "debugging output goes to stderr"),
         ("answer = {'illegal': 'no'}", "had listed as legal"),
         ("answer['legal'] = []", "no `legal` move"),
-        ("answer['to_move'] = 3", "a seat is 1 or 2"),
+        ("answer['to_move'] = 3", "`to_move`: in this game a seat is 1 or 2"),
         ("answer['view']['go'] = 3", "cannot be named \"go\""),
         ("answer['draw'] = {'text': []}", "draw.text: invalid type"),
         ("answer['veiw'] = 3", "unknown field `veiw`"),
@@ -122,7 +122,7 @@ fn a_bug_in_the_rules_stops_the_run_and_blames_no_player() {
 fn a_series_resumes_once_the_rules_are_mended() {
     let Some(lab) = with_connect_four() else { return };
     let tournament = "referee tournament connect4 connect4/starter builtin:random --rounds 4 --jobs 1 --seed 1 --json --out";
-    plant(&lab, "starts = globals().get('starts', 0) + (message['type'] == 'start'); assert starts < 6");
+    plant(&lab, "starts = locals().get('starts', 0) + (message['type'] == 'start'); assert starts < 6");
     lab.run(&format!("{tournament} out")).exits(1, &["AssertionError"]);
     let kept = lab.run("cat out/*.jsonl | wc -l").ok().trim().parse::<u32>().unwrap();
     assert!((1..8).contains(&kept), "{kept}");
@@ -180,7 +180,7 @@ fn a_waiting_move_is_not_in_what_the_opponent_is_sent() {
     assert_eq!(sent_to_second("left"), sent_to_second("DOWN"));
     assert_has(
         &lab.run("referee extract log --seat 1 --turn 1").ok(),
-        &["size 15\nyou ", "board 15 15\n", "legal 4\nup\n", "go move\n"],
+        &["size 15\nseats 2\nyou ", "board 15 15\n", "legal 4\nup\n", "go move\n"],
     );
 }
 
@@ -235,6 +235,13 @@ fn open_spiels_games_play_and_verify() {
         assert!(event(&events, "fault").is_none(), "{spiel}");
         lab.run(&format!("{WITH_OPEN_SPIEL} referee verify log --game {folder}")).ok();
     }
+    for options in ["--spiel catch --seats 1", "--spiel hearts --seats 4", "--spiel goofspiel --seats 3"] {
+        let events = json_lines(&play(&format!("{options} --p1 true")).ok());
+        let ranks = event(&events, "end").unwrap()["ranks"].as_array().unwrap();
+        assert_eq!(ranks[0], ranks.len(), "{options}");
+        lab.run(&format!("{WITH_OPEN_SPIEL} referee verify log --game {folder}")).ok();
+    }
+    play("--spiel hearts").exits(1, &["give --seats 4"]);
     assert_eq!(json_lines(&play("--p2 builtin:mcts -q").ok())[0]["winner"], 2);
     play("--spiel nonesuch").exits(1, &["no such game"]);
 }

@@ -60,8 +60,10 @@ fn agreed_lead(lab: &Lab, game: &str, games: usize) -> f64 {
 /// What decides the tally of each of the ladder's games, by the seat that `one` had.
 fn games_of_ladder(lab: &Lab) -> [Vec<Value>; 2] {
     let database = rusqlite::Connection::open(lab.path("league/ladder.sqlite")).unwrap();
-    let sql = "SELECT json_object('winner', winner, 'digest', digest, 'scores', json_array(first_score, second_score))
-               FROM games WHERE (first < second) = ?";
+    let sql = "SELECT json_object('winner', iif(one.rank < two.rank, 1, iif(one.rank > two.rank, 2, NULL)), 'digest', digest,
+                   'ranks', json_array(one.rank, two.rank), 'scores', json_array(one.score, two.score))
+               FROM games JOIN seats one ON one.game = key AND one.seat = 1 JOIN seats two ON two.game = key AND two.seat = 2
+               WHERE (one.version < two.version) = ?";
     [true, false].map(|is_first| {
         let mut query = database.prepare(sql).unwrap();
         let rows = query.query_map([is_first], |row| row.get::<_, String>(0)).unwrap();

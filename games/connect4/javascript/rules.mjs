@@ -13,7 +13,8 @@ let board = [];
  */
 function position(toMove, last) {
   const rows = board.map((row) => row.join(""));
-  const shown = { view: { board: rows }, draw: { board: rows, last } };
+  const caption = last.length ? `Player ${3 - toMove} drops a disc in column ${last[0][1]}.` : "The board is empty.";
+  const shown = { view: { board: rows }, draw: { board: rows, last, caption } };
   const free = [...board[0].keys()].filter((column) => board[0][column] === ".");
   if (last.length >= 4) return { ...shown, end: { winner: 3 - toMove, reason: "four in a line" } };
   if (free.length === 0) return { ...shown, end: { winner: null, reason: "the board is full" } };

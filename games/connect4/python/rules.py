@@ -1,4 +1,8 @@
-"""Connect Four. gridref sends one JSON object a line, and each gets one in answer."""
+"""Connect Four.
+
+gridref sends one JSON object a line, and each gets one in answer.
+Another program can import this file and use Game itself.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +23,11 @@ class Game:
 
     def position(self, to_move: int, last: list[tuple[int, int]]) -> dict[str, Any]:
         rows = ["".join(row) for row in self.board]
-        shown: dict[str, Any] = {"view": {"board": rows}, "draw": {"board": rows, "last": last}}
+        caption = (
+            f"Player {3 - to_move} drops a disc in column {last[0][1]}." if last else "The board is empty."
+        )
+        picture = {"board": rows, "last": last, "caption": caption}
+        shown: dict[str, Any] = {"view": {"board": rows}, "draw": picture}
         free = [column for column, cell in enumerate(rows[0]) if cell == "."]
         if len(last) >= 4:
             return {**shown, "end": {"winner": 3 - to_move, "reason": "four in a line"}}
@@ -55,13 +63,18 @@ class Game:
         return cells
 
 
-game = Game(0, 0)
-for message in map(json.loads, sys.stdin):
-    if message["type"] == "reply":
-        answer = game.play(message["seat"], message["reply"])
-    elif all(4 <= message["options"][side] <= 20 for side in ("rows", "columns")):
-        game = Game(message["options"]["rows"], message["options"]["columns"])
-        answer = {**game.position(1, []), "legend": LEGEND}
-    else:
-        answer = {"error": "--rows and --columns are from 4 to 20"}
-    print(json.dumps(answer), flush=True)
+def main() -> None:
+    game = Game(0, 0)
+    for message in map(json.loads, sys.stdin):
+        if message["type"] == "reply":
+            answer = game.play(message["seat"], message["reply"])
+        elif all(4 <= message["options"][side] <= 20 for side in ("rows", "columns")):
+            game = Game(message["options"]["rows"], message["options"]["columns"])
+            answer = {**game.position(1, []), "legend": LEGEND}
+        else:
+            answer = {"error": "--rows and --columns are from 4 to 20"}
+        print(json.dumps(answer), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -10,7 +10,12 @@ EXPLORATION = 2.0
 MEMORY_MB = 200
 
 greeting = json.loads(sys.stdin.readline())
-game = pyspiel.load_game(greeting["settings"]["spiel"])
+parameters = pyspiel.game_parameters_from_string(greeting["settings"]["spiel"])
+name = parameters.pop("name")
+known = next(kind for kind in pyspiel.registered_games() if kind.short_name == name).parameter_specification
+for key in {"players", "num_players"} & set(known):
+    parameters.setdefault(key, greeting["settings"]["seats"])
+game = pyspiel.load_game(name, parameters)
 seed = greeting["seed"] % 2**31
 evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
 search = pyspiel.MCTSBot(game, evaluator, EXPLORATION, SIMULATIONS, MEMORY_MB, True, seed, False)

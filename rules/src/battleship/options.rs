@@ -64,7 +64,7 @@ pub struct Options {
 
 pub fn configure(options: Options, setup: &mut Setup) -> Result<Settings, String> {
     let stored: Options = match setup.map {
-        Some(name) => parse_toml(name, &setup.read_map(name, MAPS, built_in)?)?,
+        Some(name) => parse_toml(name, &setup.read_map(name, MAPS.iter().map(|(name, _)| *name), built_in)?)?,
         None => Options::default(),
     };
     let from_files = BySeat::from_fn(|seat| matches!(setup.occupants[seat], Occupant::Files(_)));

@@ -129,7 +129,8 @@ impl Game for Battleship {
             verbs: &[],
             has_secrets: true,
             give_up: None,
-            maps: options::MAPS,
+            maps: Info::maps_of(options::MAPS),
+            seats: vec![2],
             options: options::options(),
         }
     }
@@ -146,15 +147,15 @@ impl Game for Battleship {
 
     fn status(&self) -> Status {
         if let Some(seat) = self.placer() {
-            return Status::ToMove(seat);
+            return Status::turn_of(seat);
         }
         let scores = self.scores();
-        let over = |winner, reason: String| Status::Over(Outcome::new(winner, scores, reason));
+        let over = |winner, reason: String| Status::Over(Outcome::of_two(winner, scores, reason));
         if let Some(loser) = Seat::BOTH.into_iter().find(|&seat| self.boards[seat].all_sunk()) {
             return over(Some(loser.other()), format!("all of player {loser}'s ships are sunk"));
         }
         if self.shooter == Seat::Two || !self.gunners.0.iter().any(|gunner| gunner.exhausted) {
-            return Status::ToMove(self.shooter);
+            return Status::turn_of(self.shooter);
         }
         let (winner, why) = match (scores.leader(), self.settings.rules) {
             (Some(leader), _) => (Some(leader), "more hits wins"),
@@ -227,7 +228,7 @@ impl Conventions for Battleship {
         if self.settings.rules != RuleSet::Course {
             return None;
         }
-        let BySeat([one, two]) = outcome.scores;
+        let BySeat([one, two]) = self.scores();
         let mut text = format!("Game result:\nP1 success: {one}, P2 success: {two}\n");
         for seat in Seat::BOTH {
             if self.placer().is_none() && self.boards[seat].all_sunk() {

@@ -66,8 +66,8 @@ fn duel(options: &str, shots: &[&str]) -> (Battleship, Vec<String>) {
 }
 
 fn result(game: &Battleship) -> Option<(Option<Seat>, BySeat<u32>)> {
-    let Status::Over(Outcome { winner, scores, .. }) = game.status() else { return None };
-    Some((winner, scores))
+    let Status::Over(Outcome { winner, .. }) = game.status() else { return None };
+    Some((winner, game.scores()))
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn equal_hits_draw_under_classic_and_go_to_player_1_under_course() {
 #[test]
 fn course_drops_a_bounded_number_of_shots_off_the_board() {
     let (mut game, results) = duel("--rules=course", &["9 9"; 100]);
-    assert_eq!((&*results[99], game.status()), ("off", Status::ToMove(Seat::One)));
+    assert_eq!((&*results[99], game.status()), ("off", Status::turn_of(Seat::One)));
     assert!(play(&mut game, "9 9").is_err());
 }
 

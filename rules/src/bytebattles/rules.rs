@@ -137,7 +137,8 @@ impl Game for ByteBattles {
             verbs: &["move", "ability", "abilities"],
             has_secrets: true,
             give_up: None,
-            maps: &[],
+            maps: Vec::new(),
+            seats: vec![2],
             options: settings::options(),
         }
     }
@@ -175,13 +176,13 @@ impl Game for ByteBattles {
     fn status(&self) -> Status {
         let (state, winner) = (&self.state, self.state.winner());
         let reason = match winner {
-            _ if !state.is_over() => return Status::ToMove(self.mover()),
+            _ if !state.is_over() => return Status::turn_of(self.mover()),
             Some(seat) if state.sides[seat].data >= GOAL => format!("player {seat} downloaded four data"),
             Some(seat) => format!("player {} downloaded four viruses", seat.other()),
             None if state.deadlocked => "neither player can move".to_owned(),
             None => format!("the limit of {} was reached", counted(self.turns, "turn")),
         };
-        Status::Over(Outcome::new(winner, self.scores(), reason))
+        Status::Over(Outcome::of_two(winner, self.scores(), reason))
     }
 
     fn scores(&self) -> BySeat<u32> {

@@ -223,7 +223,7 @@ fn a_player_with_no_move_is_skipped_and_a_deadlock_draws() {
         .into_iter()
         .for_each(|at| it.0.state.build(at, Terrain::Wall));
     it.run("move a down;move a up");
-    assert_eq!(it.0.status(), Status::ToMove(Seat::One));
+    assert_eq!(it.0.status(), Status::turn_of(Seat::One));
     it.run("ability 1 1 0");
     assert_eq!(it.winner(), None);
 }

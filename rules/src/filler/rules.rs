@@ -127,9 +127,14 @@ impl Game for Filler {
             verbs: &[],
             has_secrets: false,
             give_up: Some("0 0"),
-            maps: settings::MAPS,
+            maps: Info::maps_of(settings::MAPS),
+            seats: vec![2, 1],
             options: settings::options(),
         }
+    }
+
+    fn seats_asked_for(options: &Options) -> Option<usize> {
+        options.solo.then_some(1)
     }
 
     fn configure(options: Options, setup: &mut Setup) -> Result<Settings, String> {
@@ -151,9 +156,8 @@ impl Game for Filler {
 
     fn status(&self) -> Status {
         if let Some(seat) = self.state.to_move {
-            return Status::ToMove(seat);
+            return Status::turn_of(seat);
         }
-        let winner = self.scores.leader().filter(|_| !self.solo);
         let failures =
             Seat::BOTH.into_iter().filter_map(|seat| Some(format!("player {seat} {}", self.failures[seat]?)));
         let ending = match joined(failures, ", ") {
@@ -161,13 +165,16 @@ impl Game for Filler {
             _ if self.solo => "it has stopped placing pieces".to_owned(),
             _ => "both players have stopped".to_owned(),
         };
+        if self.solo {
+            return Status::Over(Outcome::solo(self.scores[Seat::One].into(), ending));
+        }
+        let winner = self.scores.leader();
         let decider = match (winner, self.state.dialect) {
-            _ if self.solo => "",
             (None, _) => ", with equal scores",
             (_, Dialect::FortyTwo) => ", and more pieces wins",
             (_, Dialect::ZeroOne) => ", and more cells wins",
         };
-        Status::Over(Outcome::new(winner, self.scores, ending + decider))
+        Status::Over(Outcome::of_two(winner, self.scores, ending + decider))
     }
 
     fn scores(&self) -> BySeat<u32> {
@@ -198,8 +205,8 @@ impl Game for Filler {
 }
 
 impl Conventions for Filler {
-    fn is_seated(&self, seat: Seat) -> bool {
-        seat == Seat::One || !self.solo
+    fn seats(&self) -> usize {
+        if self.solo { 1 } else { 2 }
     }
 
     fn framing(&self) -> Framing {

@@ -35,7 +35,7 @@ pub fn options() -> Vec<OptionInfo> {
                 ),
             ]),
         ),
-        OptionInfo::new("solo", "Player 1 plays alone", OptionKind::Switch),
+        OptionInfo::new("solo", "Player 1 plays alone, as with --seats 1", OptionKind::Switch),
         OptionInfo::new("trim-pieces", "Deal pieces with no empty edges", OptionKind::Switch),
         OptionInfo::new("no-negative", "Make negative coordinates illegal", OptionKind::Switch),
         OptionInfo::new("same-pieces", "Deal both players the same piece in each round", OptionKind::Switch),
@@ -51,7 +51,7 @@ pub fn options() -> Vec<OptionInfo> {
 #[serde(default)]
 pub struct Options {
     dialect: Option<Dialect>,
-    solo: bool,
+    pub(super) solo: bool,
     #[serde(flatten)]
     patches: RuleChanges,
 }
@@ -76,10 +76,12 @@ pub struct Settings {
 }
 
 pub fn configure(Options { dialect, solo, patches }: Options, setup: &Setup) -> Result<Settings, String> {
+    let solo = solo || setup.occupants.count() == 1;
     let path = setup.map.unwrap_or(Path::new("map00"));
     let name = path.display();
-    let text =
-        setup.read_map(path, MAPS, |name| Map::built_in(name, dialect.unwrap_or(Dialect::FortyTwo)))?;
+    let text = setup.read_map(path, MAPS.iter().map(|(name, _)| *name), |name| {
+        Map::built_in(name, dialect.unwrap_or(Dialect::FortyTwo))
+    })?;
     let map = Map::parse(&text).map_err(|error| format!("{name}: {error}"))?;
     let dialect = dialect.unwrap_or_else(|| map.dialect());
     let map = map.translated(dialect);

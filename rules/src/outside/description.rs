@@ -10,8 +10,12 @@ pub struct Description {
     pub about: String,
     pub help: String,
     pub secrets: bool,
-    /// The folder's path, as the user typed it. The path is only ever shown, and nothing is run from it.
+    /// The folder's path as the user typed it, or the name of a game that comes with gridref. Nothing is ever run from
+    /// this path.
     pub folder: OsText,
+    /// Where the folder is on this machine. This is empty in a description that was read from a log.
+    #[serde(skip)]
+    pub location: OsText,
     /// A hash of the rules' files.
     pub digest: String,
     /// A hash of the rules' source files alone. Older logs and results hold this hash as their digest.
@@ -25,9 +29,9 @@ impl Description {
         stored == self.digest || stored == self.digest_of_sources
     }
 
-    /// Builds the `Info` of the game called `name` that has these rules. The list of options is empty, because a log
-    /// does not hold it.
-    pub fn info(&self, name: &str) -> Info {
+    /// Builds the `Info` of the game called `name` that has these rules. It has no options or maps, and only one
+    /// number of seats, because a log holds no more.
+    pub fn info(&self, name: &str, seats: usize) -> Info {
         Info {
             name: printable(name).into_owned(),
             about: printable(&self.about).into_owned(),
@@ -35,7 +39,8 @@ impl Description {
             verbs: &[],
             has_secrets: self.secrets,
             give_up: None,
-            maps: &[],
+            maps: Vec::new(),
+            seats: vec![seats],
             options: Vec::new(),
         }
     }

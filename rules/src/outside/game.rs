@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::position::{Position, RulesError};
@@ -12,54 +13,96 @@ use crate::scene::Scene;
 use crate::state::GameState;
 use crate::text::lock;
 use crate::{
-    BySeat, Coach, Conventions, Draw, GameInProgress, Info, MoveError, PlayError, Seat, Status, View,
+    Action, Coach, Conventions, Draw, GameInProgress, Info, MoveError, PlayError, Ruling, Score, Seat,
+    SeatList, Status, View,
 };
+
+/// The setting that holds the text of the map. Players are not told it, because a map may be large or secret.
+pub const MAP_SETTING: &str = "map";
+
+/// One step of a game, as the rules are told it. A seat that was not to move has neither a reply nor a fault.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Replies {
+    pub replies: SeatList<Option<String>>,
+    /// For each seat that made no move, the kind of its fault, or `resign`.
+    pub faults: SeatList<Option<String>>,
+}
+
+impl Replies {
+    /// Lists each seat that replied, with its reply.
+    pub fn given(&self) -> impl Iterator<Item = (Seat, &str)> {
+        self.replies.iter().filter_map(|(seat, reply)| Some((seat, reply.as_deref()?)))
+    }
+}
 
 pub enum Verdict {
     Played(Arc<Position>),
-    Refused(MoveError),
+    Refused(Seat, MoveError),
 }
 
-/// Decides what each reply does. A judge is either a rules program, or a log of what such a program said.
+/// Decides what each step does. A judge is either a rules program, or a log of what such a program said.
 pub trait Judge: Send {
-    /// Judges `reply` in `position`, which came after the first `moves` moves of the game.
+    /// Judges `replies` in `position`, which came after the first `steps` steps of the game.
     /// Clones of a game share one judge, so the judge may be asked about an earlier position again.
-    fn judge(&mut self, moves: usize, position: &Arc<Position>, reply: &str) -> Result<Verdict, RulesError>;
+    fn judge(
+        &mut self,
+        steps: usize,
+        position: &Arc<Position>,
+        replies: Replies,
+    ) -> Result<Verdict, RulesError>;
 }
 
 /// Begins a game whose rules are a program. `first` must have passed [`Position::check`], as must every position that
 /// `judge` gives.
 pub fn begin(
     info: Arc<Info>,
-    options: Value,
+    mut settings: Value,
     first: Arc<Position>,
     judge: Arc<Mutex<dyn Judge>>,
 ) -> GameInProgress {
-    let opening = Arc::new(Opening { info: Arc::clone(&info), options, position: Arc::clone(&first) });
-    GameInProgress::new(info, StatedGame { opening, position: first, moves: 0, judge })
+    if let Some(settings) = settings.as_object_mut() {
+        settings.shift_remove(MAP_SETTING);
+    }
+    let opening = Arc::new(Opening { info: Arc::clone(&info), settings, position: Arc::clone(&first) });
+    GameInProgress::new(info, StatedGame { opening, position: first, steps: 0, judge })
 }
 
 #[derive(Clone)]
 struct StatedGame {
     opening: Arc<Opening>,
     position: Arc<Position>,
-    moves: usize,
+    steps: usize,
     judge: Arc<Mutex<dyn Judge>>,
 }
 
 impl StatedGame {
     /// Returns the listed move that `reply` stands for, or the trimmed reply if no single move matches. As in our own
     /// games, commas, brackets and spaces all separate words, and case does not matter.
-    fn as_listed<'a>(&'a self, reply: &'a str) -> &'a str {
+    fn as_listed<'a>(&'a self, seat: Seat, reply: &'a str) -> &'a str {
         let reply = reply.trim();
-        if self.position.replies().any(|legal| legal == reply) {
+        if self.position.lists(seat, reply) {
             return reply;
         }
         let lower_case = reply.to_lowercase();
         let own = words(&lower_case);
-        let mut alike =
-            self.position.replies().filter(|legal| !own.is_empty() && words(&legal.to_lowercase()) == own);
+        let mut alike = self
+            .position
+            .replies(seat)
+            .filter(|legal| !own.is_empty() && words(&legal.to_lowercase()) == own);
         alike.next().filter(|first| alike.all(|other| other == *first)).unwrap_or(reply)
+    }
+
+    fn replies_in(&self, step: &[(Seat, Action)]) -> Replies {
+        let nothing = || SeatList::filled(self.seats(), None);
+        let (mut replies, mut faults) = (nothing(), nothing());
+        for &(seat, action) in step {
+            match action {
+                Action::Reply(reply) => replies[seat] = Some(self.as_listed(seat, reply).to_owned()),
+                Action::Fault { kind, .. } => faults[seat] = Some(kind.to_string()),
+                Action::Resign => faults[seat] = Some("resign".to_owned()),
+            }
+        }
+        Replies { replies, faults }
     }
 }
 
@@ -68,22 +111,26 @@ impl GameState for StatedGame {
         self.position.status()
     }
 
-    fn scores(&self) -> BySeat<u32> {
-        self.position.scores
+    fn scores(&self) -> SeatList<Score> {
+        self.position.scores.clone()
     }
 
     fn view(&self, seat: Seat) -> Box<dyn View> {
         Box::new(SeatView { seat, opening: Arc::clone(&self.opening), position: Arc::clone(&self.position) })
     }
 
-    fn play(&mut self, reply: &str) -> Result<String, PlayError> {
-        let verdict = lock(&self.judge).judge(self.moves, &self.position, self.as_listed(reply));
+    fn play(&mut self, step: &[(Seat, Action)]) -> Result<Ruling, PlayError> {
+        let replies = self.replies_in(step);
+        if replies.given().count() < step.len() && !self.position.hears_of_faults() {
+            return Ok(Ruling::Forfeit);
+        }
+        let verdict = lock(&self.judge).judge(self.steps, &self.position, replies);
         match verdict.map_err(PlayError::RulesFailed)? {
-            Verdict::Refused(error) => Err(PlayError::Refused(error)),
+            Verdict::Refused(seat, error) => Err(PlayError::Refused(seat, error)),
             Verdict::Played(position) => {
                 self.position = position;
-                self.moves += 1;
-                Ok(self.position.result.clone().unwrap_or_else(|| reply.trim().to_owned()))
+                self.steps += 1;
+                Ok(Ruling::Played(self.position.result.clone()))
             }
         }
     }
@@ -97,7 +144,11 @@ impl GameState for StatedGame {
     }
 }
 
-impl Conventions for StatedGame {}
+impl Conventions for StatedGame {
+    fn seats(&self) -> usize {
+        self.position.scores.count()
+    }
+}
 
 impl Coach for StatedGame {}
 
@@ -105,7 +156,7 @@ impl Draw for StatedGame {
     fn overview(&self) -> Option<Scene> {
         Some(match &self.position.draw {
             Some(picture) if self.position.draws.is_some() => picture.scene(&self.opening.position.legend),
-            _ => self.view(self.position.to_move.unwrap_or(Seat::One)).scene(),
+            _ => self.view(self.position.movers().iter().next().unwrap_or(Seat::One)).scene(),
         })
     }
 

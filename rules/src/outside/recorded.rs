@@ -11,8 +11,8 @@ pub struct RecordedRules {
 }
 
 impl RecordedRules {
-    pub fn new(name: &str, description: Description) -> RecordedRules {
-        RecordedRules { info: description.info(name), description }
+    pub fn new(name: &str, seats: usize, description: Description) -> RecordedRules {
+        RecordedRules { info: description.info(name, seats), description }
     }
 
     fn refusal(&self) -> String {

@@ -21,7 +21,8 @@ const MOST_BUTTONS: usize = 40;
 /// What stays the same throughout one game.
 pub struct Opening {
     pub info: Arc<Info>,
-    pub options: Value,
+    /// The settings that the greeting announces.
+    pub settings: Value,
     pub position: Arc<Position>,
 }
 
@@ -36,10 +37,8 @@ impl SeatView {
         self.position.views.as_ref().map(|views| &views[self.seat]).or(self.position.view.as_ref())
     }
 
-    /// Returns the legal moves if this seat is to move. Another seat gets none, because the list could reveal the
-    /// mover's secrets.
     fn legal(&self) -> &[LegalMove] {
-        if self.position.to_move == Some(self.seat) { &self.position.legal } else { &[] }
+        self.position.legal_moves(self.seat)
     }
 
     fn picture(&self) -> Option<&Picture> {
@@ -101,7 +100,7 @@ impl Serialize for SeatView {
 
 impl View for SeatView {
     fn settings(&self) -> Value {
-        self.opening.options.clone()
+        self.opening.settings.clone()
     }
 
     fn write_prompt(&self, out: &mut Vec<u8>) {
@@ -129,8 +128,8 @@ impl View for SeatView {
         let Some(picture) = self.picture() else {
             let mut text = Vec::new();
             self.write_fields(&mut text);
-            return Picture { text: String::from_utf8_lossy(&text).into_owned(), ..Picture::default() }
-                .scene(legend);
+            let text = String::from_utf8_lossy(&text).into_owned();
+            return Picture { text, ..Picture::default() }.scene(legend);
         };
         let mut scene = picture.scene(legend);
         let first_cells = self.legal().iter().filter_map(|legal| {
@@ -181,6 +180,9 @@ impl View for SeatView {
         let (info, legend) = (&self.opening.info, &self.opening.position.legend);
         let symbols = legend
             .iter()
+            .filter(|(_, symbol)| {
+                symbol.owner.is_none_or(|owner| owner.index() < self.position.scores.count())
+            })
             .filter_map(|(glyph, symbol)| Some((cell_of(*glyph, legend), symbol.meaning.clone()?)));
         let paragraphs = info.how_to_play.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty());
         Some(Guide::new(&info.about, paragraphs, symbols, ["Pick a cell or a button, or type the move."]))

@@ -106,7 +106,8 @@ impl Game for Reversi {
             verbs: &[],
             has_secrets: false,
             give_up: None,
-            maps: &[],
+            maps: Vec::new(),
+            seats: vec![2],
             options: options(),
         }
     }
@@ -143,11 +144,11 @@ impl Game for Reversi {
 
     fn status(&self) -> Status {
         if self.passes < 2 {
-            return Status::ToMove(self.mover);
+            return Status::turn_of(self.mover);
         }
         let stuck = self.moves | self.discs.passed().moves() == Large::NONE;
         let reason = if stuck { "neither player can move" } else { "both players passed" }.to_owned();
-        Status::Over(Outcome::new(self.scores().leader(), self.scores(), reason))
+        Status::Over(Outcome::of_two(self.scores().leader(), self.scores(), reason))
     }
 
     fn scores(&self) -> BySeat<u32> {
@@ -187,7 +188,7 @@ impl Game for Reversi {
         }
         board.iter_mut().for_each(|row| row.truncate(row.len() - 1));
         let [you, opponent] = self.last.seen_from(seat);
-        let to_move = (self.status() == Status::ToMove(self.mover)).then_some(self.mover);
+        let to_move = (self.status() == Status::turn_of(self.mover)).then_some(self.mover);
         View {
             seat,
             radius,
@@ -202,8 +203,8 @@ impl Game for Reversi {
 }
 
 impl Conventions for Reversi {
-    fn report(&self, outcome: &Outcome) -> Option<String> {
-        let BySeat([white, black]) = outcome.scores;
+    fn report(&self, _outcome: &Outcome) -> Option<String> {
+        let BySeat([white, black]) = self.scores();
         Some(format!("O: {white}, X: {black}\n\n{}\n", self.view(Seat::One).board.join("\n")))
     }
 }

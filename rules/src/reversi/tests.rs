@@ -60,7 +60,7 @@ fn only_two_passes_in_a_row_end_the_game() {
     for reply in ["pass", "1 -2 1", "PASS"] {
         play(&mut game, reply).unwrap();
     }
-    assert_eq!(game.status(), Status::ToMove(Seat::Two));
+    assert_eq!(game.status(), Status::turn_of(Seat::Two));
     play(&mut game, "pass").unwrap();
     assert!(matches!(game.status(), Status::Over(outcome) if outcome.winner == Some(Seat::Two)));
 }

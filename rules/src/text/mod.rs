@@ -12,4 +12,4 @@ pub use lock::lock;
 pub use os_text::OsText;
 pub use safe::{indented, last_lines, printable, quoted, spreadsheet_text};
 pub use toml_file::{line_at, parse_toml};
-pub use words::{capitalized, counted, joined, unknown_name};
+pub use words::{capitalized, counted, joined, ordinal, unknown_name};

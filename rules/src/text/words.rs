@@ -13,6 +13,12 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
+/// Formats a rank of 1 to 8 as `1st`, `2nd` and so on.
+pub fn ordinal(rank: u8) -> String {
+    let ending = ["st", "nd", "rd"].get(usize::from(rank).wrapping_sub(1));
+    format!("{rank}{}", ending.unwrap_or(&"th"))
+}
+
 pub fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

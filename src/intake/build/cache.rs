@@ -18,7 +18,7 @@ use tempfile::NamedTempFile;
 use crate::intake::fingerprint::digest_of;
 use crate::intake::tree::{SizeLimits, Tree, has_extension};
 use crate::process::os::{self, MachineFault, Scratch};
-use crate::text::lock;
+use crate::text::{lock, sha256};
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -76,6 +76,23 @@ impl Slot {
         ensure!(!self.folder.exists(), MachineFault(format!("cannot remove {}", self.folder.display())));
         Ok(())
     }
+}
+
+/// Returns a folder in the cache that holds exactly these files, each given by its path and text. The files are written
+/// if the folder is missing or has been changed.
+pub fn cached_folder(files: &[(&str, &str)]) -> Result<PathBuf> {
+    let slot = Slot::open(&sha256(serde_json::to_string(files)?))?;
+    if !slot.is_built() {
+        slot.clear()?;
+        for (path, text) in files {
+            let path = slot.folder.join(path);
+            fs::create_dir_all(path.parent().unwrap_or(&slot.folder))
+                .and_then(|()| fs::write(&path, text))
+                .with_context(|| MachineFault(format!("cannot write {}", path.display())))?;
+        }
+        slot.set_built()?;
+    }
+    Ok(slot.folder)
 }
 
 /// Returns `gridref/builds` in the user's cache folder. An account with no usable cache folder gets a temporary folder

@@ -7,6 +7,7 @@ mod in_place;
 mod lenient;
 mod run;
 
+pub use cache::cached_folder;
 pub use in_copy::{Built, build_in_copy, forgive};
 pub use in_place::{build_in_place, products};
 pub use run::{Build, Rebuild};

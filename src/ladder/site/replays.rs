@@ -9,7 +9,6 @@ use axum::{Extension, Router};
 
 use super::context::Visit;
 use super::error::RouteResult;
-use crate::games::BySeat;
 use crate::ladder::store::GameKey;
 use crate::ladder::{Ladder, UserError};
 use crate::log::{JsonLines, Reader, Redaction};
@@ -26,7 +25,8 @@ fn open(ladder: &Ladder, visit: &Visit, game: GameKey) -> Result<(Reader, Redact
     else {
         bail!(UserError::Missing("There is no such game, or its log is not kept.".to_owned()))
     };
-    let hides = BySeat(line.players.map(|id| !visit.viewer.may_look_into(&id)));
+    let hides =
+        line.players.seats().filter(|&seat| !visit.viewer.may_look_into(&line.players[seat])).collect();
     Ok((reader, Redaction { hides, ..Redaction::default() }))
 }
 

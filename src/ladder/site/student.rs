@@ -129,6 +129,12 @@ async fn challenge(visit: Extension<Visit>, body: Body) -> RouteResult<Json<Valu
         let playing = |id: &str| -> Result<_> {
             Ok(ladder.store.entry(id)?.filter(|entry| !entry.is_retired).and_then(|entry| entry.current))
         };
+        if visit.site.state(ladder)?.seats == 1 {
+            return Err(UserError::NotAllowed(
+                "This is a solo game, so it has no opponent to challenge.".to_owned(),
+            )
+            .into());
+        }
         let own =
             playing(&id)?.ok_or(UserError::NotAllowed("You have no version that plays yet.".to_owned()))?;
         let opponent =

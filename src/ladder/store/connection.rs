@@ -10,7 +10,8 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, Row,
 
 /// The schema's migrations, in order. Never edit one that has been released. SQLite's `user_version` counts those that
 /// have been applied.
-const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: [&str; 3] =
+    [include_str!("migrations/1.sql"), include_str!("migrations/2.sql"), include_str!("migrations/3.sql")];
 /// How long to wait for another writer. Our own writes are short, so only another program can hold the database this
 /// long.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);

@@ -1,41 +1,52 @@
-//! The table `encounters`: the tally's [`Encounter`] of each two versions on each map.
+//! The tables `encounters` and `seatings`: the tally's [`Encounter`] of each two versions on each map.
 
 use anyhow::Result;
 use rusqlite::{Row, params};
 
 use super::{NewGame, Store, VersionKey};
-use crate::games::{BySeat, Seat};
-use crate::tally::{Encounter, Results};
+use crate::games::Seat;
+use crate::tally::{Encounter, Novelty, Results, pairs_of};
+use crate::text::joined;
 
 impl Store {
-    /// Counts a rated game. Returns whether it is new evidence of the two versions' strength.
-    pub fn count_in_encounter(&self, &NewGame { versions, map, game }: &NewGame) -> Result<bool> {
-        let seat = if versions[Seat::One] < versions[Seat::Two] { Seat::One } else { Seat::Two };
-        let (version, opponent, map) = (versions[seat], versions[seat.other()], map.unwrap_or_default());
-        let stored = "SELECT * FROM encounters WHERE version = ? AND opponent = ? AND map = ?";
-        let mut encounter = self.row(stored, (version, opponent, map), read_encounter)?.unwrap_or_default();
-        let is_evidence = encounter.count(game, seat);
-        let [one, two] =
-            encounter.by_seat.0.map(|it| [it.wins, it.draws, it.losses].map(|count| count as i64));
-        let [first_game_1, first_game_2] = encounter.first_games.0;
-        self.change(
-            "INSERT OR REPLACE INTO encounters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                version,
-                opponent,
-                map,
-                one[0],
-                one[1],
-                one[2],
-                first_game_1,
-                two[0],
-                two[1],
-                two[2],
-                first_game_2,
-                encounter.has_varied
-            ],
+    /// Counts a rated game. Returns the pairs of seats for which it is new evidence of the two versions' strength.
+    pub fn count_in_encounters(&self, NewGame { versions, map, game }: &NewGame) -> Result<Vec<[Seat; 2]>> {
+        let (seating, map, hash) = (joined(&versions.0, " "), map.unwrap_or_default(), game.hash());
+        let first = self.optional_value(
+            "SELECT first_game FROM seatings WHERE versions = ? AND map = ?",
+            (&seating, map),
         )?;
-        Ok(is_evidence)
+        if first.is_none() {
+            self.change("INSERT INTO seatings VALUES (?, ?, ?)", (&seating, map, hash))?;
+        }
+        let mut with_evidence = Vec::new();
+        for [seat, other] in pairs_of(versions) {
+            let (version, opponent) = (versions[seat], versions[other]);
+            let stored = "SELECT * FROM encounters WHERE version = ? AND opponent = ? AND map = ?";
+            let mut encounter =
+                self.row(stored, (version, opponent, map), read_encounter)?.unwrap_or_default();
+            if encounter.count(game.against(seat, other), Novelty::of(hash, first)) {
+                with_evidence.push([seat, other]);
+            }
+            let counts = |it: Results| [it.wins, it.draws, it.losses].map(u64::cast_signed);
+            let [all, first] = [encounter.results, encounter.first_results].map(counts);
+            self.change(
+                "INSERT OR REPLACE INTO encounters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![
+                    version,
+                    opponent,
+                    map,
+                    all[0],
+                    all[1],
+                    all[2],
+                    first[0],
+                    first[1],
+                    first[2],
+                    encounter.has_varied
+                ],
+            )?;
+        }
+        Ok(with_evidence)
     }
 
     /// Calls `visit` with each encounter and its two versions. There may be too many encounters to hold in memory at
@@ -53,15 +64,11 @@ impl Store {
     }
 }
 
-/// Reads a whole row of the table, whose columns are in the order of `migrations/2.sql`.
+/// Reads a whole row of the table, whose columns are in the order of `migrations/3.sql`.
 fn read_encounter(row: &Row) -> rusqlite::Result<Encounter> {
     let count = |column: usize| row.get::<_, u32>(column).map(u64::from);
     let results = |first: usize| -> rusqlite::Result<Results> {
         Ok(Results { wins: count(first)?, draws: count(first + 1)?, losses: count(first + 2)? })
     };
-    Ok(Encounter {
-        by_seat: BySeat([results(3)?, results(7)?]),
-        first_games: BySeat([row.get(6)?, row.get(10)?]),
-        has_varied: row.get(11)?,
-    })
+    Ok(Encounter { results: results(3)?, first_results: results(6)?, has_varied: row.get(9)? })
 }

@@ -1,18 +1,29 @@
-//! The table `games`, with the running totals of games and of logs.
+//! The tables `games` and `seats`, with the running totals of games and of logs.
 
 use anyhow::Result;
-use rusqlite::params;
 
 use super::{GameKey, Store, VersionKey};
-use crate::games::{BySeat, Seat};
+use crate::games::{Score, SeatList};
 use crate::referee::Conduct;
+use crate::stats::Mean;
 use crate::tally::CountedGame;
 
 pub struct NewGame<'a> {
-    pub versions: BySeat<VersionKey>,
+    pub versions: &'a SeatList<VersionKey>,
     /// The map's file name, if the game has maps.
     pub map: Option<&'a str>,
     pub game: CountedGame<'a>,
+}
+
+/// One seat of a stored game.
+pub(super) struct StoredSeat {
+    pub version: VersionKey,
+    /// The id of the version's entry, and the version's number there.
+    pub id: String,
+    pub number: u32,
+    pub rank: u8,
+    pub score: Score,
+    pub fault: Option<String>,
 }
 
 /// A version's totals so far.
@@ -24,14 +35,36 @@ pub struct VersionTotals {
 impl Store {
     pub fn insert_game(&self, NewGame { versions, map, game }: &NewGame, is_rated: bool) -> Result<GameKey> {
         let kind = if is_rated { "rated" } else { "unrated" };
-        let ([first, second], [first_score, second_score]) = (versions.0, game.scores.0);
-        let [first_fault, second_fault] =
-            game.conduct.0.map(|conduct| conduct.fault.map(|kind| kind.to_string()));
-        self.value(
-            "INSERT INTO games (first, second, played_at, kind, map, digest, winner, first_score, second_score, first_fault, second_fault)
-             VALUES (?, ?, unixepoch(), ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key",
-            params![first, second, kind, map, game.digest, game.winner.map(u8::from), first_score, second_score, first_fault, second_fault],
-        )
+        let key = self.value(
+            "INSERT INTO games (played_at, kind, map, digest) VALUES (unixepoch(), ?, ?, ?) RETURNING key",
+            (kind, map, game.digest),
+        )?;
+        for (seat, version) in versions.iter() {
+            let fault = game.conduct[seat].fault.map(|kind| kind.to_string());
+            self.change(
+                "INSERT INTO seats (game, seat, version, rank, score, fault) VALUES (?, ?, ?, ?, ?, ?)",
+                (key, u8::from(seat), version, game.ranks[seat], f64::from(game.scores[seat]), fault),
+            )?;
+        }
+        Ok(key)
+    }
+
+    pub(super) fn seats_of(&self, game: GameKey) -> Result<SeatList<StoredSeat>> {
+        let sql = "SELECT version, id, number, rank, score, fault FROM seats JOIN versions ON versions.key = version
+                   JOIN entries ON entries.key = entry WHERE game = ? ORDER BY seat";
+        let seats = self.rows(sql, [game], |row| {
+            let (version, id, number, rank, score, fault): (_, _, _, _, f64, _) = row.try_into()?;
+            Ok(StoredSeat { version, id, number, rank, score: score.try_into().unwrap_or_default(), fault })
+        });
+        seats.map(SeatList)
+    }
+
+    /// The scores of a version's rated games.
+    pub fn scores_of(&self, version: VersionKey) -> Result<Mean> {
+        self.one_row("SELECT games, score_sum, score_squares FROM versions WHERE key = ?", [version], |row| {
+            let (count, sum, squares): (u32, _, _) = row.try_into()?;
+            Ok(Mean { count: count.into(), sum, squares })
+        })
     }
 
     /// Counts the stored games, rated or not. No game is ever deleted, so that is the highest key.
@@ -44,36 +77,44 @@ impl Store {
     }
 
     /// Adds a rated game to a version's totals, and returns them.
-    pub fn add_rated_game_to_version(&self, version: VersionKey, conduct: Conduct) -> Result<VersionTotals> {
+    pub fn add_rated_game_to_version(
+        &self,
+        version: VersionKey,
+        conduct: Conduct,
+        score: Score,
+    ) -> Result<VersionTotals> {
+        let mut scores = self.scores_of(version)?;
+        scores.add(score.into());
         self.one_row(
-            "UPDATE versions SET games = games + 1, faults = faults + ?, sound_turns = sound_turns + ? WHERE key = ? RETURNING games, faults",
-            (conduct.fault.is_some(), conduct.sound_turns(), version),
+            "UPDATE versions SET games = games + 1, faults = faults + ?, sound_turns = sound_turns + ?, score_sum = ?,
+             score_squares = ? WHERE key = ? RETURNING games, faults",
+            (conduct.fault.is_some(), conduct.sound_turns(), scores.sum, scores.squares, version),
             |row| Ok(VersionTotals { games: row.get(0)?, faults: row.get(1)? }),
         )
     }
 
     /// Gives `visit` each rated game in the order of play. The players' conduct is not stored, and is left empty.
     pub fn visit_rated_games(&self, mut visit: impl FnMut(&NewGame) -> Result<()>) -> Result<()> {
-        let mut query = self.db.prepare(
-            "SELECT first, second, map, digest, winner, first_score, second_score FROM games WHERE kind = 'rated' ORDER BY key",
-        )?;
+        let mut query =
+            self.db.prepare("SELECT key, map, digest FROM games WHERE kind = 'rated' ORDER BY key")?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
-            let (map, digest, winner): (Option<String>, String, Option<u8>) =
-                (row.get(2)?, row.get(3)?, row.get(4)?);
+            let (key, map, digest): (_, Option<String>, String) = row.try_into()?;
+            let seats = self.seats_of(key)?;
             let game = CountedGame {
-                winner: Seat::BOTH.into_iter().find(|&seat| winner == Some(seat.into())),
-                scores: BySeat([row.get(5)?, row.get(6)?]),
+                ranks: seats.map(|seat| seat.rank),
+                scores: &seats.map(|seat| seat.score),
                 digest: &digest,
-                conduct: BySeat::default(),
+                conduct: seats.map(|_| Conduct::default()),
             };
-            visit(&NewGame { versions: BySeat([row.get(0)?, row.get(1)?]), map: map.as_deref(), game })?;
+            visit(&NewGame { versions: &seats.map(|seat| seat.version), map: map.as_deref(), game })?;
         }
         Ok(())
     }
 
     pub fn add_log(&self, game: GameKey, bytes: usize) -> Result<()> {
         self.change("UPDATE games SET log_bytes = ? WHERE key = ?", (bytes as i64, game))?;
+        self.change("UPDATE seats SET has_log = 1 WHERE game = ?", [game])?;
         self.change("UPDATE ladder SET log_bytes = log_bytes + ?", [bytes as i64])
     }
 
@@ -82,6 +123,7 @@ impl Store {
             "UPDATE ladder SET log_bytes = log_bytes - (SELECT log_bytes FROM games WHERE key = ?)",
             [game],
         )?;
+        self.change("UPDATE seats SET has_log = 0 WHERE game = ?", [game])?;
         self.change("UPDATE games SET log_bytes = NULL WHERE key = ?", [game])
     }
 

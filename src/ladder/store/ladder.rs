@@ -20,10 +20,10 @@ impl Store {
 
     /// The ladder's state, as far as it is stored. Only a running server knows whether its jobs have stopped.
     pub fn state(&self) -> Result<LadderState> {
-        let sql = "SELECT settings ->> 'game', games, is_paused, deadline, coalesce(deadline <= unixepoch(), 0) FROM ladder";
+        let sql = "SELECT settings ->> 'game', coalesce(settings ->> 'seats', 2), games, is_paused, deadline, coalesce(deadline <= unixepoch(), 0) FROM ladder";
         self.one_row(sql, [], |row| {
-            let (game, games, paused, deadline, closed) = row.try_into()?;
-            Ok(LadderState { game, games, paused, deadline, closed, stopped: false })
+            let (game, seats, games, paused, deadline, closed) = row.try_into()?;
+            Ok(LadderState { game, seats, games, paused, deadline, closed, stopped: false })
         })
     }
 

@@ -45,7 +45,7 @@ fn read_rated(row: &Row) -> rusqlite::Result<RatedVersion> {
         own_error,
     ) = row.try_into()?;
     let rating = match (elo, error, own_error) {
-        (Some(elo), Some(error), Some(own_error)) => Some(Rating { elo, error, own_error }),
+        (Some(value), Some(error), Some(own_error)) => Some(Rating { value, error, own_error }),
         _ => None,
     };
     let never_moved = never_moved(i64::cast_unsigned(sound_turns), u64::from(faults));
@@ -90,7 +90,7 @@ impl Store {
     pub fn set_rating(&self, version: VersionKey, rating: Rating, games: u32) -> Result<()> {
         self.change(
             "UPDATE versions SET elo = ?, error = ?, own_error = ?, rated_games = ? WHERE key = ?",
-            (rating.elo, rating.error, rating.own_error, games, version),
+            (rating.value, rating.error, rating.own_error, games, version),
         )
     }
 
@@ -105,7 +105,7 @@ impl Store {
         self.change(
             "INSERT INTO history SELECT ?1, ?2, unixepoch(), ?3, ?4
              WHERE NOT EXISTS (SELECT 1 FROM history WHERE version = ?1 AND games * ?5 > ?2)",
-            (version, games, rating.elo, rating.error, growth),
+            (version, games, rating.value, rating.error, growth),
         )
     }
 }

@@ -1,21 +1,21 @@
 //! Queries whose rows go straight onto the site's pages and into its API.
 
 use anyhow::Result;
-use rusqlite::{Params, Row};
+use rusqlite::Params;
 
 use super::{EntryKey, GameKey, Store, VersionKey, VersionStatus};
+use crate::games::Ranking;
 use crate::pages::ladder::{GameLine, HeadToHead, RatingPoint, ShownStatus, VersionLine};
-use crate::text::rounded;
+use crate::pages::{Measure, ShownRating};
 
 impl Store {
     /// Lists the latest points of an entry's rating, over all its versions. The oldest comes first.
-    pub fn rating_history(&self, entry: EntryKey, most: u32) -> Result<Vec<RatingPoint>> {
+    pub fn rating_history(&self, entry: EntryKey, measure: Measure, most: u32) -> Result<Vec<RatingPoint>> {
         let sql = "SELECT number, history.games, at, history.elo, history.error FROM history JOIN versions ON versions.key = version
                    WHERE entry = ? ORDER BY at DESC, number DESC, history.games DESC LIMIT ?";
         let mut history = self.rows(sql, (entry, most), |row| {
-            let (version, games, at, elo, error): (_, _, _, f64, f64) = row.try_into()?;
-            let [elo, elo_low, elo_high] = [elo, elo - error, elo + error].map(|elo| rounded(elo, 1));
-            Ok(RatingPoint { version, games, at, elo, elo_low, elo_high })
+            let (version, games, at, value, error) = row.try_into()?;
+            Ok(RatingPoint { version, games, at, rating: ShownRating::new(measure, value, error) })
         })?;
         history.reverse();
         Ok(history)
@@ -77,37 +77,28 @@ impl Store {
         only_losses: bool,
         most: u32,
     ) -> Result<Vec<GameLine>> {
-        let sql = format!(
-            "{SELECT_GAME_LINES} WHERE games.key IN (
-                 SELECT key FROM games WHERE first = ?1 AND log_bytes IS NOT NULL AND (NOT ?2 OR winner = 2)
-                 UNION SELECT key FROM games WHERE second = ?1 AND log_bytes IS NOT NULL AND (NOT ?2 OR winner = 1)
-                 ORDER BY 1 DESC LIMIT ?3
-             ) ORDER BY games.key DESC"
-        );
-        self.rows(&sql, (version, only_losses, most), read_game_line)
+        let sql = "SELECT DISTINCT game FROM seats WHERE version = ? AND has_log AND (NOT ? OR rank > 1)
+                   ORDER BY game DESC LIMIT ?";
+        let games = self.column(sql, (version, only_losses, most))?;
+        games.into_iter().filter_map(|game| self.game_line(game).transpose()).collect()
     }
 
     pub fn game_line(&self, game: GameKey) -> Result<Option<GameLine>> {
-        self.row(&format!("{SELECT_GAME_LINES} WHERE games.key = ?"), [game], read_game_line)
+        let sql = "SELECT played_at, kind = 'rated', map FROM games WHERE key = ?";
+        let Some((at, rated, map)) = self.row(sql, [game], |row| row.try_into())? else { return Ok(None) };
+        let seats = self.seats_of(game)?;
+        let ranks = seats.map(|seat| seat.rank);
+        Ok(Some(GameLine {
+            game: game.0,
+            at,
+            rated,
+            map,
+            winner: Ranking::by_places(&ranks).winner(),
+            ranks,
+            players: seats.map(|seat| seat.id.clone()),
+            versions: seats.map(|seat| seat.number),
+            scores: seats.map(|seat| seat.score),
+            faults: seats.map(|seat| seat.fault.clone()),
+        }))
     }
-}
-
-const SELECT_GAME_LINES: &str =
-    "SELECT games.key, played_at, kind = 'rated', map, winner, one.id, two.id, a.number, b.number,
-    first_score, second_score, first_fault, second_fault
-    FROM games JOIN versions a ON a.key = first JOIN versions b ON b.key = second
-    JOIN entries one ON one.key = a.entry JOIN entries two ON two.key = b.entry";
-
-fn read_game_line(row: &Row) -> rusqlite::Result<GameLine> {
-    Ok(GameLine {
-        game: row.get(0)?,
-        at: row.get(1)?,
-        rated: row.get(2)?,
-        map: row.get(3)?,
-        winner: row.get(4)?,
-        players: [row.get(5)?, row.get(6)?],
-        versions: [row.get(7)?, row.get(8)?],
-        scores: [row.get(9)?, row.get(10)?],
-        faults: [row.get(11)?, row.get(12)?],
-    })
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::game_copy::GameCopy;
 use crate::games::filler::{Dialect, Filler, tokens_42};
-use crate::games::{BySeat, FaultKind, GameInProgress, Outcome, Seat};
+use crate::games::{BySeat, FaultKind, GameInProgress, Outcome, Score, Seat};
 use crate::log::{Event, FailedTurn, Sink, Start};
 
 /// The banner must be five lines that start with `#`. Visualizers skip that many lines, and scripts search the output
@@ -63,7 +63,7 @@ impl<O: Write, T: Write> VmOutput<O, T> {
         }
     }
 
-    fn failed_turn(&mut self, failed: &FailedTurn, score: u32) -> io::Result<()> {
+    fn failed_turn(&mut self, failed: &FailedTurn, score: Score) -> io::Result<()> {
         let FailedTurn { seat, reply, .. } = failed;
         let problem = match failed.kind {
             FaultKind::Illegal => return self.got(*seat, reply.as_deref().unwrap_or_default()),
@@ -95,7 +95,7 @@ impl<O: Write, T: Write> VmOutput<O, T> {
         }
         let verdict =
             outcome.winner.map_or("draw".to_owned(), |seat| format!("{} won", self.paths[seat.index()]));
-        let BySeat([one, two]) = outcome.scores;
+        let [one, two] = Seat::BOTH.map(|seat| outcome.scores[seat]);
         self.trace.write_all(format!("{verdict}\nScore:\n{one}AGAINST{two}\n").as_bytes())
     }
 }

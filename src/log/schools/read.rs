@@ -159,7 +159,10 @@ impl OriginalLog<'_> {
     /// That referee lets a piece wrap around an edge, which gridref's rules refuse. If a board follows a refused reply,
     /// the original accepted the move, so the printed board replaces ours.
     fn got(&mut self, reply: String) -> Result<()> {
-        let refused_by_us = self.game.as_ref().is_some_and(|game| game.check_reply(&reply).is_err());
+        let refused_by_us = self
+            .game
+            .as_ref()
+            .is_some_and(|game| self.to_move().is_some_and(|seat| game.check_reply(seat, &reply).is_err()));
         let header = self
             .reader
             .peek()?
@@ -169,7 +172,7 @@ impl OriginalLog<'_> {
         self.reader.next_line()?;
         self.flush()?;
         if let (Some(map), Some(game)) = (self.board(&header)?, &mut self.game)
-            && let Status::ToMove(seat) = game.status()
+            && let Some(seat) = game.status().first_mover()
         {
             let (turn, result) = (game.turn(seat), "wrapped around".to_owned());
             self.filler().into_iter().for_each(|filler| filler.overrule(&map));
@@ -196,10 +199,7 @@ impl OriginalLog<'_> {
     }
 
     fn to_move(&self) -> Option<Seat> {
-        match self.game.as_ref()?.status() {
-            Status::ToMove(seat) => Some(seat),
-            Status::Over(_) => None,
-        }
+        self.game.as_ref()?.status().first_mover()
     }
 
     /// Fails the turn of the seat to move if `symbol` belongs to the other seat. This is needed because 42's referee
@@ -222,7 +222,7 @@ impl OriginalLog<'_> {
     fn respond(&mut self, response: Response) -> Result<()> {
         self.flush()?;
         if let (Some(seat), Some(game)) = (self.to_move(), &mut self.game) {
-            self.pending = Some(judge(game, seat, response)?.0);
+            self.pending = judge(game, [(seat, response)])?.pop().map(|turn| turn.event);
         }
         Ok(())
     }

@@ -5,19 +5,25 @@ use std::fmt::Write;
 use maud::{Markup, html};
 
 use super::RatingPoint;
+use crate::pages::Measure;
 use crate::pages::interval::IntervalScale;
 
-/// The least space above and below the ratings, in Elo. The first intervals are very wide, and may extend beyond the
-/// chart.
-const MARGIN_ELO: f64 = 30.0;
+/// The least space above and below the ratings, in steps of the scale. The first intervals are very wide, and may
+/// extend beyond the chart.
+const MARGIN: f64 = 0.3;
 
 /// Draws the chart of an entry's rating. Points are evenly spaced, because a version's games come in bursts. The labels
 /// are HTML, so that they do not stretch with the drawing.
 pub fn rating_chart(points: &[RatingPoint]) -> Markup {
-    let latest = points.last().into_iter().flat_map(|point| [point.elo_low, point.elo_high]);
-    let elos = || points.iter().map(|point| point.elo).chain(latest.clone());
-    let lowest = ((elos().fold(f64::MAX, f64::min) - MARGIN_ELO) / 100.0).floor() * 100.0;
-    let highest = ((elos().fold(f64::MIN, f64::max) + MARGIN_ELO) / 100.0).ceil() * 100.0;
+    let latest = points.last().into_iter().flat_map(|point| [point.rating.low, point.rating.high]);
+    let values = || points.iter().map(|point| point.rating.value).chain(latest.clone());
+    let (least, most) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+    let measure = points.first().map_or(Measure::Elo, |point| point.rating.measure);
+    let step = match measure {
+        Measure::Elo => 100.0,
+        Measure::MeanScore => 10_f64.powf((most - least).max(0.01).log10().floor()),
+    };
+    let (lowest, highest) = ((least / step - MARGIN).floor() * step, (most / step + MARGIN).ceil() * step);
     let scale = IntervalScale::spanning([(lowest, highest)].into_iter());
     let x = |place: usize| 100.0 * place as f64 / (points.len() - 1).max(1) as f64;
     let line = |places: &mut dyn Iterator<Item = usize>, height: fn(&RatingPoint) -> f64| {
@@ -30,16 +36,16 @@ pub fn rating_chart(points: &[RatingPoint]) -> Markup {
     };
     let places = || 0..points.len();
     let band =
-        line(&mut places(), |point| point.elo_high) + &line(&mut places().rev(), |point| point.elo_low);
+        line(&mut places(), |point| point.rating.high) + &line(&mut places().rev(), |point| point.rating.low);
     let mut starts: Vec<usize> =
         places().filter(|&place| place == 0 || points[place].version != points[place - 1].version).collect();
     starts.dedup_by(|later, earlier| x(*later) - x(*earlier) < 9.0);
     html! { div.card.rating {
-        div.heights { span { (highest) } span { ((highest + lowest) / 2.0) } span { (lowest) } }
+        div.heights { @for height in [highest, f64::midpoint(highest, lowest), lowest] { span { (measure.text(height)) } } }
         div.plot {
             svg viewBox="0 0 1000 1000" preserveAspectRatio="none" role="img" aria-label="The rating as its games went on, with its 95% interval" {
                 polygon points=(band) {}
-                polyline points=(line(&mut places(), |point| point.elo)) {}
+                polyline points=(line(&mut places(), |point| point.rating.value)) {}
             }
             @for place in starts.into_iter().filter(|&place| x(place) < 93.0) { span style={ "left:" (x(place).round()) "%" } { "v" (points[place].version) } }
         }

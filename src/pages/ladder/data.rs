@@ -4,11 +4,13 @@
 
 use serde::Serialize;
 
-use crate::pages::standings_table::ShownRating;
+use crate::games::{Score, Seat, SeatList};
+use crate::pages::rating::{Measure, RatingIfAny, ShownRating};
 
 #[derive(Serialize)]
 pub struct LadderState {
     pub game: String,
+    pub seats: u8,
     pub games: i64,
     pub paused: bool,
     pub deadline: Option<u32>,
@@ -23,9 +25,8 @@ pub struct Standing {
     pub rank: u32,
     pub id: String,
     pub version: u32,
-    pub elo: Option<f64>,
-    pub elo_low: Option<f64>,
-    pub elo_high: Option<f64>,
+    #[serde(flatten)]
+    pub rating: RatingIfAny,
     pub games: u32,
     pub faults: u32,
     pub settled: bool,
@@ -56,9 +57,8 @@ pub struct RatingPoint {
     pub version: u32,
     pub games: u32,
     pub at: u32,
-    pub elo: f64,
-    pub elo_low: f64,
-    pub elo_high: f64,
+    #[serde(flatten)]
+    pub rating: ShownRating,
 }
 
 #[derive(Serialize)]
@@ -76,11 +76,12 @@ pub struct GameLine {
     pub at: u32,
     pub rated: bool,
     pub map: Option<String>,
-    pub winner: Option<u8>,
-    pub players: [String; 2],
-    pub versions: [u32; 2],
-    pub scores: [u32; 2],
-    pub faults: [Option<String>; 2],
+    pub winner: Option<Seat>,
+    pub ranks: SeatList<u8>,
+    pub players: SeatList<String>,
+    pub versions: SeatList<u32>,
+    pub scores: SeatList<Score>,
+    pub faults: SeatList<Option<String>>,
 }
 
 /// A version's status, as its owner and the teacher see it.
@@ -123,9 +124,14 @@ pub struct QueueReport {
 }
 
 impl Standing {
+    /// The measure by which these standings are ranked.
+    pub fn measure_of(standings: &[Standing]) -> Measure {
+        standings.first().map_or(Measure::Elo, |first| first.rating.0)
+    }
+
     /// The rating, unless the version has played no game yet.
     pub fn rating(&self) -> Option<ShownRating> {
-        Some(ShownRating { elo: self.elo?, low: self.elo_low?, high: self.elo_high? })
+        self.rating.1
     }
 
     /// Whether the rating needs no more games. An anchor's rating is fixed, however few its games.
@@ -133,8 +139,8 @@ impl Standing {
         self.settled || self.rating().is_some_and(ShownRating::is_anchor)
     }
 
-    pub fn elo_text(&self) -> String {
-        self.rating().map_or("new".to_owned(), ShownRating::elo_text)
+    pub fn rating_text(&self) -> String {
+        self.rating().map_or("new".to_owned(), ShownRating::text)
     }
 
     pub fn interval_text(&self) -> String {

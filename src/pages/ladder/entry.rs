@@ -5,6 +5,8 @@ use maud::{Markup, html};
 
 use super::chart::rating_chart;
 use super::{EntryReport, Frame, GameLine, PrivateReport, ShownStatus, Standing};
+use crate::games::Seat;
+use crate::pages::games::{own_games_headings, result_of, score_of};
 use crate::text::counted;
 
 const VERSIONS_SHOWN: usize = 3;
@@ -27,14 +29,14 @@ pub fn entry_page(
         h1 { bdi { (report.id) } @if report.retired { " " small { "retired" } } }
         div #figures data-live { @if let Some(own) = &report.standing { dl.figures {
             div { dt { "Rank" } dd { (own.rank) " of " (standings.len()) } }
-            div { dt { "Elo" } dd { (own.elo_text()) " " @if own.elo.is_some() { small { "(" (own.interval_text()) ")" } } } }
+            div { dt { (own.rating.0.heading()) } dd { (own.rating_text()) " " @if own.rating().is_some() { small { "(" (own.interval_text()) ")" } } } }
             div { dt { "Games of version " (own.version) } dd { (own.games) @if !own.is_firm() { " " small { "still measuring" } } } }
             div { dt { "Faults" } dd { (own.faults) } }
         } } }
         @if let Some(terms) = terms { (upload_form(frame, terms)) }
         @if let Some(private) = &report.private { div #versions data-live { (versions(frame, private, report.standing.as_ref())) } }
         div #rating data-live { @if report.history.len() > 1 { h2 { "Rating" } (rating_chart(&report.history)) } }
-        @if terms.is_some() { div #challenge data-live { @if report.standing.is_some() { (challenge_form(standings, &report.id)) } } }
+        @if terms.is_some() && frame.state.seats > 1 { div #challenge data-live { @if report.standing.is_some() { (challenge_form(standings, &report.id)) } } }
         div #games data-live {
             @if let Some(private) = &report.private {
                 @if private.games_asked_for > 0 { p { (counted(private.games_asked_for, "unrated game")) " will be played in a moment." } }
@@ -45,7 +47,8 @@ pub fn entry_page(
         div #rivals data-live { @if !report.head_to_head.is_empty() {
             h2 { "Head to head, with those it has met most" }
             div.scroll tabindex="0" { table {
-                thead { tr { th.text { "Opponent" } th { "Won" } th { "Drawn" } th { "Lost" } } }
+                @let results = if frame.state.seats == 2 { ["Won", "Drawn", "Lost"] } else { ["Ahead", "Level", "Behind"] };
+                thead { tr { th.text { "Opponent" } @for result in results { th { (result) } } } }
                 tbody { @for rival in &report.head_to_head { tr {
                     td.text { (opponent(frame, &rival.id, rival.version)) }
                     td.won[rival.wins > rival.losses] { (rival.wins) } td { (rival.draws) } td.won[rival.losses > rival.wins] { (rival.losses) }
@@ -105,25 +108,27 @@ fn games(frame: &Frame, title: &str, id: &str, games: &[GameLine]) -> Markup {
     html! { @if !games.is_empty() {
         h2 { (title) }
         div.scroll tabindex="0" { table.games {
-            thead { tr { th.text { "Replay" } th.text { "Result" } th { "Score" } th.text { "Opponent" } th.wide { "Seat" } th.text.wide { "Map" } } }
+            (own_games_headings("Replay", frame.state.seats.into()))
             tbody { @for game in games { (game_row(frame, id, game)) } }
         } }
     } }
 }
 
 fn game_row(frame: &Frame, id: &str, game: &GameLine) -> Markup {
-    let own = usize::from(game.players[0] != id);
-    let has_won = game.winner.map(|seat| usize::from(seat) == own + 1);
-    let fault = |side: usize| html! { @if let Some(kind) = &game.faults[side] { " " em { (kind) } } };
+    let own = game.players.seats().find(|&seat| game.players[seat] == id).unwrap_or(Seat::One);
+    let fault = |seat: Seat| html! { @if let Some(kind) = &game.faults[seat] { " " em { (kind) } } };
     html! { tr {
         td.text.unbroken { a href={ (frame.base) "/games/" (game.game) } { "Game " (game.game) } }
-        td.text.won[has_won == Some(true)] {
-            @match has_won { Some(true) => "win", Some(false) => "loss", None => "draw" }
-            (fault(own)) @if !game.rated { " " small { "unrated" } }
+        td.text.won[game.winner == Some(own)] {
+            (result_of(&game.ranks, own)) (fault(own)) @if !game.rated { " " small { "unrated" } }
         }
-        td { (game.scores[own]) "-" (game.scores[1 - own]) }
-        td.text { (opponent(frame, &game.players[1 - own], game.versions[1 - own])) (fault(1 - own)) }
-        td.wide { (own + 1) }
+        td { (score_of(&game.scores, own)) }
+        @if game.players.count() > 1 {
+            td.text { @for (place, other) in game.players.seats().filter(|&seat| seat != own).enumerate() {
+                @if place > 0 { ", " } (opponent(frame, &game.players[other], game.versions[other])) (fault(other))
+            } }
+            td.wide { (own) }
+        }
         td.text.wide { (game.map.as_deref().unwrap_or_default()) }
     } }
 }

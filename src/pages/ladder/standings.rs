@@ -37,6 +37,7 @@ pub fn standings_table(standings: &[Standing]) -> Markup {
     let rows: Vec<StandingsRow> = standings.iter().map(row).collect();
     standings_table::standings_table(
         "Entry",
+        Standing::measure_of(standings),
         OwnCells { before_rating: html! {}, after_rating: headings },
         &rows,
     )

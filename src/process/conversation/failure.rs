@@ -87,7 +87,8 @@ impl Conversation {
         let began = Instant::now();
         loop {
             let left = time.saturating_sub(began.elapsed());
-            let events = bystander::wait(&self.process.child, Events { stderr: true, ..wanted }, left, None);
+            let events =
+                bystander::wait(&self.process.child, Events { stderr: true, ..wanted }, left, &mut []);
             self.tend(events);
             let found = find(&mut self.process.child);
             if found.is_some() || left.is_zero() {

@@ -5,11 +5,16 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Child;
+use crate::games::Seat;
 
 /// How often to check for an exit, on systems that cannot announce one.
 const EXIT_CHECK_EVERY: Duration = Duration::from_millis(10);
 /// How often to check for an exit after the child's stdout has ended. Such a child is probably about to exit.
 const LIKELY_EXIT_CHECK_EVERY: Duration = Duration::from_millis(1);
+
+/// The most children that one wait watches: one for each seat.
+const MOST_WATCHED: usize = Seat::MOST;
+const MOST_DESCRIPTORS: usize = 4 * MOST_WATCHED;
 
 /// A set of events: either those to wait for, or those that have happened.
 #[derive(Clone, Copy, Default)]
@@ -26,15 +31,19 @@ impl Events {
     pub const NONE: Events = Events { room: false, stdout: false, stderr: false, exit: false };
 }
 
-/// Waits for any of the events of either child, for no longer than `time`. It may return early with none.
-pub fn wait(watched: [Option<(&Child, Events)>; 2], mut time: Duration) -> [Events; 2] {
-    let mut found = [Events::NONE; 2];
+/// Waits for any of the events of any of the children, for no longer than `time`. It may return early with none.
+/// The events that happened are returned in the order of `watched`.
+pub fn wait<'a>(
+    watched: impl Iterator<Item = Option<(&'a Child, Events)>>,
+    mut time: Duration,
+) -> [Events; MOST_WATCHED] {
+    let mut found = [Events::NONE; MOST_WATCHED];
     // Entries from `count` on are unused. A fixed array avoids an allocation on each turn.
-    let mut descriptors = std::array::from_fn::<_, 8, _>(|_| {
+    let mut descriptors = std::array::from_fn::<_, MOST_DESCRIPTORS, _>(|_| {
         PollFd::from_borrowed_fd(rustix::stdio::stdin(), PollFlags::empty())
     });
-    let (mut answers, mut count) = ([const { None }; 8], 0);
-    for (watched, found) in watched.into_iter().zip(&mut found) {
+    let (mut answers, mut count) = ([const { None }; MOST_DESCRIPTORS], 0);
+    for (watched, found) in watched.zip(&mut found) {
         let Some((child, wanted)) = watched else { continue };
         if wanted.exit && child.exit_descriptor.is_none() {
             time =

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::games::{FaultKind, Seat};
+use crate::games::{FaultKind, Seat, SeatList};
 use crate::stats::Estimate;
 use crate::tally::{Results, Totals, describe_faults};
-use crate::text::{Table, aligned, counted, indented, rounded};
+use crate::text::{Table, aligned, counted, indented, joined, rounded};
 use crate::tournament::compare::spec_of;
 use crate::tournament::{Comparison, Field, Verdict};
 
@@ -22,7 +22,8 @@ impl Report<'_> {
         let it = self.comparison;
         match (it.verdict(), it.test) {
             (Verdict::NoContest, _) => {
-                format!("No contest: {old} never made a legal move, so these games say nothing of {new}.")
+                let broken = &self.field.players[it.broken_opponent().unwrap_or(1)].0;
+                format!("No contest: {broken} never made a legal move, so these games say nothing of {new}.")
             }
             (Verdict::Weaker, _) if it.never_moved(0) => {
                 format!("{new} is weaker than {old}: it never made a legal move.")
@@ -38,8 +39,14 @@ impl Report<'_> {
             (Verdict::NotWeaker, Some(test)) => {
                 format!("{new} is not weaker than {old} by as much as {} Elo.", -test.elo0)
             }
+            _ if it.is_mixed() => format!(
+                "Undecided: one of {new} and {old} does better on more seeds, and the other has the higher mean score."
+            ),
             _ if it.is_always_the_same() => {
                 format!("Undecided: {new} and {old} played the same games again and again.")
+            }
+            _ if it.is_always_level() => {
+                format!("Undecided: {new} and {old} did equally well in every pair.")
             }
             (_, Some(test)) => format!(
                 "Undecided: the test of {new} against {old} reached --max-games before it could choose between a gain of {} and of {} Elo.",
@@ -95,8 +102,29 @@ impl Report<'_> {
 
     /// The command that plays one of NEW's losses again.
     fn replay_command(&self) -> Option<String> {
-        let loss = self.comparison.loss.as_ref()?;
-        Some(spec_of(self.field, loss.game).command_line(Some("loss.jsonl")))
+        Some(spec_of(self.field, self.comparison.loss?).command_line(Some("loss.jsonl")))
+    }
+
+    /// Says how NEW and OLD did on average, and against whom, if they did not meet each other.
+    fn means(&self) -> String {
+        let (it, players) = (self.comparison, &self.field.players);
+        let of_each = |mean: fn(&Totals) -> f64| {
+            let described =
+                |(totals, (name, _)): (&Totals, &(String, _))| format!("{name} {}", rounded(mean(totals), 2));
+            joined(it.totals[..2].iter().zip(players).map(described), ", ")
+        };
+        match it.matchup.seats {
+            _ if it.matchup.is_head_to_head() => String::new(),
+            1 => format!(
+                "Both played the same seeds. Mean score: {}.",
+                of_each(|totals| totals.scores.value())
+            ),
+            _ => format!(
+                "Both played the same seeds and seats, against {}. --against chooses other opponents.\nMean rank: {}.",
+                joined(players[2..].iter().map(|(_, player)| &player.typed), ", "),
+                of_each(Totals::mean_rank)
+            ),
+        }
     }
 
     pub fn text(&self) -> String {
@@ -106,10 +134,15 @@ impl Report<'_> {
             let counts = [results.wins, results.draws, results.losses].map(|count| count.to_string());
             [label].into_iter().chain(counts).chain([format!("{share:.1}%")]).collect()
         };
+        let (unit, [wins, draws, losses]) = match it.matchup.is_head_to_head() {
+            true => ("game", ["Wins", "Draws", "Losses"]),
+            false => ("pair", ["Better", "Same", "Worse"]),
+        };
         let mut results: Table =
-            vec![[&self.field.players[0].0, "Wins", "Draws", "Losses", "Score"].map(str::to_owned).into()];
-        results.push(line(format!("in {}", counted(it.results().games(), "game")), &it.results()));
-        results.extend(Seat::BOTH.map(|seat| line(format!("as player {seat}"), &it.results_in_seat(seat))));
+            vec![[&self.field.players[0].0, wins, draws, losses, "Score"].map(str::to_owned).into()];
+        results.push(line(format!("in {}", counted(it.results().games(), unit)), &it.results()));
+        let seats = Seat::first(it.matchup.seats).filter(|_| it.matchup.seats > 1);
+        results.extend(seats.map(|seat| line(format!("as player {seat}"), &it.results_in_seat(seat))));
         results.extend(self.by_named_map().iter().map(|(map, results)| line(format!("on {map}"), results)));
         let mut conduct: Table = vec![["", "Mean ms", "Max ms", "Faults"].map(str::to_owned).into()];
         for ((name, _), totals) in self.field.players.iter().zip(&it.totals) {
@@ -121,15 +154,17 @@ impl Report<'_> {
             if let faults @ 1.. = totals.faults.values().sum::<u64>() {
                 headline += &format!(
                     "\n{name} was at fault in {faults} of {}.",
-                    counted(it.results().games(), "game")
+                    counted(totals.scores.count, "game")
                 );
             }
         }
         let mut text = format!("{headline}\n\n{}\n{}\n", aligned(&results, &[0]), aligned(&conduct, &[0, 3]));
-        text += &it
-            .estimate()
-            .filter(|_| it.has_enough_pairs() && it.verdict() != Verdict::NoContest)
-            .map_or("These games are too little evidence for a rating.\n".to_owned(), describe_estimate);
+        text += &indented(&self.means(), "");
+        match it.estimate().filter(|_| it.has_enough_pairs() && it.verdict() != Verdict::NoContest) {
+            Some(estimate) => text += &describe_estimate(estimate),
+            None if it.is_mixed() => {}
+            None => text += "These games are too little evidence for a rating.\n",
+        }
         text.extend(self.notes().iter().map(|note| indented(note, "")));
         text += &format!("Seed {}.\n", self.field.template.seed);
         text.extend(
@@ -152,16 +187,17 @@ impl Report<'_> {
             json!({
                 "name": name, "player": player.typed.to_string(), "faults": totals.faults,
                 "mean_ms": totals.mean_ms(), "slowest_ms": totals.slowest_ms(),
+                "mean_score": rounded(totals.scores.value(), 4), "mean_rank": rounded(totals.mean_rank(), 4),
             })
         };
-        let fault = |(side, kind, command): (usize, _, _)| json!({"player": (["new", "old"][side]), "kind": kind, "command": command});
+        let fault = |(side, kind, command): (usize, _, _)| json!({"player": (["new", "old", "other"][side.min(2)]), "kind": kind, "command": command});
         let faults: Vec<Value> = self.fault_commands().map(fault).collect();
         let Results { wins, draws, losses } = it.results();
         let mut report = json!({
-            "verdict": it.verdict(), "wins": wins, "draws": draws, "losses": losses, "games": it.results().games(),
-            "pairs": it.pairs(), "by_seat": Seat::BOTH.map(|seat| it.results_in_seat(seat)), "by_map": self.by_named_map(),
+            "verdict": it.verdict(), "wins": wins, "draws": draws, "losses": losses, "games": it.games,
+            "pairs": it.pairs(), "by_seat": SeatList::from_fn(it.matchup.seats, |seat| it.results_in_seat(seat)), "by_map": self.by_named_map(),
             "new": player(0, &it.totals[0]), "old": player(1, &it.totals[1]),
-            "test": it.test, "llr": it.test.map(|test| test.llr(&it.pairs())),
+            "test": it.test, "llr": it.test.map(|test| test.llr(&it.tested_pairs())),
             "same_game": it.is_always_the_same(), "repeats": it.repeats(), "notes": self.notes(), "replay_faults": faults, "seed": self.field.template.seed, "replay_loss": self.replay_command(),
         });
         if let (Some(report), Value::Object(estimate)) = (report.as_object_mut(), json!(it.estimate())) {

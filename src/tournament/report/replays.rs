@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::games::BySeat;
+use crate::games::SeatList;
 use crate::log::{Reader, Redaction};
 use crate::pages::Entrant;
 use crate::text::{sha256, write};
@@ -22,13 +22,13 @@ pub fn write_replay(
     path: &Path,
     folder: &TournamentFolder,
     record: &Record,
-    players: BySeat<&Entrant>,
+    players: &SeatList<&Entrant>,
     is_void: bool,
     is_public: bool,
 ) -> Result<bool> {
     let redaction = Redaction {
-        names: BySeat::from_fn(|seat| Some(players[seat].label())),
-        hides: BySeat([is_public; 2]),
+        names: players.map(|player| player.label()),
+        hides: players.seats().filter(|_| is_public).collect(),
     };
     // The first line holds a hash of the script's inputs, because an update can give its file name to another game.
     let made_from = serde_json::to_string(&(
@@ -54,9 +54,9 @@ pub fn write_replay(
     };
     if let Some(ending) = timeline.ending.as_mut().filter(|_| is_void) {
         ending.headline = "No contest: a player that never makes a legal move earns nothing.".to_owned();
-        ending.winner = None;
+        (ending.winner, ending.ranks) = (None, None);
     }
-    let links = players.0.map(|player| (player.id.clone(), player.address()));
-    write(path, &(stamp + &page::replay_script(&timeline, &links)))?;
+    let links = players.map(|player| (player.id.clone(), player.address()));
+    write(path, &(stamp + &page::replay_script(&timeline, &links.0)))?;
     Ok(true)
 }

@@ -9,8 +9,7 @@ use super::Standings;
 use super::replays::write_replay;
 use super::stages::stages;
 use super::standings::Row;
-use crate::games::{BySeat, Seat};
-use crate::pages::{self, Entrant, EntryPage, GameRow, HeadToHeadCell, Overview, Ranked, ShownRating};
+use crate::pages::{self, Entrant, EntryPage, GameRow, HeadToHeadCell, Overview, Ranked};
 use crate::tally::describe_faults;
 use crate::text::{self, joined};
 use crate::tournament::TournamentFolder;
@@ -80,7 +79,7 @@ impl<'a> Site<'a> {
         let (mut first_games, mut games, mut count, mut watchable) = (Vec::new(), Vec::new(), 0, 0);
         journal::read(&self.source.path, |record| {
             let game = self.game_row(&record)?;
-            for player in game.players.0 {
+            for &player in &game.players.0 {
                 if game.can_be_watched || games_of[player].len() < most_unkept {
                     games_of[player].push(game.clone());
                 }
@@ -115,21 +114,21 @@ impl<'a> Site<'a> {
     fn game_row(&mut self, record: &Record) -> Result<GameRow> {
         let players = self.standings.state.scheduled(record).seats;
         let never_moved = |seat| self.standings.state.never_moved(players[seat]);
-        let is_void = record.winner.map_or(Seat::BOTH.into_iter().all(never_moved), never_moved);
+        let is_void = players.seats().filter(|&seat| record.ranks[seat] == 1).all(never_moved);
         let mut can_be_watched = record.logged;
         if record.logged {
             let path = self.folder().join(format!("replays/{}.js", record.id()));
-            let entrants = BySeat::from_fn(|seat| &self.entrants[players[seat]]);
+            let entrants = players.map(|&player| &self.entrants[player]);
             can_be_watched =
-                write_replay(&path, self.source, record, entrants, is_void, self.public.is_some())?;
+                write_replay(&path, self.source, record, &entrants, is_void, self.public.is_some())?;
             self.written.extend(can_be_watched.then_some(path));
         }
         Ok(GameRow {
             id: record.id(),
             players,
-            faults: BySeat::from_fn(|seat| record.conduct[seat].fault),
-            scores: record.scores,
-            winner: record.winner.filter(|_| !is_void),
+            faults: record.conduct.map(|conduct| conduct.fault),
+            scores: record.scores.clone(),
+            ranks: record.ranks.clone(),
             is_void,
             map: record
                 .map
@@ -141,14 +140,14 @@ impl<'a> Site<'a> {
 
     fn overview(&self, first_games: Vec<GameRow>, game_pages: usize, unkept_games: usize) -> Overview<'_> {
         let (standings, state) = (self.standings, self.standings.state);
-        let has_cross_table =
-            state.plan.system != System::Knockout && standings.rows.len() <= MAX_CROSS_TABLE;
+        let has_cross_table = standings.has_cross_table(MAX_CROSS_TABLE);
         let cross_row =
             |row: &Row| standings.rows.iter().map(|other| self.meeting(row.index, other.index)).collect();
         let ids: Vec<String> = self.entrants.iter().map(|entrant| entrant.id.clone()).collect();
         Overview {
             summary: self.summary(),
             entrants: &self.entrants,
+            seats: state.plan.seats,
             champion: standings.champion().map(|row| row.index),
             ranking: standings.rows.iter().map(ranked).collect(),
             notes: [vec![standings.ranking_rule().to_owned()], standings.notes(&ids)].concat(),
@@ -175,6 +174,7 @@ impl<'a> Site<'a> {
         EntryPage {
             summary: self.summary(),
             entrants: &self.entrants,
+            seats: self.standings.state.plan.seats,
             own: ranked(row),
             meetings: self
                 .standings
@@ -182,7 +182,7 @@ impl<'a> Site<'a> {
                 .iter()
                 .filter_map(|other| self.meeting(row.index, other.index))
                 .collect(),
-            unlisted_games: row.results.games().saturating_sub(games.len() as u64),
+            unlisted_games: row.games.saturating_sub(games.len() as u64),
             games,
         }
     }
@@ -205,10 +205,10 @@ fn ranked(row: &Row) -> Ranked {
     Ranked {
         player: row.index,
         rank: row.rank,
-        points: row.points,
-        results: row.results.to_string(),
+        points: row.points.zip(row.results),
         faults: Some(describe_faults(row.faults)).filter(|_| !row.faults.is_empty()),
-        rating: ShownRating { elo: row.elo, low: row.elo_low, high: row.elo_high },
+        rating: row.rating,
+        games: row.games,
         mean_ms: row.mean_ms,
         slowest_ms: row.slowest_ms,
     }

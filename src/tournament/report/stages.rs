@@ -1,6 +1,7 @@
 //! The stages of a Swiss or knockout tournament, and how each pairing was decided.
 
 use crate::pages::{PairingCard, Side, StageCard};
+use crate::text::rounded;
 use crate::tournament::System;
 use crate::tournament::schedule::{Stage, stage_count};
 use crate::tournament::state::TournamentState;
@@ -37,7 +38,7 @@ fn pairing(state: &TournamentState, stage: &Stage, at: usize) -> PairingCard {
         System::Knockout => Some(stage.winner(at)),
         _ => (!is_level).then_some(players[usize::from(half_points[1] > half_points[0])]),
     };
-    let [one, other] = pairing.scores;
+    let [one, other] = pairing.scores.map(|sum| rounded(sum, 6));
     let decided = match winner {
         None if never_moved == [true, true] => "neither made a legal move".to_owned(),
         Some(_) if is_level && one == other => {

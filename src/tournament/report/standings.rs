@@ -1,5 +1,6 @@
 //! The table of a tournament, in order of rank.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::io::Write;
 
@@ -7,7 +8,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::games::FaultKind;
-use crate::stats::{Prior, Rating, fit_ratings};
+use crate::pages::{Measure, ShownRating};
+use crate::stats::{Prior, fit_ratings};
 use crate::tally::Results;
 use crate::text::{rounded, spreadsheet_text};
 use crate::tournament::System;
@@ -29,13 +31,15 @@ pub struct Row<'a> {
     pub id: &'a str,
     pub name: &'a str,
     pub player: &'a str,
+    pub games: u64,
+    /// The player's results. A solo game has none.
     #[serde(flatten)]
-    pub results: Results,
-    /// The player's points. In a Swiss tournament, they include points for byes.
-    pub points: f64,
-    pub elo: f64,
-    pub elo_low: f64,
-    pub elo_high: f64,
+    pub results: Option<Results>,
+    /// The player's points, except in a solo game. In a Swiss tournament, they include points for byes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    #[serde(flatten)]
+    pub rating: ShownRating,
     pub faults: &'a BTreeMap<FaultKind, u64>,
     pub mean_ms: f64,
     pub slowest_ms: f64,
@@ -66,8 +70,12 @@ impl<'a> Standings<'a> {
             }
         }
         let row = |(index, entry): (usize, &'a Entry)| {
-            let (totals, Rating { elo, error, .. }) = (&state.totals[index], ratings[index]);
-            let results = totals.results();
+            let totals = &state.totals[index];
+            let is_solo = state.plan.seats == 1;
+            let rating = match is_solo {
+                true => ShownRating::new(Measure::MeanScore, totals.scores.value(), totals.scores.error()),
+                false => ShownRating::new(Measure::Elo, ratings[index].value, ratings[index].error),
+            };
             Row {
                 entry,
                 rank: 0,
@@ -75,11 +83,10 @@ impl<'a> Standings<'a> {
                 lenient_build: entry.lenient_build,
                 name: &entry.name,
                 player: &entry.player,
-                results,
-                points: results.points() + byes[index] as f64,
-                elo: rounded(elo, 1),
-                elo_low: rounded(elo - error, 1),
-                elo_high: rounded(elo + error, 1),
+                games: totals.results().games(),
+                results: (!is_solo).then(|| totals.results()),
+                points: (!is_solo).then(|| rounded(totals.points() + byes[index] as f64, 2)),
+                rating,
                 faults: &totals.faults,
                 mean_ms: totals.mean_ms(),
                 slowest_ms: totals.slowest_ms(),
@@ -91,27 +98,32 @@ impl<'a> Standings<'a> {
         // A pending player with no games yet gets no row. Swiss and knockout are exceptions, because their pages of
         // stages need a row for every player.
         rows.retain(|row| {
-            row.entry.pending.is_none() || row.results.games() > 0 || !system.is_round_robin_or_gauntlet()
+            row.entry.pending.is_none() || row.games > 0 || !system.is_round_robin_or_gauntlet()
         });
         let mut stages_won = vec![0; players];
         for stage in state.stages.iter().filter(|stage| system == System::Knockout && stage.is_complete()) {
             (0..stage.pairings.len()).for_each(|at| stages_won[stage.winner(at)] += 1);
         }
+        let is_by_points = state.plan.seats == 2 && matches!(system, System::Swiss | System::RoundRobin);
         let merit = |row: &Row| {
-            let points = if matches!(system, System::Swiss | System::RoundRobin) {
-                (2.0 * row.points) as u64
-            } else {
-                0
-            };
             // Players that never moved share the last rank, even if byes or lots took them to a later stage.
             let has_moved = !state.never_moved(row.index);
-            std::cmp::Reverse(has_moved.then_some((stages_won[row.index], points, (10.0 * row.elo) as i64)))
+            has_moved.then_some((
+                stages_won[row.index],
+                row.points.filter(|_| is_by_points),
+                row.rating.value,
+            ))
         };
-        rows.sort_by_key(merit);
+        rows.sort_by(|one, other| merit(other).partial_cmp(&merit(one)).unwrap_or(Ordering::Equal));
         for place in 0..rows.len() {
-            rows[place].rank = 1 + rows.partition_point(|row| merit(row) < merit(&rows[place]));
+            rows[place].rank = 1 + rows.partition_point(|row| merit(row) > merit(&rows[place]));
         }
         Standings { state, rows }
+    }
+
+    /// Whether to show each player's results against each other player, if there is room for `most` players.
+    pub(super) fn has_cross_table(&self, most: usize) -> bool {
+        self.state.plan.seats > 1 && self.state.plan.system != System::Knockout && self.rows.len() <= most
     }
 
     pub fn json(&self) -> Result<String> {
@@ -120,24 +132,23 @@ impl<'a> Standings<'a> {
 
     pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
         let mut csv = csv::Writer::from_writer(out);
-        let mut header: Vec<String> =
-            "rank name wins draws losses points elo elo_low elo_high mean_ms slowest_ms"
-                .split(' ')
-                .map(str::to_owned)
-                .collect();
+        let results = if self.state.plan.seats == 1 { "games" } else { "wins draws losses points" };
+        let rating = Measure::of(self.state.plan.seats).fields().join(" ");
+        let mut header: Vec<String> = format!("rank name {results} {rating} mean_ms slowest_ms")
+            .split(' ')
+            .map(str::to_owned)
+            .collect();
         header.extend(FAULT_KINDS.map(|kind| kind.to_string()));
         // New columns go last, since scripts may count them.
         header.extend(["id".to_owned(), "lenient_build".to_owned()]);
         csv.write_record(header)?;
         for row in &self.rows {
             let mut cells = vec![row.rank.to_string(), spreadsheet_text(row.name)];
-            cells.extend(
-                [row.results.wins, row.results.draws, row.results.losses].map(|count| count.to_string()),
-            );
-            cells.extend(
-                [row.points, row.elo, row.elo_low, row.elo_high, row.mean_ms, row.slowest_ms]
-                    .map(|figure| figure.to_string()),
-            );
+            let counts = row.results.map_or(vec![row.games], |it| vec![it.wins, it.draws, it.losses]);
+            cells.extend(counts.iter().map(u64::to_string));
+            let ShownRating { value, low, high, .. } = row.rating;
+            let figures = row.points.into_iter().chain([value, low, high, row.mean_ms, row.slowest_ms]);
+            cells.extend(figures.map(|figure| figure.to_string()));
             cells.extend(FAULT_KINDS.map(|kind| row.faults.get(&kind).unwrap_or(&0).to_string()));
             cells.extend([spreadsheet_text(row.id), row.lenient_build.to_string()]);
             csv.write_record(cells)?;

@@ -3,6 +3,7 @@
 use super::Standings;
 use super::stages::stages;
 use super::standings::Row;
+use crate::pages::{Measure, ShownRating, cross_table_title};
 use crate::tally::describe_faults;
 use crate::text::{Table, aligned, counted, indented, joined, printable};
 use crate::tournament::System;
@@ -29,11 +30,20 @@ impl Standings<'_> {
             total => format!("{played} of {total} games"),
         };
         let seed = if is_public { String::new() } else { format!(", seed {}", plan.seed) };
-        format!("{}, {system}, {games}{seed}", plan.game)
+        match plan.seats {
+            1 => format!("{}, solo, {games}{seed}", plan.game),
+            2 => format!("{}, {system}, {games}{seed}", plan.game),
+            seats => format!("{}, {seats} seats, {system}, {games}{seed}", plan.game),
+        }
     }
 
     pub(super) fn ranking_rule(&self) -> &'static str {
         match self.state.plan.system {
+            _ if self.state.plan.seats == 1 => "Ranked by mean score.",
+            _ if self.state.plan.seats > 2 => {
+                "Ranked by Elo, which comes from who finished ahead of whom. A game's points run from 0 for last place \
+                 to 1 for first. A win is first place alone, and a draw is a shared first place."
+            }
             System::RoundRobin => "Ranked by points (1 for a win, ½ for a draw), then by Elo.",
             System::Gauntlet | System::Comparison => "Ranked by Elo, since the players did not all meet.",
             System::Swiss => {
@@ -50,7 +60,8 @@ impl Standings<'_> {
     /// The winner, once every game has been played, unless first place is shared.
     pub(super) fn champion(&self) -> Option<&Row<'_>> {
         let is_contest = !matches!(self.state.plan.system, System::Gauntlet | System::Comparison);
-        let is_decided = self.state.open_stage().is_none() && self.rows[1].rank > 1;
+        let is_decided =
+            self.state.open_stage().is_none() && self.rows.get(1).is_some_and(|second| second.rank > 1);
         self.rows
             .first()
             .filter(|first| is_contest && is_decided && !self.state.totals[first.index].never_moved())
@@ -58,20 +69,27 @@ impl Standings<'_> {
 
     /// Builds the table of standings. The first row is the header.
     fn table(&self) -> Table {
-        let header = ["#", "Name", "Elo", "95% interval", "Points", "W-D-L", "Mean ms", "Max ms", "Faults"];
+        let measure = Measure::of(self.state.plan.seats);
+        let results: &[&str] = if measure == Measure::Elo { &["Points", "W-D-L"] } else { &["Games"] };
+        let header =
+            [&["#", "Name", measure.heading(), "95% interval"], results, &["Mean ms", "Max ms", "Faults"]];
         let cells = |row: &Row| {
-            let [elo, low, high] =
-                [row.elo, row.elo_low, row.elo_high].map(|elo| format!("{:+}", elo.round() as i64));
-            let times = [row.mean_ms, row.slowest_ms].map(|time| format!("{time:.1}"));
-            let figures = [elo, format!("{low} to {high}"), row.points.to_string(), row.results.to_string()];
-            [row.rank.to_string(), row.entry.label()]
-                .into_iter()
-                .chain(figures)
-                .chain(times)
-                .chain([describe_faults(row.faults)])
-                .collect()
+            let ShownRating { value, low, high, .. } = row.rating;
+            let [value, low, high] = [value, low, high].map(|figure| match measure {
+                Measure::Elo => format!("{:+}", figure.round() as i64),
+                Measure::MeanScore => measure.text(figure),
+            });
+            let mut cells = vec![row.rank.to_string(), row.entry.label(), value, format!("{low} to {high}")];
+            match row.points.zip(row.results) {
+                Some((points, results)) => cells.extend([points.to_string(), results.to_string()]),
+                None => cells.push(row.games.to_string()),
+            }
+            cells.extend([row.mean_ms, row.slowest_ms].map(|time| format!("{time:.1}")));
+            cells.push(describe_faults(row.faults));
+            cells
         };
-        [header.map(str::to_owned).into()].into_iter().chain(self.rows.iter().map(cells)).collect()
+        let header = header.concat().into_iter().map(str::to_owned).collect();
+        [header].into_iter().chain(self.rows.iter().map(cells)).collect()
     }
 
     /// Notes on what the table cannot show, such as points for byes, lenient builds and repeated games.
@@ -119,7 +137,9 @@ impl Standings<'_> {
     }
 
     pub fn text(&self) -> String {
-        let mut text = format!("{}\n\n{}", printable(&self.summary(false)), aligned(&self.table(), &[1, 8]));
+        let table = self.table();
+        let mut text =
+            format!("{}\n\n{}", printable(&self.summary(false)), aligned(&table, &[1, table[0].len() - 1]));
         let ids: Vec<String> = self.state.plan.players().map(|entry| entry.id.clone()).collect();
         text += &indented(&textwrap::fill(self.ranking_rule(), WIDTH), "");
         text.extend(self.notes(&ids).iter().map(|note| indented(note, "")));
@@ -135,9 +155,10 @@ impl Standings<'_> {
                 text += &indented(format!("{sides}  {}", pairing.decided).trim_end(), "  ");
             }
         }
-        if self.state.plan.system != System::Knockout && self.rows.len() <= MAX_CROSS_TABLE {
+        if self.has_cross_table(MAX_CROSS_TABLE) {
             text += &format!(
-                "\nWins-draws-losses of each row against each column\n{}",
+                "\n{}\n{}",
+                cross_table_title(self.state.plan.seats),
                 aligned(&self.cross_table(), &[1])
             );
         }

@@ -33,7 +33,7 @@ impl Layers {
         theme: Theme,
     ) -> Lines {
         let mut layers: Vec<(Seat, &[Drawing], Option<&Drawing>)> = Vec::new();
-        for seat in Seat::BOTH.into_iter().filter(|&seat| viewer.is_none_or(|viewer| viewer == seat)) {
+        for seat in Seat::ALL.into_iter().filter(|&seat| viewer.is_none_or(|viewer| viewer == seat)) {
             let drawn = frames
                 .iter()
                 .rfind(|frame| frame.seat == Some(seat))

@@ -8,9 +8,9 @@ use ratatui::widgets::{Paragraph, Wrap};
 use super::playback::{KEYS, Playback};
 use crate::games::Seat;
 use crate::games::scene::{Board, Scene, Shape, Territory};
-use crate::text::printable;
+use crate::text::{ordinal, printable};
 use crate::visualizer::Timeline;
-use crate::visualizer::draw::{Lines, fit, panel_lines, text_lines};
+use crate::visualizer::draw::{Lines, fit, glyphs_of, panel_lines, text_lines};
 use crate::visualizer::theme::Theme;
 
 const SIDEBAR: u16 = 27;
@@ -77,9 +77,14 @@ fn title(timeline: &Timeline, playback: &Playback, viewer: Option<Seat>) -> Line
 fn players(timeline: &Timeline, index: usize, scene: &Scene, theme: Theme) -> Lines {
     let mut lines = Vec::new();
     let played = &timeline.frames[..=index];
-    for (seat, player) in Seat::BOTH.into_iter().zip(timeline.start.iter().flat_map(|start| &start.players)) {
+    let players = timeline.start.as_ref().map_or(&[][..], |start| &start.players);
+    for (seat, player) in Seat::ALL.into_iter().zip(players) {
         let times = || played.iter().filter(|frame| frame.seat == Some(seat)).map(|frame| frame.time_ms);
         lines.push(Line::styled(format!("{seat} {}", printable(&player.name)), theme.seat(seat)));
+        if players.len() > 2 {
+            lines.push(summary_of(timeline, index, scene, seat).into());
+            continue;
+        }
         lines.push(format!("  score {}", played[index].scores[seat]).into());
         // Logs of the original Filler referees have no times.
         if timeline.start.as_ref().is_some_and(|start| start.has_seed()) {
@@ -90,6 +95,21 @@ fn players(timeline: &Timeline, index: usize, scene: &Scene, theme: Theme) -> Li
         lines.extend(panels.flat_map(panel_lines).map(|line| Line::from(format!("  {line}"))));
     }
     lines
+}
+
+/// Sums a seat up in one line, so that eight seats fit on a small screen: its characters, its score, and its place or
+/// why it has stopped.
+fn summary_of(timeline: &Timeline, index: usize, scene: &Scene, seat: Seat) -> String {
+    let ending = timeline.ending.as_ref().filter(|_| index + 1 == timeline.frames.len());
+    let place = ending.and_then(|ending| Some(ordinal(ending.ranks.as_ref()?[seat])));
+    let latest = timeline.frames[..=index].iter().rfind(|frame| frame.seat == Some(seat));
+    let parts = [
+        Some(glyphs_of(scene, seat)),
+        Some(format!("score {}", timeline.frames[index].scores[seat])),
+        place,
+        latest.map(|frame| frame.stopped.clone()),
+    ];
+    parts.into_iter().flatten().filter(|part| !part.is_empty()).map(|part| format!("  {part}")).collect()
 }
 
 fn territory_bar(territory: Territory, theme: Theme) -> Lines {
@@ -132,7 +152,7 @@ fn story(
         lines.extend(ending.notes.iter().map(|note| line(note, Style::new())));
     }
     // Keep showing each seat's latest stderr while the other seat moves.
-    let shown = Seat::BOTH.into_iter().filter(|&seat| viewer.is_none_or(|viewer| viewer == seat));
+    let shown = Seat::ALL.into_iter().filter(|&seat| viewer.is_none_or(|viewer| viewer == seat));
     let latest =
         |seat| Some((seat, timeline.frames[..=index].iter().rfind(|frame| frame.seat == Some(seat))?));
     let talkers: Vec<_> = shown.filter_map(latest).filter(|(_, frame)| !frame.stderr.is_empty()).collect();

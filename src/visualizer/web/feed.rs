@@ -46,7 +46,9 @@ impl<'a> Feed<'a> {
         let from = if is_over { 0 } else { from.min(timeline.frames.len()) };
         let confined_to = seat.filter(|_| !is_over && info.is_none_or(|info| info.has_secrets));
         let frame = |frame: &Frame| match confined_to.is_some() && frame.seat != confined_to {
-            true => Frame { seat: frame.seat, turn: frame.turn, scores: frame.scores, ..Frame::default() },
+            true => {
+                Frame { seat: frame.seat, turn: frame.turn, scores: frame.scores.clone(), ..Frame::default() }
+            }
             false => frame.clone(),
         };
         let tracks =

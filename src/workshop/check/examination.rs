@@ -3,7 +3,7 @@
 //! The games come in rounds, and the results of each round decide the games of the next. This lets a caller examine
 //! many players at once, on one runner.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 
 use super::Report;
@@ -11,7 +11,7 @@ use super::blame::{command, finding_of_fault, finding_of_remark, general_check_f
 use super::list::{Check, Finding};
 use crate::bots::RANDOM;
 use crate::games::cause::{Cause, Exit};
-use crate::games::{BySeat, FaultKind, Seat, Seed};
+use crate::games::{FaultKind, Seat, SeatList, Seed};
 use crate::intake::PlayerSpec;
 use crate::referee::{Fault, GameResult, GameSpec, Lineup, SeatResult, TIME_TO_EXIT, Variation};
 use crate::series::{KeepLogs, Runner};
@@ -32,7 +32,7 @@ pub struct Examination {
     /// The option and value that select the game's other dialect, if it has one.
     other_dialect: Option<(&'static str, &'static str)>,
     /// For each seat, the turn on which its first ordinary game failed, if it did.
-    failed_turn_of_control: BySeat<Option<u32>>,
+    failed_turn_of_control: SeatList<Option<u32>>,
     round: Vec<Trial>,
     stage: Stage,
     has_variations: bool,
@@ -88,17 +88,16 @@ impl Examination {
     ) -> Result<Examination> {
         lineup.admit(&PlayerSpec::builtin(RANDOM), template)?;
         let position = lineup.first_position(template)?;
-        ensure!(position.game.is_seated(Seat::Two), "both seats are checked, so the game cannot be solo");
         let checklist = template.game.rules.checklist();
         let mut examination = Examination {
-            report: Report::new(checklist),
+            report: Report::new(template),
             template: template.clone(),
             player: player.clone(),
             extra_games,
             other_dialect: checklist
                 .other_dialect(&position.settings)
                 .map(|other| (other.option, other.value)),
-            failed_turn_of_control: BySeat::default(),
+            failed_turn_of_control: SeatList::filled(template.seats(), None),
             round: Vec::new(),
             stage: Stage::FirstGame,
             has_variations: true,
@@ -167,24 +166,28 @@ impl Examination {
 
     fn ordinary(&self, seat: Seat, number: u64) -> Trial {
         let seed = self.template.seed.derive(format_args!("check {seat} {number}"));
-        let mut players = BySeat::from_fn(|_| PlayerSpec::builtin(RANDOM));
+        let mut players = SeatList::filled(self.template.seats(), PlayerSpec::builtin(RANDOM));
         players[seat] = self.player.clone();
         let spec = GameSpec { seed: Seed::from(seed.bits() % 1_000_000), players, ..self.template.clone() };
         Trial { purpose: Purpose::Ordinary { is_control: number == 0 }, seat, spec }
     }
 
     fn other_ordinary_games(&self) -> Vec<Trial> {
-        let usual =
-            Seat::BOTH.into_iter().flat_map(|seat| (0..GAMES_PER_SEAT).map(move |number| (seat, number)));
+        let seats = self.template.seats() as u64;
+        let usual = self
+            .template
+            .players
+            .seats()
+            .flat_map(|seat| (0..GAMES_PER_SEAT).map(move |number| (seat, number)));
         let mut trials: Vec<Trial> =
             usual.skip(1).map(|(seat, number)| self.ordinary(seat, number)).collect();
         let maps = self.template.game.rules.checklist().varied_maps;
         for extra in 0..self.extra_games {
-            let seat = if extra % 2 == 0 { Seat::One } else { Seat::Two };
-            let mut trial = self.ordinary(seat, GAMES_PER_SEAT + extra / 2);
+            let seat = Seat::ALL[(extra % seats) as usize];
+            let mut trial = self.ordinary(seat, GAMES_PER_SEAT + extra / seats);
             trial.spec.in_series = true;
             if trial.spec.map.is_none() && !maps.is_empty() {
-                trial.spec.map = Some(maps[(extra / 2) as usize % maps.len()].into());
+                trial.spec.map = Some(maps[(extra / seats) as usize % maps.len()].into());
             }
             trials.push(trial);
         }
@@ -208,10 +211,16 @@ impl Examination {
             }
             trials.push(trial);
         }
-        trials.push(varied(Check::PromptInParts, Seat::Two, Some(Variation::PromptsInParts)));
+        let last_seat = Seat::ALL[self.template.seats() - 1];
+        trials.push(varied(Check::PromptInParts, last_seat, Some(Variation::PromptsInParts)));
         trials.push(varied(Check::EndOfInput, Seat::One, Some(Variation::InputEndsEarly)));
         if checklist.original.is_some() {
-            trials.extend(Seat::BOTH.map(|seat| varied(Check::AnyName, seat, Some(Variation::OtherName))));
+            trials.extend(
+                self.template
+                    .players
+                    .seats()
+                    .map(|seat| varied(Check::AnyName, seat, Some(Variation::OtherName))),
+            );
         }
         Ok(trials)
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::games::Checklist;
+use crate::referee::GameSpec;
 use crate::text::{indented, last_lines};
 
 const STDERR_LINES: usize = 12;
@@ -19,6 +19,7 @@ pub enum Check {
     CleanStdout,
     InTime,
     FirstSeat,
+    /// The player plays in every seat after the first.
     SecondSeat,
     SmallestBoard,
     LargestBoard,
@@ -92,9 +93,13 @@ impl Finding {
 }
 
 impl Report {
-    /// Creates a report with every check that the game has, all marked as skipped.
-    pub fn new(game: &Checklist) -> Report {
-        let mut checks = GENERAL.to_vec();
+    /// Creates a report with every check that games like `spec` have, all marked as skipped.
+    pub fn new(spec: &GameSpec) -> Report {
+        let (game, mut checks) = (spec.game.rules.checklist(), GENERAL.to_vec());
+        checks.retain(|(check, ..)| *check != Check::SecondSeat || spec.seats() > 1);
+        for (_, title, _) in checks.iter_mut().filter(|it| it.0 == Check::SecondSeat && spec.seats() > 2) {
+            *title = "plays in the other seats";
+        }
         if game.boards.is_empty() {
             checks.retain(|(check, ..)| !matches!(check, Check::SmallestBoard | Check::LargestBoard));
         }

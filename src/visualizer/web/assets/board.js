@@ -1,5 +1,5 @@
 import { freshContext } from "#dom.js";
-import { SPRITES, circle, cross, drawUnder, finish, star } from "#sprites.js";
+import { SPRITES, circle, cross, drawUnder, numbered, finish, star } from "#sprites.js";
 
 const HEX_ROW = Math.sqrt(3) / 2;
 const TITLE = 20;
@@ -161,7 +161,11 @@ export class BoardView {
       }
     });
     // Draw the sprites after all the tiles, because a ship's hull reaches into the next cell.
-    for (const [spot, cell] of detailed) at(spot, () => SPRITES[cell.sprite.name]?.(pen, cell, inks, inks[`p${cell.owner}`]));
+    const hasManyOwners = palette.some(({ owner }) => owner && owner > 2);
+    for (const [spot, cell] of detailed) {
+      const painter = hasManyOwners && cell.owner ? numbered : SPRITES[cell.sprite.name];
+      at(spot, () => painter?.(pen, cell, inks, inks[`p${cell.owner}`]));
+    }
     for (const [spot, { highlight, sprite, under }] of detailed) {
       if (under) at(spot, () => drawUnder(pen, under, inks));
       if (highlight === "last" && sprite.name !== "territory") at(spot, () => this.tile(pen, inks.text, 0.05));

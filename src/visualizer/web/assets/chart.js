@@ -3,6 +3,9 @@ import { costliest } from "#drawings.js";
 
 /** @typedef {{ seat: number, points: Point[] }} Series */
 
+/** The pattern of each seat's line, so that the lines differ by more than colour. */
+const DASHES = [[], [5, 2], [2, 2], [9, 3], [7, 2, 2, 2], [2, 5], [5, 5], [9, 2, 2, 2, 2, 2]];
+
 /** @type {{ frames: Frame[], track: Track, charts: Map<string, Series[]> } | undefined} */
 let known;
 
@@ -26,7 +29,7 @@ function chartsOf({ frames, players, review }, { steps, viewer }) {
     for (const drawing of drawings) {
       if (drawing.kind !== "value" || !seat || (viewer ?? seat) !== seat) continue;
       const title = `@value ${drawing.name}`;
-      if (!charts.has(title) && charts.size < 100) charts.set(title, [1, 2].map((own) => ({ seat: own, points: [] })));
+      if (!charts.has(title) && charts.size < 100) charts.set(title, players.map((_name, side) => ({ seat: side + 1, points: [] })));
       charts.get(title)?.[seat - 1].points.push([move, drawing.value]);
     }
   });
@@ -58,7 +61,7 @@ export function drawChart(feed, track, index, inks) {
     pen.beginPath();
     for (const [move, value] of points) pen.lineTo(x(move), y(value));
     Object.assign(pen, { strokeStyle: inks[`p${seat}`], lineWidth: 2, lineJoin: "round" });
-    pen.setLineDash(seat === 2 ? [5, 2] : []);
+    pen.setLineDash(DASHES[seat - 1]);
     pen.stroke();
   }
   for (const { move, advantage } of choice.selectedIndex === 0 ? costliest(feed) : []) {
@@ -69,7 +72,12 @@ export function drawChart(feed, track, index, inks) {
   Object.assign(pen, { fillStyle: inks.quiet, font: "11px system-ui, sans-serif", textBaseline: "top" });
   pen.fillRect(x(index) - 0.5, 0, 1, height);
   pen.fillText(String(high), 6, 0);
+  for (const { seat, points } of series.length > 2 ? series : []) {
+    // Each line is labelled at a place of its own, so that the labels of equal lines do not cover each other.
+    const [move, value] = points[Math.floor(((points.length - 1) * (seat + 1)) / (series.length + 1.5))] ?? [];
+    if (move !== undefined) pen.fillText(String(seat), x(move) - 3, Math.max(0, y(value) - 12));
+  }
   if (low < 0) pen.fillText(String(low), 6, height - 11);
   const now = series.flatMap(({ points }) => points.findLast(([move]) => move <= index)?.[1] ?? []);
-  byId("charted-now").textContent = now.join(" : ");
+  byId("charted-now").textContent = now.length > 2 ? "" : now.join(" : ");
 }

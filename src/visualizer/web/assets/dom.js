@@ -91,7 +91,8 @@ export function freshContext(canvas, width, height) {
 
 /** @returns {Inks} */
 export function readInks() {
-  const names = "paper card line text quiet tile sea wall p1 p1-fresh p2 p2-fresh danger fits marked".split(" ");
+  const ofSeats = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((seat) => [`p${seat}`, `p${seat}-fresh`]);
+  const names = [..."paper card line text quiet tile sea wall danger fits marked".split(" "), ...ofSeats];
   const probe = document.body.appendChild(make("span", ""));
   const inks = names.map((name) => {
     probe.style.color = `var(--${name})`;

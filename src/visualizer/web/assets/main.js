@@ -132,7 +132,8 @@ function showStatus(feed) {
   const { ending, prompt, seat } = feed;
   const behind = transport.last - transport.index;
   let text = transport.playing ? (behind > 8 ? `${behind} moves behind` : "Live") : `Paused, ${behind} behind`;
-  if (seat) text = prompt ? "Your turn" : `Waiting for ${nameOf(feed, 3 - seat)}`;
+  const awaited = feed.players.length > 2 ? "the others" : nameOf(feed, 3 - (seat ?? 1));
+  if (seat) text = prompt ? "Your turn" : `Waiting for ${awaited}`;
   setStatus(ending ? "" : text, prompt ? "yours" : "");
 }
 
@@ -152,7 +153,7 @@ function receive(news) {
   feed = news;
   byId("game").textContent = game;
   byId("copy").hidden = !HAS_ADDRESS || news.seat !== null;
-  document.title = `${prompt ? "Your turn: " : ""}${players.map((_name, side) => nameOf(news, side + 1)).join(" against ")} · ${game}`;
+  document.title = `${prompt ? "Your turn: " : ""}${players.map((_name, side) => nameOf(news, side + 1)).join(players.length > 2 ? ", " : " against ")} · ${game}`;
   if (viewerChoice.length !== tracks.length) {
     const options = tracks.map(({ viewer }, index) => new Option(viewer ? `Player ${viewer}'s view` : "Everything", String(index)));
     viewerChoice.replaceChildren(...options);

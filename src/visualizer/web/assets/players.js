@@ -1,12 +1,19 @@
-import { duration, fill, make } from "#dom.js";
+import { byId, duration, fill, make } from "#dom.js";
 
 /**
- * Returns a seat's name. If both players have the same name, as two people do, the seat's number is used.
+ * Returns a seat's name. If another player has the same name, as two people do, the seat's number is used.
  * @param {Feed} feed
  * @param {number} seat
  */
 export function nameOf({ players }, seat) {
-  return players[0] === players[1] ? `Player ${seat}` : (players[seat - 1] ?? "the referee");
+  const name = players[seat - 1] ?? "the referee";
+  if (players.indexOf(name) === players.lastIndexOf(name)) return name;
+  return players.length > 2 ? `${name} (player ${seat})` : `Player ${seat}`;
+}
+
+/** @param {number} rank */
+export function ordinal(rank) {
+  return `${rank}${["st", "nd", "rd"][rank - 1] ?? "th"}`;
 }
 
 /**
@@ -15,8 +22,34 @@ export function nameOf({ players }, seat) {
  * @param {Scene} scene
  */
 export function showPlayers(feed, index, scene) {
-  const content = [feed.round, index, feed.frames[index], feed.seat, scene.panels];
-  fill("players", content, () => feed.players.map((_name, side) => card(feed, index, scene, side + 1)));
+  const content = [feed.round, index, feed.frames[index], feed.seat, scene.panels, feed.ending, feed.frames.length];
+  const isMany = feed.players.length > 2;
+  byId("players").className = isMany ? "many" : "";
+  fill("players", content, () => feed.players.map((_name, side) => (isMany ? line(feed, index, side + 1) : card(feed, index, scene, side + 1))));
+}
+
+/**
+ * Shows one of many players: its number, its name, its place once the game is over, and its score.
+ * @param {Feed} feed
+ * @param {number} index
+ * @param {number} seat
+ */
+function line(feed, index, seat) {
+  const rank = index === feed.frames.length - 1 ? feed.ending?.ranks?.[seat - 1] : undefined;
+  const top = make(
+    "div",
+    "top",
+    make("span", "number", String(seat)),
+    make("span", "name", feed.seat === seat ? "You" : feed.players[seat - 1]),
+    rank ? make("span", "beside", ordinal(rank)) : "",
+    make("span", "score", String(feed.frames[index].scores[seat - 1])),
+  );
+  return make("div", `player seat-${seat}`, top, whyStopped(feed.frames.findLast((frame, move) => move <= index && frame.seat === seat)));
+}
+
+/** @param {Frame | undefined} latest the seat's latest turn */
+function whyStopped(latest) {
+  return latest?.stopped ? make("p", latest.fault ? "stopped fault" : "stopped", `Stopped on turn ${latest.turn}: ${latest.stopped}`) : "";
 }
 
 /**
@@ -44,6 +77,5 @@ function card(feed, index, scene, seat) {
     bar.style.setProperty("--share", share);
     bar.title = `${share} of the board`;
   }
-  const stopped = latest?.stopped ? make("p", latest.fault ? "stopped fault" : "stopped", `Stopped on turn ${latest.turn}: ${latest.stopped}`) : "";
-  return make("div", `player seat-${seat}`, make("div", "top", name, ...besides, score), stopped, rest);
+  return make("div", `player seat-${seat}`, make("div", "top", name, ...besides, score), whyStopped(latest), rest);
 }

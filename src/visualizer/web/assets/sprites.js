@@ -117,6 +117,20 @@ export function drawUnder(pen, [sprite, owner], inks) {
   SPRITES[sprite.name]?.(pen, { sprite, owner, glyph: "", badge: null, highlight: "none" }, inks, inks[`p${owner}`]);
 }
 
+/**
+ * Draws an owned cell so that it shows its seat's number, for games in which colour alone does not tell the seats apart.
+ * @type {Painter}
+ */
+export function numbered(pen, cell, inks, own) {
+  const number = String(cell.owner);
+  if (cell.sprite.name === "territory") return lettering(pen, number, 0.04, 0.55, cell.highlight === "last" ? "#000000a0" : inks.card);
+  SPRITES[cell.sprite.name]?.(pen, cell, inks, own);
+  if (cell.glyph === number) return;
+  pen.translate(0.32, 0.32);
+  circle(pen, 0.17, inks.card);
+  lettering(pen, number, 0.02, 0.3, inks.text);
+}
+
 /** @type {Record<string, Path2D | undefined>} */
 const FIGURES = {
   circle: new Path2D("M-.38 0a.38.38 0 1 0 .76 0a.38.38 0 1 0-.76 0"),
@@ -131,7 +145,7 @@ function piece(pen, { sprite, owner, glyph }, inks, own) {
   const [outline, colour] = [FIGURES[sprite.figure ?? ""], owner ? own : inks.text];
   pen.fillStyle = colour;
   if (outline) pen.fill(outline);
-  lettering(pen, glyph, 0.03, outline ? 0.36 : 0.7, outline && sprite.figure !== "ring" ? inks.tile : colour);
+  lettering(pen, glyph, 0.03, outline ? 0.42 : 0.7, outline && sprite.figure !== "ring" ? inks.tile : colour);
 }
 
 /** @type {Record<string, Painter>} */

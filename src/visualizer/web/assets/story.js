@@ -2,7 +2,7 @@
 
 import { button, byId, duration, fill, make } from "#dom.js";
 import { costliest, reviewedMove } from "#drawings.js";
-import { nameOf } from "#players.js";
+import { nameOf, ordinal } from "#players.js";
 
 const MOVES_LISTED = 200;
 
@@ -106,9 +106,12 @@ export function showResult(feed, index) {
   result.hidden = !ending || index < frames.length - 1;
   byId("app").classList.toggle("at-end", !result.hidden);
   if (!ending) return;
-  const { winner, finished, headline } = ending;
+  const { winner, ranks, finished, headline } = ending;
   let verdict = players.length < 2 ? "Game over" : "A draw";
   if (winner) verdict = seat ? (seat === winner ? "You win" : "You lose") : `${nameOf(feed, winner)} wins`;
+  if (ranks && ranks.length > 2 && ranks.some((rank) => rank > 1) && !(winner && (seat ?? winner) === winner)) {
+    verdict = seat && ranks[seat - 1] > 1 ? `You came ${ordinal(ranks[seat - 1])}` : "A shared first place";
+  }
   result.className = winner ? `seat-${winner}` : "";
   fill("verdict", [finished, verdict], () => [finished ? verdict : "Unfinished"]);
   fill("headline", headline, () => [headline]);

@@ -1,6 +1,6 @@
 // The feed, as feed.rs sends it.
 
-type Seat = 1 | 2;
+type Seat = 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8;
 /** Row and column, from 0. */
 type Spot = [number, number];
 /** x and y on a canvas, in CSS pixels. */
@@ -77,7 +77,7 @@ interface Review {
 interface Frame {
   seat: Seat | null;
   turn: number;
-  scores: [number, number];
+  scores: number[];
   reply?: string;
   time_ms: number;
   stderr?: string;
@@ -130,7 +130,7 @@ interface Feed {
   from: number;
   frames: Frame[];
   tracks: Track[];
-  ending: { headline: string; winner: Seat | null; notes: string[]; finished: boolean } | null;
+  ending: { headline: string; winner: Seat | null; ranks?: number[] | null; notes: string[]; finished: boolean } | null;
   prompt: Prompt | null;
   after?: { revision: number; offers: [string, string][]; has_log: boolean; wish: string | null; others_wish: string | null } | null;
 }
