@@ -161,7 +161,7 @@ test("by touch, a new phase or card needs a new tap", async (t) => {
 });
 
 test("two people ride light cycles at once, and one that resigns leaves the other riding", async (t) => {
-  const [first, second] = await play(t, "lightcycles --seats 4 --p1 human --p3 human --seed 1", 2);
+  const [first, second] = await play(t, "lightcycles --seats 4 --p1 human --p3 human", 2);
   const send = async (page, way) => {
     await page.fill("#typed input", way);
     await page.keyboard.press("Enter");
@@ -177,8 +177,8 @@ test("two people ride light cycles at once, and one that resigns leaves the othe
   await says(first, "#caption", "1 goes down");
   await snap(first, "lightcycles");
   await assertAccessible(first);
+  second.on("dialog", (dialog) => dialog.accept());
   await press(second, "Resign");
-  await second.locator("#tools button").first().click();
   await nextPrompt(first, 1);
   await send(first, "down");
   await says(first, "#caption", "3 crashes");
