@@ -58,7 +58,9 @@ class Game:
         return [way for way in WAYS if slide(self.board, way)[0] != self.board]
 
     def shown(self, caption: str) -> dict[str, Any]:
-        text = "\n\n".join("".join(f"{tile or '.':>7}" for tile in row) for row in self.board)
+        rule = "+------" * SIDE + "+"
+        rows = ["".join(f"|{tile or '':^6}" for tile in row) + "|" for row in self.board]
+        text = "\n".join([rule] + [f"{row}\n{rule}" for row in rows])
         view = {"score": self.score, "board": self.board}
         return {"view": view, "draw": {"text": text, "caption": caption}, "scores": [self.score]}
 

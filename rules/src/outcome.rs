@@ -51,7 +51,7 @@ impl Ranking {
         }
         if !ranks.0.contains(&1) || ranks.0.iter().any(|&rank| !(1..=seats).contains(&rank.into())) {
             return Err(format!(
-                "`ranks` is {:?}, but ranks are from 1 to {seats}, and the best is 1",
+                "`ranks` is {:?}, but ranks are from 1 to {seats}, and some seat must have rank 1",
                 ranks.0
             ));
         }

@@ -99,7 +99,7 @@ impl Grade {
             Some(path) => Rubric::parse(path, &text::read(path)?, given, &mut lineup)?,
             None if template.seats() == 1 && game.entry.usual_mean_score.is_none() => {
                 return Err(usage_error(format!(
-                    "{} does not say which scores are good. Write a rubric with --print-rubric, and fill in its mean_score",
+                    "{} does not say which scores are good. Put mean_score = [LOW, HIGH] in its game.toml, or write a rubric with --print-rubric",
                     game.entry.name()
                 )));
             }

@@ -58,7 +58,7 @@ impl New {
             ),
             Err(_) => format!(
                 "Wrote a copy of {original}, whose rules are {}. To test them, and to play:\n  referee check {folder}\n  referee play {folder} --p1 human --web\n",
-                write(&shipped_copies(original), original)?.display()
+                write(&shipped_copies(original), &format!("{original} rules"))?.display()
             ),
         };
         print(&text)?;

@@ -11,7 +11,7 @@ use crate::text::OsText;
 
 #[derive(clap::Args)]
 pub struct PlayerArgs {
-    /// Player 1, who moves first [default: a built-in]
+    /// Player 1 [default: a built-in]
     #[arg(long, value_name = "PLAYER", alias = "player1")]
     p1: Option<OsText>,
     /// Player 2 [default: a built-in]
@@ -45,7 +45,7 @@ impl PlayerArgs {
         });
         match listed.next() {
             Some(extra) => Err(usage_error(format!(
-                "`{extra}` would be player {}, and {} has no such seat; put a command with arguments in quotes",
+                "`{extra}` would be player {}, and {} has no such seat: it takes at most {most_seats}. Put a command with arguments in quotes",
                 most_seats + 1,
                 game.entry.name()
             ))),
@@ -64,7 +64,10 @@ pub fn seats_to_hold(named: &SeatList<Option<PlayerSpec>>, game: &GameChoice) ->
 pub fn seated(named: &SeatList<Option<PlayerSpec>>, spec: &GameSpec) -> Result<SeatList<PlayerSpec>> {
     for (seat, player) in named.iter() {
         if player.is_some() {
-            seat.check_among(spec.seats()).map_err(|problem| usage_error(format!("--p{seat}: {problem}")))?;
+            let could_have = spec.game.info().seats.iter().any(|&seats| seats > seat.index());
+            let fix = if could_have { "; give a larger --seats" } else { "" };
+            seat.check_among(spec.seats())
+                .map_err(|problem| usage_error(format!("--p{seat}: {problem}{fix}")))?;
         }
     }
     let usual = || PlayerSpec::builtin(spec.game.default_player());

@@ -107,5 +107,5 @@ impl PublicArg {
 }
 
 fn point_to_rounds(_games: &str) -> Result<u64, &'static str> {
-    Err("a tournament has no --games. --rounds N gives each pairing N pairs of games")
+    Err("a tournament has no --games. Give --rounds N for more games")
 }

@@ -64,8 +64,9 @@ pub fn usual_rubric(template: &GameSpec, maps: &[String], terms: &StatedTerms) -
     };
     let games = GAMES.next_multiple_of(template.seats());
     if template.seats() == 1 {
-        let range =
-            game.usual_mean_score.map_or("LOW, HIGH".to_owned(), |[none, all]| format!("{none}, {all}"));
+        let range = game
+            .usual_mean_score
+            .map_or(r#""LOW", "HIGH""#.to_owned(), |[none, all]| format!("{none}, {all}"));
         write!(
             text,
             "\n[[item]]\nname = \"Scores well\"\nmean_score = [{range}]    # no points at the first, and all at the second\n\

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
-use crate::games::{Action, FaultKind, GameInProgress, PlayError, Rng, Rules, Seat, Seed};
+use crate::games::{Action, FaultKind, GameInProgress, Outcome, PlayError, Rng, Rules, Seat, Seed, Status};
 use crate::text::{counted, quoted};
 
 /// In this many games, the first positions also have other legal moves tried, besides the move that is played.
@@ -12,20 +12,52 @@ const POSITIONS_SEARCHED: usize = 6;
 const MOVES_TRIED: usize = 12;
 /// In every other game, a seat fails now and then, if the rules hear of faults. This is about once in so many turns.
 const TURNS_FOR_A_FAULT: usize = 12;
+/// The fewest results with a fault, and the fewest without, from which to judge whether a fault pays.
+const RESULTS_TO_COMPARE: usize = 5;
 const NONSENSE: [&str; 4] = ["", "no such move?", "-99999999999999999999", "\u{b2} \"\u{e9}\\"];
 
 /// Plays `games` random games to test the rules, and returns how many moves were played. The error is the first flaw
 /// found.
 pub fn check_rules(rules: &dyn Rules, options: &Value, first_seed: Seed, games: u64) -> Result<u64> {
-    let mut moves = 0;
+    let (mut moves, mut merits) = (0, Merits::default());
     for number in 0..games {
         let seed = Seed::from(first_seed.bits().wrapping_add(number));
         let begin = || rules.begin(options, seed).map_err(anyhow::Error::msg);
         // Games that are in progress together each get a process of their own.
         let games = [begin()?, begin()?, begin()?];
-        moves += play_side_by_side(games, seed, number)?;
+        moves += play_side_by_side(games, seed, number, &mut merits)?;
     }
+    merits.check()?;
     Ok(moves)
+}
+
+/// How well each seat of each game did: its score in a solo game, and otherwise its rank as a negative number.
+#[derive(Default)]
+struct Merits {
+    with_fault: Vec<f64>,
+    without_fault: Vec<f64>,
+}
+
+impl Merits {
+    fn add(&mut self, outcome: &Outcome, at_fault: &[Seat]) {
+        let ranks = outcome.ranks().filter(|ranks| ranks.count() > 1);
+        for (seat, &score) in outcome.scores.iter() {
+            let merit = ranks.as_ref().map_or(score.into(), |ranks| -f64::from(ranks[seat]));
+            if at_fault.contains(&seat) { &mut self.with_fault } else { &mut self.without_fault }.push(merit);
+        }
+    }
+
+    /// Fails if a player does better by crashing than by playing on, since it would then be marked higher for it.
+    fn check(&self) -> Result<()> {
+        let mean = |merits: &[f64]| merits.iter().sum::<f64>() / merits.len() as f64;
+        let is_known = self.with_fault.len().min(self.without_fault.len()) >= RESULTS_TO_COMPARE;
+        ensure!(
+            !is_known || mean(&self.with_fault) <= mean(&self.without_fault),
+            "a fault pays: in random play, a seat that had a fault did better on average than one that played to the \
+             end. Give a seat that appears in `faults` a worse score, or a worse rank"
+        );
+        Ok(())
+    }
 }
 
 /// Each mover's reply, or `None` for a fault.
@@ -55,7 +87,13 @@ fn random_choices(game: &GameInProgress, has_faults: bool, rng: &mut Rng) -> Cho
 
 /// Plays the same moves in three games, and checks that the positions stay equal. The third game is also offered bad
 /// moves, which it must refuse. `number` counts the games of the test, from 0.
-fn play_side_by_side(mut games: [GameInProgress; 3], seed: Seed, number: u64) -> Result<u64> {
+fn play_side_by_side(
+    mut games: [GameInProgress; 3],
+    seed: Seed,
+    number: u64,
+    merits: &mut Merits,
+) -> Result<u64> {
+    let mut at_fault = Vec::new();
     let mut rng = seed.derive("check").rng();
     let mut played: Vec<String> = Vec::new();
     for step in 0.. {
@@ -93,7 +131,11 @@ fn play_side_by_side(mut games: [GameInProgress; 3], seed: Seed, number: u64) ->
         play(&mut games[0], &choices)?;
         play(&mut games[1], &choices)?;
         play(&mut games[2], &choices).map_err(|error| anyhow!("a refused move changed the game: {error}"))?;
+        at_fault.extend(choices.iter().filter(|(_, reply)| reply.is_none()).map(|(seat, _)| *seat));
         played.extend(choices.into_iter().filter_map(|(_, reply)| reply));
+    }
+    if let Status::Over(outcome) = games[0].status() {
+        merits.add(&outcome, &at_fault);
     }
     Ok(played.len() as u64)
 }

@@ -12,7 +12,7 @@ use crate::games::outside::{Judge, Position, Replies, RulesError, Verdict};
 use crate::games::scene::Spot;
 use crate::games::{Info, MoveError, Seat, SeatSet, Seed, ToJson};
 use crate::process::{Launch, Service};
-use crate::text::{counted, indented, last_lines, lock, printable};
+use crate::text::{counted, indented, last_lines, lock, printable, quoted};
 
 const PROTOCOL: u32 = 1;
 const CHARACTERS_QUOTED: usize = 600;
@@ -158,7 +158,10 @@ impl Session {
         let mut refused = step.given().filter(|(mover, _)| seat.is_none_or(|seat| seat == *mover));
         match (refused.next(), refused.next()) {
             (Some((seat, reply)), None) if !before.lists(seat, reply) => Ok(Verdict::Refused(seat, error)),
-            (Some(_), None) => Err(self.fail("refused a move that it had listed as legal")),
+            (Some((seat, reply)), None) => Err(self.fail(format!(
+                "refused {} from seat {seat}, a move that it had listed as legal. Seats are counted from 1",
+                quoted(reply)
+            ))),
             (Some(_), Some(_)) => {
                 Err(self.fail("refused a reply, and did not say whose; add `seat` to the refusal"))
             }
@@ -282,8 +285,8 @@ fn why_unreadable(line: &[u8]) -> String {
         return "gave a refusal that cannot be read: it has `malformed` or `illegal` as text, and may have `seat`, from 1 to 8. Only `illegal` may have `cells`".to_owned();
     }
     let error = serde_path_to_error::deserialize::<_, Position>(answer).err();
-    format!(
-        "gave an answer that cannot be read: {}",
-        error.map(|error| error.to_string()).unwrap_or_default()
-    )
+    let problem = error.map(|error| error.to_string()).unwrap_or_default();
+    let problem =
+        problem.replace("expected u8", "expected a small whole number").replace("a sequence", "a list");
+    format!("gave an answer that cannot be read: {problem}")
 }

@@ -53,14 +53,14 @@ pub fn entry_page(mut page: EntryPage) -> String {
             div { dt { "Time a move" } dd { (format!("{:.1} ms ", own.mean_ms)) small { (format!("max {:.0}", own.slowest_ms)) } } }
         }
         h2 { "Games" }
-        (filter("Filter: try loss, crash or an opponent"))
+        (filter(if page.seats == 1 { "Filter: try crash or a map" } else { "Filter: try loss, crash or an opponent" }))
         div.scroll tabindex="0" { table.games.filtered {
             (own_games_headings("Game", page.seats))
             @if page.seats != 2 { tbody { (rows(None)) } }
             @for meeting in &page.meetings {
                 @let opponent = &page.entrants[meeting.opponent];
                 tbody id={ "against-" (meeting.opponent) } {
-                    tr.group { th.text colspan="6" { span class=(meeting.class()) { (meeting.results) } " against " (opponent.link(ROOT)) } }
+                    tr.group { th.text colspan="6" { span class=(meeting.class()) { (meeting.results) } @if page.seats == 2 { " against " } @else { " ahead of, level with and behind " } (opponent.link(ROOT)) } }
                     (rows(Some(meeting.opponent)))
                 }
             }

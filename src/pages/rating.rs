@@ -70,10 +70,11 @@ impl ShownRating {
     }
 
     pub fn interval_text(self) -> String {
-        match self.is_anchor() {
-            true => "anchor".to_owned(),
-            false => format!("{} to {}", self.measure.text(self.low), self.measure.text(self.high)),
+        if self.low < self.high {
+            return format!("{} to {}", self.measure.text(self.low), self.measure.text(self.high));
         }
+        // One score, or several equal ones, do not show how far a mean could be off.
+        if self.is_anchor() { "anchor" } else { "not known" }.to_owned()
     }
 }
 

@@ -124,6 +124,7 @@ impl<W: Write> Narrator<W> {
             }
             Event::Move(played) if self.moves => {
                 let (reply, result) = (printable(played.reply.trim()), printable(&played.result));
+                let result = if result == reply { "" } else { &result };
                 let line = format!(
                     "P{} {:>4}  {reply:<16} {result:<18} {:>8.1} ms\n",
                     played.seat, played.turn, played.time_ms

@@ -57,6 +57,9 @@ pub struct Frame {
     pub stopped: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fault: bool,
+    /// Whether a rules program stated a new position after this turn.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ends_step: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -161,6 +164,7 @@ impl Sink for Timeline {
             (Event::Move(played), _) => {
                 (frame.time_ms, frame.stderr) = (played.time_ms, played.stderr.clone());
                 frame.drawings.clone_from(&played.drawings);
+                frame.ends_step = played.position.is_some();
             }
             (Event::Fault(failed) | Event::Retire(failed), Some(start)) => {
                 (frame.time_ms, frame.stderr) = (failed.time_ms, failed.stderr.clone());

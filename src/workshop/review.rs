@@ -75,7 +75,7 @@ impl Review {
             "this game is too large to review: its moves times its cells pass {MOST_BYTES}"
         );
         let Some(reviewer) = games.find(&start.game).ok().and_then(|game| game.builtins.reviewer) else {
-            bail!("{} has no player that could review it", start.game);
+            bail!("only gridref's own four games can be reviewed, and {} is not one of them", start.game);
         };
         if is_cut_off {
             logging::warn!("{CUT_OFF}");

@@ -168,7 +168,8 @@ test("two people ride light cycles at once, and one that resigns leaves the othe
   };
   await nextPrompt(first);
   const before = (await feedOf(second)).tracks;
-  await send(first, "down");
+  assert.deepEqual(await first.locator("#tools button").allTextContents(), ["up↑", "down↓", "left←", "right→"]);
+  await first.keyboard.press("ArrowDown");
   await nextPrompt(second);
   const { frames, tracks } = await feedOf(second);
   assert.deepEqual([frames.length, tracks], [1, before]);
@@ -197,5 +198,17 @@ test("eight players fit on a phone, each with its number", async (t) => {
   assert.deepEqual(await page.locator("#players .number").allTextContents(), [..."12345678"]);
   await assertInView(page, "#boards", "#players", "#result");
   await snap(page, "eight-seats");
+  await assertAccessible(page);
+});
+
+test("2048 is played with the arrow keys, and lists a repeated move each time", async (t) => {
+  const [page] = await play(t, "2048 --p1 human");
+  for (let turn = 0; turn < 6; turn++) {
+    const { tools } = await nextPrompt(page, turn);
+    const way = tools.some((tool) => tool.label === "left") ? "Left" : "Right";
+    await page.keyboard.press(`Arrow${way}`);
+  }
+  await page.locator("#moves li").nth(5).waitFor();
+  await snap(page, "2048");
   await assertAccessible(page);
 });

@@ -184,6 +184,13 @@ fn a_position_that_does_not_fit_the_seats_names_its_field_and_blames_no_player()
     }
     plant(&lab, "if left: answer['to_move'] = list(seats); answer['legal'] = PICKS; answer.pop('end', None)");
     lab.run("referee check picks").exits(1, &["that seat is out"]);
+    plant(
+        &lab,
+        "if 'end' in answer: answer['end']['ranks'] = [1 + sum(it < own for it in scores) for own in scores]",
+    );
+    lab.run("referee check picks").exits(1, &["a fault pays"]);
+    plant(&lab, "if not playing: answer['scores'] = [1000]");
+    lab.run("referee check picks --seats 1").exits(1, &["a fault pays"]);
 }
 
 #[test]

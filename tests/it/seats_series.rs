@@ -141,7 +141,7 @@ fn grade_marks_by_mean_score_and_by_rank() {
     }
     let usual = lab.run("referee grade picks --seats 1 --out usual --json one.sh").json();
     assert_eq!(usual[0]["score"], 30.0 + 35.0);
-    lab.run("referee grade filler --solo --out other builtin:random").exits(2, &["fill in its mean_score"]);
+    lab.run("referee grade filler --solo --out other builtin:random").exits(2, &["which scores are good"]);
 }
 
 #[test]

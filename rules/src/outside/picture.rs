@@ -60,6 +60,10 @@ pub fn cell_of(glyph: char, legend: &BTreeMap<char, Symbol>) -> Cell {
         Some(SymbolShape::Square) => piece(Figure::Square),
         Some(SymbolShape::Triangle) => piece(Figure::Triangle),
         Some(SymbolShape::Diamond) => piece(Figure::Diamond),
+        // Territory is drawn in its owner's colour, so with no owner it could not be seen.
+        Some(SymbolShape::Fill) if symbol.is_some_and(|symbol| symbol.owner.is_none()) => {
+            piece(Figure::Square)
+        }
         Some(SymbolShape::Fill) => Sprite::Territory,
         Some(SymbolShape::Wall) => Sprite::Wall,
     };

@@ -58,7 +58,10 @@ pub enum ToMove {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = r#"a legal move is a string, or {"reply": "...", "cells": [[row, column]]}"#)]
+#[serde(
+    untagged,
+    expecting = r#"a legal move is a string, or {"reply": "...", "cells": [[row, column]]}. A list for each seat goes in `legals`"#
+)]
 pub enum LegalMove {
     Reply(String),
     /// A move that a person makes by clicking `cells` in order. A null row or column matches any row or column.

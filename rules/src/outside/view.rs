@@ -17,6 +17,8 @@ use crate::{Guide, Info, Seat, View};
 /// The most buttons to offer for moves that have no cells to click. If there are more such moves, a person types one
 /// instead.
 const MOST_BUTTONS: usize = 40;
+/// The moves that the arrow keys play. They always have buttons, even if they also have cells to click.
+const ARROWS: [(&str, char); 4] = [("up", '↑'), ("down", '↓'), ("left", '←'), ("right", '→')];
 
 /// What stays the same throughout one game.
 pub struct Opening {
@@ -81,6 +83,10 @@ impl SeatView {
         }
         clicks
     }
+}
+
+fn arrow_key(reply: &str) -> Option<char> {
+    ARROWS.iter().find(|(name, _)| reply.eq_ignore_ascii_case(name)).map(|(_, key)| *key)
 }
 
 fn write_block(out: &mut Vec<u8>, keyword: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) {
@@ -169,9 +175,13 @@ impl View for SeatView {
         }
         let clickable: BTreeSet<&String> = clicks.iter().map(|(_, reply)| reply).collect();
         let mut others = self.legal_moves();
-        others.retain(|reply| !clickable.contains(reply));
+        others.retain(|reply| !clickable.contains(reply) || arrow_key(reply).is_some());
         if others.len() <= MOST_BUTTONS {
-            tools.extend(others.into_iter().map(|reply| Tool::button(&reply, reply.clone())));
+            for reply in others {
+                let mut button = Tool::button(&reply, reply.clone());
+                button.key = arrow_key(&reply);
+                tools.push(button);
+            }
         }
         tools
     }

@@ -161,7 +161,11 @@ impl Report<'_> {
         let mut text = format!("{headline}\n\n{}\n{}\n", aligned(&results, &[0]), aligned(&conduct, &[0, 3]));
         text += &indented(&self.means(), "");
         match it.estimate().filter(|_| it.has_enough_pairs() && it.verdict() != Verdict::NoContest) {
-            Some(estimate) => text += &describe_estimate(estimate),
+            Some(estimate) if it.matchup.is_head_to_head() => text += &describe_estimate(estimate),
+            Some(estimate) => {
+                text += "Counting only the pairs that differ, with the better result as a win:\n  ";
+                text += &describe_estimate(estimate);
+            }
             None if it.is_mixed() => {}
             None => text += "These games are too little evidence for a rating.\n",
         }

@@ -4,6 +4,9 @@ import { START, next, toolOf } from "#input.js";
 /** @type {Record<string, Spot | undefined>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
+/** @type {Record<string, string | undefined>} */
+const ARROW_SIGNS = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+
 /** The controls for a person's turn. The state machine in input.js decides what they do. */
 export class Hand {
   state = START;
@@ -119,14 +122,14 @@ export class Hand {
     if (key === "Enter" || key === " ") return prompt?.is_complete ? { kind: "gesture", gesture: "ready" } : { kind: "confirm" };
     if (key === "Escape") return prompt && { kind: "let go" };
     if (key.toLowerCase() === "u" && prompt?.can_take_back) return { kind: "gesture", gesture: "take_back" };
-    if (step && tool) {
+    const keyed = (prompt?.tools ?? []).flatMap((other, index) => (other.key === (ARROW_SIGNS[key] ?? key.toLowerCase()) ? [index] : []));
+    if (step && tool && !keyed.length) {
       const from = cursor ?? (lastPlayed?.board === tool.board ? lastPlayed.spot : null);
       /** @type {Spot | undefined} */
       const moved = from ? [from[0] + step[0], from[1] + step[1]] : tool.choices[0]?.cells[0];
       const spot = moved && exists({ board: tool.board, spot: moved }) ? moved : from;
       return spot && { kind: "step", spot };
     }
-    const keyed = (prompt?.tools ?? []).flatMap((other, index) => (other.key === key.toLowerCase() ? [index] : []));
     return keyed.length ? { kind: "tool", index: keyed.find((index) => index > selected) ?? keyed[0] } : null;
   }
 }

@@ -68,7 +68,7 @@ function draw() {
   showReview(feed, index, (move) => transport.pauseAt(move));
   drawBoards(withDraft(scene.boards, track.palette, feed.prompt?.drafted ?? []), drawings.overlays(feed, index, track.viewer, scene.boards));
   byId("scene-text").hidden = !scene.text;
-  if (byId("scene-text").textContent !== (scene.text ?? "")) byId("scene-text").textContent = scene.text ?? "";
+  if (byId("scene-text").textContent !== (scene.text ?? "")) showText(scene.text ?? "");
   drawChart(feed, track, index, inks);
   // Do not change a player's address. It gives access to their seat, so it must not be shared.
   if (!feed.seat && transport.wanted === null) showInAddress(transport.playing && !feed.ending ? null : index, track.viewer);
@@ -135,6 +135,17 @@ function showStatus(feed) {
   const awaited = feed.players.length > 2 ? "the others" : nameOf(feed, 3 - (seat ?? 1));
   if (seat) text = prompt ? "Your turn" : `Waiting for ${awaited}`;
   setStatus(ending ? "" : text, prompt ? "yours" : "");
+}
+
+/**
+ * Shows a picture that is text. The style sheet uses its width and height to choose a size of type that fits.
+ * @param {string} text
+ */
+function showText(text) {
+  const [picture, lines] = [byId("scene-text"), text.split("\n")];
+  picture.textContent = text;
+  picture.style.setProperty("--columns", String(lines.reduce((longest, line) => Math.max(longest, line.length), 1)));
+  picture.style.setProperty("--rows", String(lines.length));
 }
 
 /**

@@ -54,7 +54,7 @@ export function showReview(feed, index, goTo) {
 }
 
 /**
- * Lists the moves up to `index`, with the latest first.
+ * Lists the moves up to `index`, with the latest first. A game with no captions lists the replies that the viewer may see.
  * @param {Feed} feed
  * @param {Track} track
  * @param {number} index
@@ -63,9 +63,11 @@ export function showMoves(feed, track, index) {
   fill("moves", [feed.round, track.viewer, index], () => {
     const items = [];
     for (let move = index; move > Math.max(0, index - MOVES_LISTED); move--) {
-      const text = sentence(feed, track, move);
-      if (!text || text === sentence(feed, track, move - 1)) continue;
-      const item = make("li", `seat-${feed.frames[move].seat}`, text);
+      const { seat, reply, ends_step } = feed.frames[move];
+      const caption = sentence(feed, track, move);
+      const text = caption || (reply && (track.viewer ?? seat) === seat ? `Player ${seat}: ${reply}` : "");
+      if (!text || (!ends_step && caption && caption === sentence(feed, track, move - 1))) continue;
+      const item = make("li", `seat-${seat}`, text);
       item.setAttribute("value", String(move));
       items.push(item);
     }
@@ -92,6 +94,7 @@ export function showDetails(feed, index, viewer) {
       if (stderr) parts.push(Object.assign(make("pre", "", stderr), { tabIndex: 0 }));
     }
     const earlier = ending ? feed.frames.slice(0, index).filter((frame) => frame.fault) : [];
+    if (earlier.length) parts.push(make("h2", "", "Earlier faults"));
     return [...parts, ...earlier.map((frame) => make("p", "fault", frame.alert ?? "")), ...(ending?.notes ?? []).map((note) => make("p", "", note))];
   });
 }

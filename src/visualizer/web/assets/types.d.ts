@@ -85,6 +85,7 @@ interface Frame {
   alert?: string;
   stopped?: string;
   fault?: boolean;
+  ends_step?: boolean;
 }
 
 interface Tool {
