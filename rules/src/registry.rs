@@ -17,6 +17,9 @@ pub struct GameEntry {
     pub default_opponent: Option<String>,
     /// The mean scores for which the usual rubric of a solo game gives no points and all of them.
     pub usual_mean_score: Option<[f64; 2]>,
+    /// The percentage that the starter scores against each built-in player, where that is known. The usual rubric gives
+    /// no points for doing as well as that.
+    pub starter_scores: Vec<(String, u8)>,
     /// Converts the command-line words after the game's name into players. The words are in the form that the game's
     /// original program takes.
     pub players_from_words: fn(&[OsText]) -> Result<Vec<OsText>, String>,
@@ -87,6 +90,7 @@ impl GameEntry {
             starters: Vec::new(),
             default_opponent: None,
             usual_mean_score: None,
+            starter_scores: Vec::new(),
             players_from_words,
         }
     }

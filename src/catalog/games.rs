@@ -22,9 +22,15 @@ pub fn filler_alone() -> Registry {
     Registry::of([Arc::new(filler())])
 }
 
+/// Makes the list of what a starter scores. Each figure is from 100 games of the usual rubric's match.
+fn scores(percentages: &[(&str, u8)]) -> Vec<(String, u8)> {
+    percentages.iter().map(|&(opponent, score)| (opponent.to_owned(), score)).collect()
+}
+
 fn filler() -> GameEntry {
     GameEntry {
         builtins: bots::filler::BUILTINS,
+        starter_scores: scores(&[("random", 95), ("heatmap", 0)]),
         starters: embedded_starters!("filler": "python"/"bot.py", "c"/"bot.c", "rust"/"bot.rs", "javascript"/"bot.mjs", "java"/"Bot.java", "go"/"bot.go"),
         ..GameEntry::bare(CompiledRules::<Filler>::boxed())
     }
@@ -34,6 +40,7 @@ fn games() -> [GameEntry; 4] {
     [
         GameEntry {
             builtins: bots::battleship::BUILTINS,
+            starter_scores: scores(&[("random", 50), ("hunter", 0)]),
             starters: embedded_starters!("battleship": "python"/"bot.py", "c"/"bot.c", "rust"/"bot.rs", "javascript"/"bot.mjs", "java"/"Bot.java", "go"/"bot.go", "sh"/"bot.sh"),
             players_from_words: shorthand::battleship,
             ..GameEntry::bare(CompiledRules::<Battleship>::boxed())
@@ -41,12 +48,14 @@ fn games() -> [GameEntry; 4] {
         filler(),
         GameEntry {
             builtins: bots::reversi::BUILTINS,
+            starter_scores: scores(&[("random", 68), ("capture-most", 50)]),
             starters: embedded_starters!("reversi": "python"/"bot.py", "c"/"bot.c", "rust"/"bot.rs", "javascript"/"bot.mjs", "java"/"Bot.java", "go"/"bot.go"),
             players_from_words: shorthand::reversi,
             ..GameEntry::bare(CompiledRules::<Reversi>::boxed())
         },
         GameEntry {
             builtins: bots::bytebattles::BUILTINS,
+            starter_scores: scores(&[("random", 52), ("greedy", 20)]),
             starters: embedded_starters!("bytebattles": "python"/"bot.py", "c"/"bot.c", "rust"/"bot.rs", "javascript"/"bot.mjs", "java"/"Bot.java", "go"/"bot.go"),
             ..GameEntry::bare(CompiledRules::<ByteBattles>::boxed())
         },

@@ -16,6 +16,7 @@ use super::game_args::GameChoice;
 use crate::games::Seed;
 use crate::games::scene::Scene;
 use crate::games::terms::{ClockKind, Limits, SandboxPolicy, Strictness, TimeLimit};
+use crate::intake::Requirements;
 use crate::referee::{Authors, GameSpec, random_seed};
 use crate::series::{Machines, read_host_list};
 use crate::text::{OsText, parse_duration};
@@ -52,6 +53,9 @@ pub struct MatchArgs {
     /// Forgive what only this machine's compiler objects to, in a build that fails without that
     #[arg(long)]
     pub lenient_build: bool,
+    /// The course's Python packages, which every player gets in place of its own list
+    #[arg(long, value_name = "FILE")]
+    pub requirements: Option<PathBuf>,
     #[command(flatten)]
     pub sandbox: SandboxArgs,
 }
@@ -106,6 +110,9 @@ impl MatchArgs {
         spec.clock.kind = self.clock.unwrap_or(spec.clock.kind);
         spec.legal_moves |= self.legal_moves;
         spec.lenient_build |= self.lenient_build;
+        if let Some(file) = &self.requirements {
+            spec.requirements = Some(Requirements::read(file)?.into());
+        }
         let by_default = (authors != Authors::User).then_some(SandboxPolicy::DEFAULT);
         spec.sandbox = self.sandbox.applied_to(spec.sandbox.or(by_default))?;
         Ok(spec)

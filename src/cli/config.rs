@@ -47,6 +47,7 @@ struct Config {
     hosts: Option<PathBuf>,
     legal_moves: bool,
     lenient_build: bool,
+    requirements: Option<PathBuf>,
     max_processes: Option<u64>,
     seed: NumberOrText,
     time: NumberOrText,
@@ -122,6 +123,7 @@ pub fn apply(
     shared.seats = shared.seats.or(config.seats);
     shared.clock = shared.clock.or(config.clock);
     shared.lenient_build |= config.lenient_build;
+    shared.requirements = shared.requirements.take().or(config.requirements);
     shared.legal_moves |= config.legal_moves;
     file.fill(&mut shared.seed, config.seed, FromStr::from_str)?;
     file.fill(&mut shared.time, config.time, FromStr::from_str)?;

@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::args::{HostsArg, MatchArgs, SeriesArgs};
 use super::exit::{BELOW_PASS_MARK, print, usage_error};
 use super::game_args::GameChoice;
 use crate::grading::{
-    Again, GivenTerms, GradesFolder, Marking, Rubric, SecretSeed, Sheet, StatedTerms, usual_rubric,
+    Again, DryRun, GivenTerms, Gradebook, GradesFolder, Marking, Rubric, SecretSeed, Sheet, StatedTerms,
+    usual_rubric, write_unfinished_results,
 };
-use crate::intake::Roster;
+use crate::intake::{PlayerSpec, Roster};
 use crate::process::os::shutdown;
-use crate::referee::{Authors, Lineup, Span, secret_seed};
+use crate::referee::{Authors, GameSpec, Lineup, Span, secret_seed};
 use crate::stats::Share;
 use crate::text::{self, OsText, counted, joined};
 use crate::tournament::entries;
@@ -21,6 +22,8 @@ use crate::tournament::entries;
 const AFTER_HELP: &str = "\
 Examples:
   referee grade filler --print-rubric > rubric.toml
+  referee grade filler bots/* --dry-run
+  referee grade filler bots/* --gradebook canvas.csv --column Bot --out grades
   referee grade filler bots/* --rubric rubric.toml --roster class.csv --out grades
   referee grade filler bots/* --rubric rubric.toml --out grades --again team7
   referee grade filler . --rubric rubric.toml --pass 60% --out ../grades";
@@ -40,6 +43,18 @@ pub struct Grade {
     /// A class list: a CSV file with an `id` column, and any others
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Canvas's gradebook export or Moodle's grading worksheet. It is the roster, and DIR/gradebook.csv has it filled in
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's assignment that gets the marks
+    #[arg(long, value_name = "NAME", requires = "gradebook")]
+    column: Option<String>,
+    /// A CSV file of id, points and reason. It is copied to DIR/adjustments.csv, which every later run reads
+    #[arg(long, value_name = "FILE")]
+    adjustments: Option<PathBuf>,
+    /// Build and start everyone, mark nobody, and say what this machine lacks
+    #[arg(long, conflicts_with_all = ["print_rubric", "again"])]
+    dry_run: bool,
     /// Mark these submissions again, or everyone, although nothing seems to have changed
     #[arg(long, value_name = "ID", num_args = 0..)]
     again: Option<Vec<String>>,
@@ -56,8 +71,6 @@ pub struct Grade {
 
 impl Grade {
     pub fn run(self, game: GameChoice) -> Result<ExitCode> {
-        let maps = self.series.maps();
-        let map_names: Vec<String> = maps.iter().map(OsText::to_string).collect();
         let template = self.shared.spec(&game, Authors::Class)?;
         if self.print_rubric {
             let seed = Some(self.shared.seed.map_or_else(secret_seed, Ok)?);
@@ -67,75 +80,143 @@ impl Grade {
                 seats: self.shared.seats,
                 options: Some(&game.options),
             };
-            print(&usual_rubric(&template, &map_names, &terms)?)?;
+            print(&usual_rubric(&template, &self.map_names(), &terms)?)?;
             return Ok(ExitCode::SUCCESS);
         }
-        let out =
-            self.out.as_deref().ok_or_else(|| usage_error("give a folder for the grades with --out DIR"))?;
-        let players = entries(&game.words, Some(out));
-        if players.is_empty() && matches!(self.again(), Again::These(_)) {
-            return Err(usage_error(
-                "name the submissions before --again, which takes the words after it as ids",
-            ));
+        if self.out.is_none() && !self.dry_run {
+            return Err(usage_error("give a folder for the grades with --out DIR"));
         }
-        if players.is_empty() {
-            return Err(usage_error(
-                "name the submissions. For a folder of them, write FOLDER/*; for a class's download, use `referee import` first",
-            ));
-        }
-        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
+        let players = self.players(&game)?;
+        let gradebook = self
+            .gradebook
+            .as_deref()
+            .map(|path| Gradebook::read(path, self.column.as_deref()))
+            .transpose()?;
+        let roster = self.roster(gradebook.as_ref())?;
         let machines = self.hosts.added_to(self.series.machines())?;
-        let secret = SecretSeed::of(out)?;
-        let given = GivenTerms {
-            template: template.clone(),
-            seats: self.shared.seats,
-            secret,
-            seed: self.shared.seed,
-            time: self.shared.time,
-            maps,
-        };
-        let mut lineup = Lineup::new(&given.template, Span::Series, Authors::Class, Some(out))?;
-        let rubric = match &self.rubric {
-            Some(path) => Rubric::parse(path, &text::read(path)?, given, &mut lineup)?,
-            None if template.seats() == 1 && game.entry.usual_mean_score.is_none() => {
-                return Err(usage_error(format!(
-                    "{} does not say which scores are good. Put mean_score = [LOW, HIGH] in its game.toml, or write a rubric with --print-rubric",
-                    game.entry.name()
-                )));
-            }
-            None => Rubric::parse(
-                Path::new("the usual rubric"),
-                &usual_rubric(&template, &map_names, &StatedTerms::default())?,
-                given,
-                &mut lineup,
-            )?,
+        let secret = SecretSeed::of(self.out.as_deref())?;
+        let mut lineup = Lineup::new(&template, Span::Series, Authors::Class, self.out.as_deref())?;
+        let rubric = self.rubric(template, secret, &mut lineup)?;
+        ensure!(
+            gradebook.is_none() || rubric.max_score() > 0.0,
+            "the rubric has no points to scale to the gradebook's"
+        );
+        let Some(out) = self.out.as_deref().filter(|_| !self.dry_run) else {
+            let first = rubric.items.iter().find(|item| item.has_games());
+            let tried = DryRun::new(
+                &players,
+                first.map_or(&rubric.template, |item| &item.template),
+                lineup,
+                machines,
+            )?;
+            print(&if self.series.json {
+                serde_json::to_string_pretty(&tried)? + "\n"
+            } else {
+                tried.text()
+            })?;
+            return Ok(if tried.is_machine_ready() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
         };
         shutdown::set_stop_message(
             "Stopped. Every finished item is kept. Run the same command again to resume.".to_owned(),
         );
         let folder = GradesFolder::open(out, secret)?;
+        let adjustments = folder.adjustments(self.adjustments.as_deref())?;
+        if players.len() == 1 {
+            write_unfinished_results(out)?;
+        }
         let mut marking = Marking::new(&rubric, &folder, players, &self.again(), &mut lineup)?;
+        // Make the sheet once before any game, to find mistakes in the roster and the adjustments.
+        Sheet::new(&marking, roster.as_ref(), &adjustments)?;
         marking.play(lineup, machines, self.series.quiet)?;
-        let sheet = Sheet::new(&marking, roster.as_ref())?;
+        let sheet = Sheet::new(&marking, roster.as_ref(), &adjustments)?;
         sheet.publish(&folder)?;
+        if let Some(gradebook) = &gradebook {
+            folder.write_table("gradebook", &sheet.gradebook(gradebook)?)?;
+        }
+        self.report(&sheet, &marking, out)
+    }
+
+    fn players(&self, game: &GameChoice) -> Result<Vec<PlayerSpec>> {
+        let players = entries(&game.words, self.out.as_deref());
+        match self.again() {
+            _ if !players.is_empty() => Ok(players),
+            Again::These(_) => {
+                Err(usage_error("name the submissions before --again, which takes the words after it as ids"))
+            }
+            _ => Err(usage_error(
+                "name the submissions. For a folder of them, write FOLDER/*; for a class's download, use `referee import` first",
+            )),
+        }
+    }
+
+    /// Returns the class. With both a gradebook and `--roster`, the second adds its columns, such as `team`.
+    fn roster(&self, gradebook: Option<&Gradebook>) -> Result<Option<Roster>> {
+        let own = self.roster.as_deref().map(Roster::read).transpose()?;
+        let Some(mut roster) = gradebook.map(Gradebook::roster).transpose().context("--gradebook")? else {
+            return Ok(own);
+        };
+        own.map_or(Ok(()), |own| roster.add_columns_of(&own)).context("--roster")?;
+        Ok(Some(roster))
+    }
+
+    fn rubric(&self, template: GameSpec, secret: SecretSeed, lineup: &mut Lineup) -> Result<Rubric> {
+        let (path, text) = match &self.rubric {
+            Some(path) => (&**path, text::read(path)?),
+            None if template.seats() == 1 && template.game.usual_mean_score.is_none() => {
+                return Err(usage_error(format!(
+                    "{} does not say which scores are good. Put mean_score = [LOW, HIGH] in its game.toml, or write a rubric with --print-rubric",
+                    template.game.name()
+                )));
+            }
+            None => (
+                Path::new("the usual rubric"),
+                usual_rubric(&template, &self.map_names(), &StatedTerms::default())?,
+            ),
+        };
+        let MatchArgs { seats, seed, time, .. } = self.shared;
+        Rubric::parse(
+            path,
+            &text,
+            GivenTerms { template, seats, secret, seed, time, maps: self.series.maps() },
+            lineup,
+        )
+    }
+
+    fn map_names(&self) -> Vec<String> {
+        self.series.maps().iter().map(OsText::to_string).collect()
+    }
+
+    fn report(&self, sheet: &Sheet, marking: &Marking, out: &Path) -> Result<ExitCode> {
         print(&if self.series.json { sheet.json()? } else { sheet.text() })?;
         logging::info!(
             "The grades are in {0}/grades.csv, and each student's page is in {0}/feedback.",
             out.display()
         );
+        if self.gradebook.is_some() {
+            logging::info!("Import {}/gradebook.csv into your course site.", out.display());
+        } else if out.join("gradebook.csv").exists() {
+            logging::warn!(
+                "{}/gradebook.csv is from an earlier run; give --gradebook to bring it up to date",
+                out.display()
+            );
+        }
         if let others @ 1.. = marking.earlier_ids().len() {
-            let fate = if roster.is_some() { "has no new marks for" } else { "leaves out" };
+            let fate = if self.roster.is_some() || self.gradebook.is_some() {
+                "has no new marks for"
+            } else {
+                "leaves out"
+            };
             logging::warn!(
                 "the table {fate} {} from earlier runs. Name those submissions too. They play no games unless they have changed",
                 counted(others, "submission")
             );
         }
-        let pending = joined(sheet.rows.iter().filter(|row| row.score().is_none()).map(|row| row.id), ", ");
+        let pending = joined(sheet.rows.iter().filter(|row| row.score().is_none()).map(|row| &row.id), ", ");
         ensure!(
             pending.is_empty(),
             "these have no mark yet, through no fault of their own: {pending}. Fix the cause, and run the same command again"
         );
-        Ok(self.verdict(&sheet))
+        Ok(self.verdict(sheet))
     }
 
     fn again(&self) -> Again {
@@ -150,7 +231,7 @@ impl Grade {
         let Some(pass) = self.pass else { return ExitCode::SUCCESS };
         let is_below = |score| !pass.is_reached_by(score, sheet.rubric.max_score());
         let below = sheet.rows.iter().filter(|row| row.score().is_some_and(is_below));
-        let below = joined(below.map(|row| row.id), ", ");
+        let below = joined(below.map(|row| &row.id), ", ");
         if below.is_empty() {
             return ExitCode::SUCCESS;
         }

@@ -20,11 +20,11 @@ use crate::ladder::{
     self, Checker, GameScheduler, GameSetup, Ladder, Receipt, RunLength, Settings, SiteOptions,
     VersionStatus, is_machine_or_database_fault, standings_text,
 };
-use crate::process::os::shutdown;
+use crate::process::os::{self, shutdown};
 use crate::referee::{Authors, GameSpec, Lineup, Span, Terms};
 use crate::series::{Machines, Progress};
 use crate::stats::Anchor;
-use crate::text::{OsText, counted, indented, shell_command, spreadsheet_text};
+use crate::text::{OsText, counted, csv_writer, indented, shell_command, spreadsheet_text};
 use crate::tournament::entries;
 
 const USUAL_ANCHOR: f64 = 1000.0;
@@ -255,7 +255,11 @@ fn invite(args: &Invite) -> Result<CommandOutput> {
         (0..roster.columns.len()).filter(|&column| roster.columns[column] != "link").collect();
     let header: Vec<&str> =
         ["id", "link"].into_iter().chain(others.iter().map(|&column| &*roster.columns[column])).collect();
-    let (mut csv, mut rows) = (csv::Writer::from_writer(Vec::new()), Vec::new());
+    // Only a file gets a byte order mark. A terminal, or a script that reads a pipe, has no use for one.
+    let is_to_file = os::raw_stdout().and_then(|out| out.metadata()).is_ok_and(|out| out.is_file());
+    let mut csv =
+        if is_to_file && args.roster.is_some() { csv_writer() } else { csv::Writer::from_writer(Vec::new()) };
+    let mut rows = Vec::new();
     if args.roster.is_some() || args.id.is_some() {
         csv.write_record(header.iter().map(|cell| spreadsheet_text(cell)))?;
     }

@@ -47,6 +47,9 @@ pub struct MatchEvidence {
     pub loss: Option<KeptGame>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub solo_game: Option<KeptGame>,
+    /// Whether the other games were left out, because the submission failed before its first move in all of these.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped_early: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -81,6 +84,17 @@ impl Evidence {
             .any(|cause| CAUSES_IN_SANDBOX.contains(&cause))
     }
 
+    /// Says why the submission never moved, if an example game shows that.
+    pub fn first_problem(&self) -> Option<&str> {
+        let finding = match self {
+            Evidence::Checks(report) => report.items.iter().find_map(|item| item.finding()),
+            Evidence::Match(evidence) => {
+                evidence.faults.iter().find(|group| group.example.is_some()).map(|group| &group.finding)
+            }
+        };
+        finding.map(|finding| &*finding.problem)
+    }
+
     /// Whether the submission failed before it ever moved.
     pub fn never_got_going(&self) -> bool {
         match self {
@@ -97,6 +111,11 @@ impl MatchEvidence {
 
     pub fn never_moved(&self) -> bool {
         never_moved(self.sound_turns, self.fault_count())
+    }
+
+    /// Whether the submission has failed before its first move in every game so far, each time for the same cause.
+    pub fn always_fails_at_once(&self) -> bool {
+        self.sound_turns == 0 && matches!(&self.faults[..], [only] if only.count == self.results.games())
     }
 
     pub fn against_each(&self) -> Results {

@@ -1,21 +1,22 @@
 //! What is handed back to each student, and the teacher's tables.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
-use super::autograder::{gradescope, junit};
+use super::advice::Advice;
+use super::autograder::{RESULTS_FILE, gradescope, junit};
 use super::evidence::{Evidence, KeptGame, add_faults};
 use super::folder::{GradesFolder, StoredMarks};
 use super::rubric::{ItemKind, Rubric};
-use super::sheet::{GradeRow, Sheet};
+use super::sheet::{GradeRow, GradeStatus, Sheet};
 use crate::games::Seat;
 use crate::games::registry::Registry;
-use crate::log::{Reader, Redaction};
-use crate::pages::{Feedback, ItemFeedback, Problem, Watchable, feedback_page};
+use crate::log::{JsonLines, Reader, Redaction};
+use crate::pages::{Feedback, ItemFeedback, NextStep, Problem, Watchable, feedback_page};
 use crate::process::os;
 use crate::text::{capitalized, counted, file_stem, joined, last_lines, lock, write};
 use crate::visualizer::Timeline;
@@ -27,11 +28,21 @@ const STDERR_LINES: usize = 20;
 impl Sheet<'_> {
     pub fn publish(&self, folder: &GradesFolder) -> Result<()> {
         write(&folder.path.join("grades.json"), &self.json()?)?;
-        folder.write_table(&self.csv()?)?;
-        let rows = Mutex::new(self.rows.iter());
+        folder.write_table("grades", &self.csv()?)?;
+        let mut by_submission: BTreeMap<&str, Vec<&GradeRow>> = BTreeMap::new();
+        for row in self.rows.iter().filter(|row| row.status != GradeStatus::Earlier) {
+            if let Some(submission) = &row.submission {
+                by_submission.entry(submission).or_default().push(row);
+            }
+        }
+        let is_alone = by_submission.len() == 1;
+        let waiting = Mutex::new(by_submission.into_iter());
         let hand_back_all = || {
-            while let Some(row) = { lock(&rows).next() } {
-                self.hand_back(row, folder)?;
+            while let Some((submission, rows)) = { lock(&waiting).next() } {
+                let stored = self.with_advice(submission, folder)?;
+                for row in rows {
+                    self.hand_back(row, &stored, is_alone && row.id == submission, folder)?;
+                }
             }
             Ok(())
         };
@@ -44,20 +55,33 @@ impl Sheet<'_> {
         })
     }
 
-    fn hand_back(&self, row: &GradeRow, folder: &GradesFolder) -> Result<()> {
-        if row.submission.is_none() {
-            return Ok(());
+    /// Loads a submission's marks, and reviews its example game unless that has been done.
+    fn with_advice(&self, submission: &str, folder: &GradesFolder) -> Result<StoredMarks> {
+        let mut stored = folder.load(submission)?.unwrap_or_default();
+        if let Some(game) = game_to_study(self.rubric, &stored)
+            && !stored.advice.as_ref().is_some_and(|advice| advice.is_of(game))
+        {
+            stored.advice = Some(Advice::of(game, &self.rubric.template.registry()));
+            folder.save(submission, &stored)?;
         }
-        let stem = file_stem(row.id);
+        Ok(stored)
+    }
+
+    /// Writes one row's files. `is_alone` says that it is the only submission, as it is on Gradescope.
+    fn hand_back(
+        &self,
+        row: &GradeRow,
+        stored: &StoredMarks,
+        is_alone: bool,
+        folder: &GradesFolder,
+    ) -> Result<()> {
+        let stem = file_stem(&row.id);
         let mut paths = vec![
             format!("feedback/{stem}.html"),
             format!("junit/{stem}.xml"),
             format!("gradescope/{stem}/results.json"),
         ];
-        // Gradescope looks for this file in the folder that it names.
-        if self.rows.iter().filter(|row| row.submission.is_some()).nth(1).is_none() {
-            paths.push("results.json".to_owned());
-        }
+        paths.extend(is_alone.then(|| RESULTS_FILE.to_owned()));
         let paths = paths.iter().map(|path| folder.path.join(path));
         let Some(score) = row.score() else {
             // Remove any files from an earlier run, so that they are not handed back as this run's feedback.
@@ -66,11 +90,41 @@ impl Sheet<'_> {
             };
             return paths.filter(|path| path.exists()).try_for_each(remove);
         };
-        let feedback = feedback(self.rubric, row, score, &folder.load(row.id)?.unwrap_or_default());
+        let feedback = feedback(self.rubric, row, score, stored);
         let results = serde_json::to_string_pretty(&gradescope(&feedback))? + "\n";
         let texts = [&feedback_page(&feedback), &junit(&feedback), &results, &results];
         paths.zip(texts).try_for_each(|(path, text)| write(&path, text))
     }
+}
+
+/// Returns the example game that a student can learn most from: the first that the bot lost by its moves alone.
+fn game_to_study<'a>(rubric: &Rubric, stored: &'a StoredMarks) -> Option<&'a KeptGame> {
+    let games = rubric.items.iter().filter_map(|item| match stored.evidence_for(item)? {
+        Evidence::Match(played) => played.loss.as_ref().or(played.solo_game.as_ref()),
+        Evidence::Checks(_) => None,
+    });
+    games.into_iter().find(|game| !game.was_at_fault)
+}
+
+fn next_step(rubric: &Rubric, stored: &StoredMarks) -> Option<NextStep> {
+    let (game, games) = (game_to_study(rubric, stored)?, rubric.template.registry());
+    let mut log = Vec::new();
+    let reader = Reader::new("a kept game", Cursor::new(game.log.clone()), &games);
+    redaction_for(game).play_back(reader, &mut JsonLines::new(&mut log)).ok()?;
+    let command = match rubric.template.game.builtins.reviewer {
+        Some(_) => format!("referee review {} --seat {}", NextStep::LOG_FILE, game.seat),
+        None => format!("visualizer {}", NextStep::LOG_FILE),
+    };
+    let costliest_move = stored.advice.as_ref().and_then(|advice| advice.costliest_move.clone());
+    Some(NextStep { costliest_move, log, command })
+}
+
+/// Lists what changed the score after the items were marked, each with its points.
+fn changes(row: &GradeRow) -> Vec<(String, f64)> {
+    let late = (row.penalty > 0.0).then(|| ("It was handed in late".to_owned(), -row.penalty));
+    let adjusted =
+        row.adjustments.iter().map(|it| (format!("Your teacher's adjustment: {}", it.reason), it.points));
+    late.into_iter().chain(adjusted).collect()
 }
 
 fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -> Feedback {
@@ -128,6 +182,8 @@ fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -
         error: row.error.clone(),
         lenient_build: row.lenient_build,
         items: items.collect(),
+        changes: changes(row),
+        next_step: next_step(rubric, stored).filter(|_| row.error.is_none()),
         problems,
         games: [("A loss", loss), ("A win", win), ("A game", solo_game)]
             .into_iter()
@@ -158,19 +214,25 @@ fn without_our_folders(text: &str) -> String {
     text.split_inclusive(char::is_whitespace).map(shorten).collect()
 }
 
-/// Makes the replay page of an example game. The opponents' output is hidden, because an opponent may be the teacher's
-/// own solution.
-fn watchable(what: &str, game: &KeptGame, games: &Registry) -> Option<Watchable> {
-    let redaction = Redaction {
+/// Hides the opponents' output, because an opponent may be the teacher's own solution.
+fn redaction_for(game: &KeptGame) -> Redaction {
+    Redaction {
         hides: Seat::ALL.into_iter().filter(|&seat| seat != game.seat).collect(),
         ..Redaction::default()
-    };
+    }
+}
+
+/// Makes the replay page of an example game.
+fn watchable(what: &str, game: &KeptGame, games: &Registry) -> Option<Watchable> {
+    let redaction = redaction_for(game);
     let (timeline, _) =
         Timeline::read_as(Reader::new("a kept game", Cursor::new(game.log.clone()), games), &redaction)
             .ok()?;
     let start = timeline.start.as_ref()?;
     let opponents =
         start.seats().filter(|&seat| seat != game.seat).map(|seat| &start.players[seat.index()].name);
+    let mut opponents: Vec<&String> = opponents.collect();
+    opponents.dedup();
     let title = match joined(opponents, ", ") {
         _ if start.players.len() == 1 => what.to_owned(),
         opponents => format!("{what} against {opponents}, as player {}", game.seat),

@@ -8,12 +8,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::adjustments::{ADJUSTMENTS, Adjustment, read_adjustments};
+use super::advice::Advice;
 use super::evidence::Evidence;
 use super::rubric::Item;
 use super::secret_seed::SecretSeed;
-use crate::intake::{CourseSite, Environment};
+use crate::intake::{Environment, Origin};
 use crate::process::os;
-use crate::text::{file_stem, lock_folder, replace, sha256, unused_path, write};
+use crate::text::{self, BYTE_ORDER_MARK, file_stem, lock_folder, replace, sha256, unused_path, write};
 
 /// Version 2 has other hashes, and added the fields of [`StoredMarks`] that have defaults.
 pub const VERSION: u64 = 3;
@@ -44,14 +46,17 @@ pub struct StoredMarks {
     /// Whether `--again` has asked for new marks that have not been made yet.
     #[serde(default)]
     pub is_due_again: bool,
-    /// The course site that the submission came from. The site tells what the number in the submission's id means.
-    #[serde(default)]
-    pub site: Option<CourseSite>,
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// The review of an example game, which is kept because it takes long to make.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<Advice>,
 }
 
 impl StoredMarks {
     pub fn evidence_for(&self, item: &Item) -> Option<&Evidence> {
-        [&item.key].into_iter().chain(&item.keys_in_version_1).find_map(|key| self.evidence.get(key))
+        let mut keys = [&item.key].into_iter().chain(&item.keys_in_version_1).filter(|_| item.has_games());
+        keys.find_map(|key| self.evidence.get(key))
     }
 
     /// Whether the item's evidence is from version 1's games, which are not those that are played now.
@@ -68,7 +73,7 @@ impl StoredMarks {
 
 impl GradesFolder {
     pub fn open(path: &Path, seed: SecretSeed) -> Result<GradesFolder> {
-        let has_others = ["grades.csv", "grades.json", "feedback", "results.json"]
+        let has_others = ["grades.csv", "grades.json", "gradebook.csv", "feedback", "results.json"]
             .iter()
             .any(|name| path.join(name).exists());
         ensure!(
@@ -118,15 +123,30 @@ impl GradesFolder {
         ids
     }
 
-    /// Writes `grades.csv`. If the teacher has edited the file since the last run, the edited file is kept under
+    /// Reads the folder's adjustments. A file that is `given` first takes their place.
+    pub fn adjustments(&self, given: Option<&Path>) -> Result<Vec<Adjustment>> {
+        let own = self.path.join(format!("{ADJUSTMENTS}.csv"));
+        let Some(given) =
+            given.filter(|given| given.canonicalize().ok() != own.canonicalize().ok() || !given.exists())
+        else {
+            return if own.exists() { read_adjustments(&own) } else { Ok(Vec::new()) };
+        };
+        let adjustments = read_adjustments(given)?;
+        self.write_table(ADJUSTMENTS, &format!("{BYTE_ORDER_MARK}{}", text::read(given)?))?;
+        Ok(adjustments)
+    }
+
+    /// Writes the table `NAME.csv`. If the teacher has edited the file since the last run, the edited file is kept under
     /// another name.
-    pub fn write_table(&self, csv: &str) -> Result<()> {
-        let (path, last_hash) = (self.path.join("grades.csv"), self.path.join(STORE).join("table.sha256"));
-        if let (Ok(found), Ok(hash)) = (fs::read(&path), fs::read_to_string(&last_hash))
-            && sha256(&found) != hash
+    pub fn write_table(&self, name: &str, csv: &str) -> Result<()> {
+        let path = self.path.join(format!("{name}.csv"));
+        let last_hash =
+            self.path.join(STORE).join(format!("{}.sha256", if name == "grades" { "table" } else { name }));
+        if let Ok(found) = fs::read(&path)
             && found != csv.as_bytes()
+            && fs::read_to_string(&last_hash).map_or(name != "grades", |hash| sha256(&found) != hash)
         {
-            let kept = unused_path(&self.path, "grades-edited-", ".csv");
+            let kept = unused_path(&self.path, &format!("{name}-edited-"), ".csv");
             fs::rename(&path, &kept).with_context(|| format!("cannot write {}", kept.display()))?;
             logging::warn!("{} had been edited, and is kept as {}", path.display(), kept.display());
         }

@@ -10,9 +10,7 @@ use super::folder::{self, GradesFolder, StoredMarks};
 use super::rubric::{Item, Rubric};
 use super::task::MarkingTask;
 use super::version_1;
-use crate::intake::{
-    AdmissionError, Contents, CourseSite, Environment, HandedIn, PlayerSpec, Rebuild, Version,
-};
+use crate::intake::{AdmissionError, Contents, Environment, HandedIn, Origin, PlayerSpec, Rebuild, Version};
 use crate::referee::{Lineup, Unavailable};
 use crate::series::{KeepLogs, Machines, Progress, Runner};
 use crate::text::{counted, file_stem, unknown_name};
@@ -31,7 +29,7 @@ pub enum Again {
 pub struct Submission {
     pub id: String,
     pub player: PlayerSpec,
-    pub site: Option<CourseSite>,
+    pub origin: Origin,
     pub contents: Option<Contents>,
     pub verdict: MarkingOutcome,
     /// A record that replaces the stored one as soon as it has some evidence. Until then the old marks are kept, in
@@ -85,6 +83,11 @@ impl Again {
     }
 }
 
+/// Returns an id for each submission. Those that would share one are told apart by how they were named.
+pub fn ids_of(players: &[PlayerSpec]) -> Vec<String> {
+    distinct_names(&players.iter().map(|player| (player.id(), player.typed.to_string())).collect::<Vec<_>>())
+}
+
 fn is_name_of(name: &str, id: &str, player: &PlayerSpec) -> bool {
     name == id || *player.typed == *std::path::Path::new(name)
 }
@@ -102,8 +105,7 @@ impl<'a> Marking<'a> {
             players.len() <= MAX_SUBMISSIONS,
             "at most {MAX_SUBMISSIONS} submissions can be graded at once"
         );
-        let names: Vec<_> = players.iter().map(|player| (player.id(), player.typed.to_string())).collect();
-        let ids = distinct_names(&names);
+        let ids = ids_of(&players);
         again.check_names(&ids, &players)?;
         let mut marking = Marking { rubric, folder, submissions: Vec::new(), jobs: Vec::new() };
         for (id, player) in ids.into_iter().zip(players) {
@@ -111,10 +113,17 @@ impl<'a> Marking<'a> {
                 logging::warn!("more than one submission has the id {}, so one goes by {id}", player.id());
             }
             let is_again = again.includes(&id, &player);
-            let site = player.paths().first().and_then(|folder| HandedIn::read(folder)?.site);
+            let note = player.paths().first().and_then(|folder| HandedIn::read(folder));
+            let origin = note.unwrap_or_default().origin;
             let contents = Contents::of(&player);
-            let mut submission =
-                Submission { id, player, site, contents, verdict: MarkingOutcome::Graded, new_record: None };
+            let mut submission = Submission {
+                id,
+                player,
+                origin,
+                contents,
+                verdict: MarkingOutcome::Graded,
+                new_record: None,
+            };
             marking.plan(&mut submission, is_again, lineup)?;
             marking.submissions.push(submission);
         }
@@ -124,8 +133,10 @@ impl<'a> Marking<'a> {
     /// Adds a job for each item whose evidence the submission lacks, unless it cannot play.
     fn plan(&mut self, submission: &mut Submission, is_again: bool, lineup: &mut Lineup) -> Result<()> {
         let mut stored = self.stored_for(submission, lineup)?;
-        if let Some(stored) = stored.as_mut().filter(|_| is_again) {
-            stored.is_due_again = true;
+        if let Some(stored) = stored.as_mut().filter(|stored| is_again || stored.origin != submission.origin)
+        {
+            stored.is_due_again |= is_again;
+            stored.origin = submission.origin.clone();
             self.folder.save(&submission.id, stored)?;
         }
         if stored
@@ -136,12 +147,19 @@ impl<'a> Marking<'a> {
         }
         let is_again = stored.as_ref().is_some_and(|stored| stored.is_due_again);
         let kept = stored.filter(|stored| self.still_holds(stored, &submission.id, lineup));
-        let lacks = |item: &&Item| kept.as_ref().is_none_or(|kept| kept.evidence_for(item).is_none());
+        let lacks = |item: &&Item| {
+            item.has_games() && kept.as_ref().is_none_or(|kept| kept.evidence_for(item).is_none())
+        };
         let mut missing: Vec<&Item> = self.rubric.items.iter().filter(lacks).collect();
         missing.sort_by_key(|item| &item.key);
         missing.dedup_by_key(|item| &item.key);
         if missing.is_empty() {
-            return Ok(());
+            // A rubric of ranks alone plays nothing, but the submission must still be known to later runs.
+            return if kept.is_none() {
+                self.folder.save(&submission.id, &new_record(submission))
+            } else {
+                Ok(())
+            };
         }
         let rebuild = if is_again { Rebuild::Always } else { Rebuild::IfChanged };
         let record = match self.admit(submission, rebuild, lineup) {
@@ -169,7 +187,7 @@ impl<'a> Marking<'a> {
         if stored.version == 1 && stored.submission == version_1::version_of(player) {
             // Version 1 also gave 0 for a missing interpreter or package, so drop the evidence in which it never moved.
             stored.evidence.retain(|_, evidence| !evidence.never_got_going());
-            let Ok(environment) = Environment::of_player(player, lineup.sandbox()) else {
+            let Ok(environment) = Environment::of_player(player, None, lineup.sandbox()) else {
                 return Ok(Some(stored));
             };
             stored = StoredMarks {
@@ -188,8 +206,8 @@ impl<'a> Marking<'a> {
     /// same.
     fn still_holds(&self, stored: &StoredMarks, id: &str, lineup: &Lineup) -> bool {
         // If the machine cannot tell whether a program has changed, the marks are kept until it can.
-        if let Ok(Some(program)) = stored.environment.changed_program(lineup.sandbox()) {
-            logging::info!("{id} is marked again, since `{program}` or its packages have changed.");
+        if let Ok(Some(change)) = stored.environment.change(lineup.sandbox()) {
+            logging::info!("{id} is marked again, since {change}.");
             return false;
         }
         !stored.is_due_again && (!stored.lenient_build || self.rubric.template.lenient_build)
@@ -203,7 +221,7 @@ impl<'a> Marking<'a> {
         lineup: &mut Lineup,
     ) -> Result<StoredMarks, AdmissionError> {
         let ready = lineup.admit_as(&submission.player, &self.rubric.template, rebuild)?;
-        let environment = Environment::of_player(&submission.player, lineup.sandbox());
+        let environment = Environment::of_player(&submission.player, Some(&ready), lineup.sandbox());
         Ok(StoredMarks {
             lenient_build: ready.program.is_some_and(|program| program.lenient_build),
             environment: environment.map_err(|error| AdmissionError::of(&error))?,
@@ -326,7 +344,7 @@ fn new_record(submission: &Submission) -> StoredMarks {
     StoredMarks {
         version: folder::VERSION,
         submission: version,
-        site: submission.site,
+        origin: submission.origin.clone(),
         ..StoredMarks::default()
     }
 }

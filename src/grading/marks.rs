@@ -1,5 +1,7 @@
 //! Turns the evidence from games into points, with a reason for each mark.
 
+use std::collections::BTreeMap;
+
 use super::evidence::{Evidence, MatchEvidence};
 use super::rubric::{Item, ItemKind, rounded};
 use crate::intake::PlayerSpec;
@@ -24,11 +26,14 @@ impl Mark {
         Mark { never_moved: true, ..Mark::zero(reason) }
     }
 
-    /// Marks an item from its evidence. Returns `None` if the evidence is for another kind of item.
-    pub fn new(item: &Item, evidence: &Evidence) -> Option<Mark> {
+    /// Marks an item for the submission `id`. Returns `None` if the item needs evidence, and has none of its own kind.
+    pub fn new(item: &Item, id: &str, evidence: Option<&Evidence>) -> Option<Mark> {
         match (&item.kind, evidence) {
-            (ItemKind::Checks(checks), Evidence::Checks(report)) => Some(of_checks(item, checks, report)),
-            (ItemKind::Match { opponents, mean_score, .. }, Evidence::Match(played)) => {
+            (ItemKind::Rank(ranks), _) => of_rank(item, ranks, id),
+            (ItemKind::Checks(checks), Some(Evidence::Checks(report))) => {
+                Some(of_checks(item, checks, report))
+            }
+            (ItemKind::Match { opponents, mean_score, .. }, Some(Evidence::Match(played))) => {
                 Some(match mean_score {
                     Some(range) => of_solo_games(item, *range, played),
                     None => of_match(item, &joined(opponents.iter().map(PlayerSpec::id), ", "), played),
@@ -37,6 +42,20 @@ impl Mark {
             _ => None,
         }
     }
+}
+
+/// Marks a rank. First place gets all the points, and each later place gets an equal step less. Returns `None` for a
+/// submission that was not entered, because that is no fault of its own.
+fn of_rank(item: &Item, ranks: &BTreeMap<String, Option<usize>>, id: &str) -> Option<Mark> {
+    let Some(rank) = *ranks.get(id)? else {
+        return Some(Mark::zero("It made no legal move in the tournament."));
+    };
+    let entries = ranks.values().flatten().count();
+    let share = (entries + 1).saturating_sub(rank) as f64 / entries as f64;
+    let reason = format!(
+        "Its rank in the tournament was {rank} of {entries}. The points fall in equal steps from first place."
+    );
+    Some(Mark { points: rounded(item.points * share), reason, never_moved: false })
 }
 
 fn of_checks(item: &Item, checks: &[Check], report: &Report) -> Mark {
@@ -65,7 +84,10 @@ fn of_checks(item: &Item, checks: &[Check], report: &Report) -> Mark {
 fn of_match(item: &Item, opponents: &str, played: &MatchEvidence) -> Mark {
     let results @ Results { wins, draws, losses } = played.results;
     if played.never_moved() {
-        return Mark::never_moved(format!("It never made a legal move against {opponents}."));
+        return Mark::never_moved(format!(
+            "It never made a legal move against {opponents}.{}",
+            games_not_played(played)
+        ));
     }
     let (games, each) = (counted(results.games(), "game"), played.against_each());
     let reason = match item.template.seats() {
@@ -83,7 +105,7 @@ fn of_match(item: &Item, opponents: &str, played: &MatchEvidence) -> Mark {
 /// Marks solo games. The points rise in a line from the mean score `none` to the mean score `all`.
 fn of_solo_games(item: &Item, [none, all]: [f64; 2], played: &MatchEvidence) -> Mark {
     if played.never_moved() {
-        return Mark::never_moved("It never made a legal move.".to_owned());
+        return Mark::never_moved(format!("It never made a legal move.{}", games_not_played(played)));
     }
     // Rounding keeps the order in which fractional scores were added from deciding the mark.
     let mean = text::rounded(played.scores.value(), 6);
@@ -101,6 +123,16 @@ fn of_solo_games(item: &Item, [none, all]: [f64; 2], played: &MatchEvidence) -> 
     Mark { points: rounded(item.points * share), reason, never_moved: false }
 }
 
+fn games_not_played(played: &MatchEvidence) -> String {
+    match played.stopped_early {
+        true => format!(
+            " It failed in the same way in its first {}, so no more were played.",
+            counted(played.results.games(), "game")
+        ),
+        false => String::new(),
+    }
+}
+
 fn faults_in_words(played: &MatchEvidence) -> String {
     match played.fault_count() {
         0 => String::new(),
@@ -116,7 +148,16 @@ fn mark(item: &Item, reason: String, successes: f64, score: f64, total: f64) -> 
             (1.0, format!("That meets the pass mark of {pass}."))
         }
         Some(pass) => (0.0, format!("That is below the pass mark of {pass}.")),
-        None => (score / total, format!("The points follow the score: {} of {total}.", rounded(score))),
+        None => match item.above {
+            Some(above) => (
+                ((score / total - above.fraction()) / (1.0 - above.fraction())).max(0.0),
+                format!(
+                    "That is a score of {}%. The points rise from none at {above} to all at 100%.",
+                    (100.0 * score / total).round()
+                ),
+            ),
+            None => (score / total, format!("The points follow the score: {} of {total}.", rounded(score))),
+        },
     };
     Mark { points: rounded(item.points * share), reason: format!("{reason} {rule}"), never_moved: false }
 }
@@ -137,6 +178,7 @@ mod tests {
             points: 80.0,
             is_bonus: false,
             pass: pass.map(|share| share.parse().unwrap()),
+            above: None,
             kind: ItemKind::Match {
                 opponents: vec![PlayerSpec::builtin("random")],
                 mean_score: None,
@@ -147,7 +189,7 @@ mod tests {
             key: String::new(),
             keys_in_version_1: Default::default(),
         };
-        Mark::new(&item, &Evidence::Match(evidence.into())).unwrap().points
+        Mark::new(&item, "", Some(&Evidence::Match(evidence.into()))).unwrap().points
     }
 
     fn played(wins: u64, draws: u64, losses: u64) -> MatchEvidence {

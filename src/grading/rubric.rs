@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::Spanned;
 
+use super::late::LatePenalty;
 use super::secret_seed::SecretSeed;
 use super::version_1;
 use crate::games::terms::TimeLimit;
@@ -17,14 +18,15 @@ use crate::intake::{self, Environment, PlayerSpec, Version};
 use crate::referee::{GameSpec, Lineup, Terms};
 use crate::stats::Share;
 use crate::text::{OsText, counted, line_at, parse_toml, quoted, sha256, unknown_name};
+use crate::tournament::report::final_ranks;
 use crate::workshop::check::{Check, Report};
 
 const MAX_ITEMS: usize = 100;
 const MAX_GAMES: u64 = 10_000;
 const USUAL_GAMES: u64 = 10;
 const MAX_POINTS: f64 = 1e6;
-const LAYOUT: &str = "Each item begins with [[item]]. `game`, `seed`, `time` and `seats` go above the first. --print-rubric shows an example.";
-/// The columns of `grades.csv`, apart from those of the items and the roster.
+const LAYOUT: &str = "Each item begins with [[item]]. `game`, `seed`, `time`, `seats` and `late_penalty` go above the first. --print-rubric shows an example.";
+/// The first columns of `grades.csv` that are not those of the items or the roster. No item may have their names.
 pub const COLUMNS: [&str; 6] = ["id", "score", "max_score", "status", "error", "same_sources_as"];
 
 type OptionTable = BTreeMap<String, Spanned<Value>>;
@@ -36,6 +38,7 @@ struct File {
     seed: Option<Spanned<Value>>,
     time: Option<Spanned<Value>>,
     seats: Option<Spanned<usize>>,
+    late_penalty: Option<Spanned<Value>>,
     #[serde(default)]
     options: OptionTable,
     #[serde(default)]
@@ -50,6 +53,8 @@ struct ItemTable {
     #[serde(default)]
     bonus: bool,
     pass: Option<Spanned<Value>>,
+    above: Option<Spanned<Value>>,
+    tournament: Option<Spanned<PathBuf>>,
     check: Option<Spanned<Names>>,
     against: Option<Spanned<Names>>,
     mean_score: Option<Spanned<Value>>,
@@ -79,6 +84,7 @@ impl Names {
 
 pub struct Rubric {
     pub items: Vec<Item>,
+    pub late_penalty: Option<LatePenalty>,
     /// What all the items' games have in common.
     pub template: GameSpec,
 }
@@ -90,6 +96,8 @@ pub struct Item {
     pub is_bonus: bool,
     /// The pass mark. Without one, the points are in proportion to the score.
     pub pass: Option<Share>,
+    /// The score up to which an item gives nothing. Above it, the points rise in a line.
+    pub above: Option<Share>,
     pub kind: ItemKind,
     /// The settings that the item's games share.
     pub template: GameSpec,
@@ -101,6 +109,8 @@ pub struct Item {
 
 pub enum ItemKind {
     Checks(Vec<Check>),
+    /// The ranks of a finished tournament, by each entry's id. This item plays no games.
+    Rank(BTreeMap<String, Option<usize>>),
     Match {
         /// The players for the other seats, who begin again if there are too few. A solo game has none.
         opponents: Vec<PlayerSpec>,
@@ -165,7 +175,7 @@ impl Rubric {
             }
             items.push(source.item(table, &template, &given, lineup)?);
         }
-        Ok(Rubric { items, template })
+        Ok(Rubric { items, late_penalty: source.parsed(&file.late_penalty)?, template })
     }
 
     pub fn max_score(&self) -> f64 {
@@ -174,6 +184,10 @@ impl Rubric {
 }
 
 impl Item {
+    pub fn has_games(&self) -> bool {
+        !matches!(self.kind, ItemKind::Rank(_))
+    }
+
     pub fn max_points(&self) -> f64 {
         if self.is_bonus { 0.0 } else { self.points }
     }
@@ -200,7 +214,11 @@ fn key_of_item(
             let opponent = in_game_folder.as_ref().unwrap_or(opponent);
             parts.extend([
                 json!(Version::of(opponent).digest),
-                json!(Environment::of_player(opponent, lineup.sandbox())?),
+                json!(Environment::of_player(
+                    opponent,
+                    lineup.admitted(opponent).as_ref(),
+                    lineup.sandbox()
+                )?),
             ]);
         }
         Ok(parts)
@@ -277,7 +295,12 @@ impl RubricSource<'_> {
         let seats = self.seats(&table.seats, common)?.or(given.seats);
         let template = template.with_seats(seats).map_err(|problem| self.error(at, problem))?;
         let is_solo = template.seats() == 1;
+        if let Some(above) = table.above.as_ref().filter(|_| table.against.is_none() || table.pass.is_some())
+        {
+            bail!(self.error(above, "`above` goes with `against`, and not with `pass`"));
+        }
         let kind = match (&table.check, &table.against, &table.mean_score) {
+            _ if table.tournament.is_some() => self.ranks(at, &template)?,
             (Some(names), None, None) => match &table.games {
                 Some(games) => {
                     bail!(self.error(games, "`games` goes with `against` or `mean_score`, not with `check`"))
@@ -298,8 +321,8 @@ impl RubricSource<'_> {
                 ))
             }
             (None, Some(_), None) | (None, None, Some(_)) => self.matches(table, &maps, &template, lineup)?,
-            _ if is_solo => bail!(self.error(at, "an item has either `check` or `mean_score`")),
-            _ => bail!(self.error(at, "an item has either `check` or `against`")),
+            _ if is_solo => bail!(self.error(at, "an item has either `check`, `mean_score` or `tournament`")),
+            _ => bail!(self.error(at, "an item has either `check`, `against` or `tournament`")),
         };
         let terms = Terms::of(&template, &maps, lineup).map_err(|error| match &table.maps {
             Some(maps) => self.error(maps, error),
@@ -307,7 +330,7 @@ impl RubricSource<'_> {
         })?;
         let matches = match &kind {
             ItemKind::Match { opponents, games, .. } => Some((&opponents[..], *games)),
-            ItemKind::Checks(_) => None,
+            ItemKind::Checks(_) | ItemKind::Rank(_) => None,
         };
         let key = key_of_item(&terms, &template, matches, lineup)?;
         let keys_in_version_1 = version_1::keys_of_item(&template, given.seed, &maps, matches, lineup)?;
@@ -316,11 +339,32 @@ impl RubricSource<'_> {
             points,
             is_bonus: table.bonus,
             pass: self.parsed(&table.pass)?,
+            above: self.parsed(&table.above)?,
             kind,
             template,
             key,
             keys_in_version_1,
         })
+    }
+
+    fn ranks(&self, at: &Spanned<ItemTable>, template: &GameSpec) -> Result<ItemKind> {
+        match at.get_ref() {
+            ItemTable {
+                tournament: Some(folder),
+                check: None,
+                against: None,
+                mean_score: None,
+                games: None,
+                pass: None,
+                ..
+            } => {
+                let ranks = final_ranks(folder.get_ref(), template.game.name());
+                Ok(ItemKind::Rank(ranks.map_err(|error| self.error(folder, error))?))
+            }
+            _ => bail!(
+                self.error(at, "an item with `tournament` has only `name`, `points` and `bonus` beside it")
+            ),
+        }
     }
 
     fn checks(&self, names: &Spanned<Names>, template: &GameSpec) -> Result<Vec<Check>> {

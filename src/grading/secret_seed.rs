@@ -24,7 +24,10 @@ pub struct SecretSeed {
 impl SecretSeed {
     /// Reads the seed stored in the folder of grades at `folder`. If there is none, it makes a new one, which `keep_in`
     /// stores.
-    pub fn of(folder: &Path) -> Result<SecretSeed> {
+    pub fn of(folder: Option<&Path>) -> Result<SecretSeed> {
+        let Some(folder) = folder else {
+            return Ok(SecretSeed { seed: secret_seed()?, is_mixed_into_given_seed: false });
+        };
         let file = folder.join(FILE);
         if !file.exists() {
             let has_marks = file.parent().and_then(|marks| marks.read_dir().ok()?.next()).is_some();

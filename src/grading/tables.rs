@@ -3,16 +3,25 @@
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
+use super::gradebook::{Earning, Gradebook};
 use super::rubric::COLUMNS;
 use super::sheet::{GradeRow, GradeStatus, Sheet};
-use crate::text::{Table, aligned, counted, indented, joined, spreadsheet_text};
+use crate::text::{Table, aligned, counted, csv_writer, indented, joined, spreadsheet_text};
 
 const STOPPED_BY_SANDBOX: &str = "stopped by the sandbox";
 
-impl GradeRow<'_> {
+/// The last columns of `grades.csv`. New columns go last, since scripts may count them.
+const LAST_COLUMNS: [&str; 5] = ["roster_id", "submission", "late", "late_penalty", "adjustment"];
+
+impl GradeRow {
     /// What the `error` column says.
-    fn problem(&self) -> Option<&str> {
-        self.error.as_deref().or(self.was_stopped_by_sandbox.then_some(STOPPED_BY_SANDBOX))
+    fn problem(&self) -> Option<String> {
+        let cause =
+            self.first_problem.as_ref().map(|problem| format!("it never made a legal move: {problem}"));
+        let stopped = self.was_stopped_by_sandbox.then(|| STOPPED_BY_SANDBOX.to_owned());
+        self.error
+            .clone()
+            .or(stopped.into_iter().chain(cause).reduce(|first, second| format!("{first}; {second}")))
     }
 }
 
@@ -35,12 +44,26 @@ impl Sheet<'_> {
     }
 
     fn same_sources_as(&self, row: &GradeRow) -> Vec<&str> {
-        let group = self.same_sources.iter().find(|group| group.contains(&row.id));
+        let group = self.same_sources.iter().find(|group| group.contains(&&*row.id));
         group.into_iter().flatten().copied().filter(|id| *id != row.id).collect()
     }
 
     fn roster_columns(&self) -> &[String] {
         self.roster.map_or(&[], |roster| &roster.columns)
+    }
+
+    fn roster_id(&self, row: &GradeRow) -> Option<&str> {
+        self.roster.zip(row.student).map(|(roster, place)| &*roster.students[place].id)
+    }
+
+    /// Fills in the course site's gradebook.
+    pub fn gradebook(&self, gradebook: &Gradebook) -> Result<String> {
+        let earning = |row: &GradeRow| match row.score()? {
+            // A submission that is matched to nobody may be this student's.
+            0.0 if row.status == GradeStatus::Missing => self.unknown.is_empty().then_some(Earning::Missing),
+            score => Some(Earning::Share(score / self.rubric.max_score())),
+        };
+        gradebook.filled(&self.rows.iter().filter_map(|row| self.roster_id(row).zip(earning(row))).collect())
     }
 
     fn roster_cells(&self, row: &GradeRow) -> Vec<String> {
@@ -64,6 +87,9 @@ impl Sheet<'_> {
                 "id": row.id, "score": row.score(), "max_score": self.rubric.max_score(),
                 "status": row.status.name(), "error": row.problem(), "items": Value::from_iter(items),
                 "lenient_build": row.lenient_build, "same_sources_as": self.same_sources_as(row),
+                "roster_id": self.roster_id(row), "submission": row.submission, "late": row.is_late,
+                "late_penalty": row.penalty, "packages": row.packages,
+                "adjustments": Value::from_iter(row.adjustments.iter().map(|it| json!({"points": it.points, "reason": it.reason}))),
                 "roster": row.student.map(|_| Map::from_iter(cells)),
             })
         };
@@ -71,10 +97,11 @@ impl Sheet<'_> {
     }
 
     pub fn csv(&self) -> Result<String> {
-        let mut csv = csv::Writer::from_writer(Vec::new());
+        let mut csv = csv_writer();
         let [id, score, max_score, last @ ..] = COLUMNS;
         let items = self.rubric.items.iter().map(|item| &*item.name);
-        let ours: Vec<&str> = [score, max_score].into_iter().chain(items).chain(last).collect();
+        let ours: Vec<&str> =
+            [score, max_score].into_iter().chain(items).chain(last).chain(LAST_COLUMNS).collect();
         let apart = |heading: &String| match ours.iter().any(|own| own.eq_ignore_ascii_case(heading)) {
             true => format!("roster {heading}"),
             false => heading.clone(),
@@ -87,9 +114,18 @@ impl Sheet<'_> {
             let mut cells = [vec![row.id.to_owned()], self.roster_cells(row)].concat();
             cells.extend([row.score(), Some(self.rubric.max_score())].map(cell));
             cells.extend(self.points_cells(row));
-            cells.extend([row.status.name().to_owned(), row.problem().map(in_one_line).unwrap_or_default()]);
+            cells.extend([
+                row.status.name().to_owned(),
+                row.problem().as_deref().map(in_one_line).unwrap_or_default(),
+            ]);
             cells.push(self.same_sources_as(row).join(" "));
-            csv.write_record(cells.iter().map(|text| spreadsheet_text(text)))?;
+            cells.extend(
+                [self.roster_id(row), row.submission.as_deref()].map(|id| id.unwrap_or_default().to_owned()),
+            );
+            cells.push(row.is_late.to_string());
+            // A negative number needs no guard, and would become text with one.
+            let numbers = [row.penalty, row.adjustment()].map(|points| points.to_string());
+            csv.write_record(cells.iter().map(|text| spreadsheet_text(text)).chain(numbers))?;
         }
         Ok(String::from_utf8(csv.into_inner()?)?)
     }
@@ -132,10 +168,24 @@ impl Sheet<'_> {
                 GradeStatus::Graded if row.lenient_build => "built only because of --lenient-build",
                 GradeStatus::Graded => "",
             };
+            let others = [
+                row.submission
+                    .as_ref()
+                    .filter(|id| **id != row.id && row.status != GradeStatus::Earlier)
+                    .map(|id| format!("with {id}")),
+                row.is_late.then(|| {
+                    if row.penalty > 0.0 { format!("late, -{}", row.penalty) } else { "late".to_owned() }
+                }),
+                (!row.adjustments.is_empty()).then(|| format!("adjusted, {:+}", row.adjustment())),
+            ];
+            let note = joined(
+                (!note.is_empty()).then(|| note.to_owned()).into_iter().chain(others.into_iter().flatten()),
+                "; ",
+            );
             [row.id.to_owned(), cell(row.score())]
                 .into_iter()
                 .chain(self.points_cells(row))
-                .chain([note.to_owned()])
+                .chain([note])
                 .collect()
         };
         let table: Table = [header].into_iter().chain(self.rows.iter().map(cells)).collect();
@@ -148,10 +198,9 @@ impl Sheet<'_> {
             notes += &format!("Identical sources: {}\n", group.join(", "));
         }
         let missing = self.rows.iter().filter(|row| row.status == GradeStatus::Missing);
-        let unknown = self.rows.iter().filter(|row| self.roster.is_some() && row.student.is_none());
         for (label, ids) in [
-            ("Missing (on the roster, with no submission)", joined(missing.map(|row| row.id), ", ")),
-            ("Unknown (not on the roster)", joined(unknown.map(|row| row.id), ", ")),
+            ("Missing (on the roster, with no submission)", joined(missing.map(|row| &row.id), ", ")),
+            ("Unknown (not on the roster)", self.unknown.join(", ")),
         ] {
             if !ids.is_empty() {
                 notes += &format!("{label}: {ids}\n");

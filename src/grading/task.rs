@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::evidence::{Evidence, MatchEvidence};
 use super::rubric::{Item, ItemKind};
@@ -16,9 +16,13 @@ use crate::tally::{CountedGame, Totals};
 use crate::tournament::{Field, Matchup};
 use crate::workshop::check::Examination;
 
-/// The most example games that are played to find a win and a loss to show. The search for an example of a fault may
-/// play as many games as the match.
+/// The most example games that are played to find a win and a loss to show.
 const MOST_EXAMPLES_OF_RESULTS: u64 = 6;
+/// A match has at most one example game for this many marked games, but it may always have two.
+const MARKED_GAMES_FOR_AN_EXAMPLE: u64 = 5;
+/// A match ends after this many games, if the submission failed in the same way before its first move in each. There
+/// are more if it takes more to try every seat and map.
+const GAMES_BEFORE_GIVING_UP: u64 = 6;
 
 /// The work of marking one submission on one item. Its games are played in rounds, and each round depends on the
 /// results so far.
@@ -36,8 +40,9 @@ enum Work {
 struct MatchWork {
     marked: Field,
     examples: Field,
-    /// The numbers of this round's games. The first round has all the marked games, and later ones have examples.
+    /// The numbers of this round's games. The marked games come first, and then the examples.
     round: RangeInclusive<u64>,
+    marked_games: u64,
     is_marking: bool,
     evidence: MatchEvidence,
     /// The totals of each player of the field.
@@ -58,6 +63,7 @@ impl MarkingTask {
         let seed = item.template.seed.derive(format_args!("shown to {version}"));
         let shown = GameSpec { seed, ..item.template.clone() };
         let work = match &item.kind {
+            ItemKind::Rank(_) => bail!("{} has no games to play", item.name),
             ItemKind::Checks(_) => {
                 let examination = Examination::new(lineup, &shown, player, 0)?.into();
                 Work::Checks { examination, results: Vec::new() }
@@ -69,7 +75,10 @@ impl MarkingTask {
                 Work::Match(Box::new(MatchWork {
                     examples: Field { template: shown, ..marked.clone() },
                     marked,
-                    round: 1..=*games,
+                    round: 1..=GAMES_BEFORE_GIVING_UP
+                        .max((item.template.seats() * maps.len()) as u64)
+                        .min(*games),
+                    marked_games: *games,
                     is_marking: true,
                     evidence: MatchEvidence::default(),
                     totals: vec![Totals::default(); 1 + opponents.len()],
@@ -136,8 +145,15 @@ impl MatchWork {
         }
     }
 
-    /// Plans another round of example games, or returns the evidence if no more are needed.
+    /// Plans another round of games, or returns the evidence if no more are needed.
     fn end_round(&mut self) -> Result<Option<Evidence>> {
+        if self.is_marking && *self.round.end() < self.marked_games {
+            self.evidence.stopped_early = self.evidence.always_fails_at_once();
+            if !self.evidence.stopped_early {
+                self.round = self.round.end() + 1..=self.marked_games;
+                return Ok(None);
+            }
+        }
         for ((name, _), totals) in self.marked.players.iter().zip(&self.totals).skip(1) {
             ensure!(
                 !totals.never_moved(),
@@ -146,11 +162,13 @@ impl MatchWork {
             );
         }
         let examples_played = if self.is_marking { 0 } else { *self.round.end() };
-        let marked_games = self.evidence.results.games();
-        let most = if self.evidence.lacks_example_of_a_fault() {
-            marked_games
+        let allowed = (self.marked_games / MARKED_GAMES_FOR_AN_EXAMPLE).max(2).min(self.marked_games);
+        let most = if self.evidence.always_fails_at_once() {
+            1
+        } else if self.evidence.lacks_example_of_a_fault() {
+            allowed
         } else if self.evidence.lacks_example_of_a_result(self.marked.template.seats() == 1) {
-            marked_games.min(MOST_EXAMPLES_OF_RESULTS)
+            allowed.min(MOST_EXAMPLES_OF_RESULTS)
         } else {
             0
         };

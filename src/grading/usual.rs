@@ -4,13 +4,19 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use crate::bots::usual_opponents;
+use crate::bots::{RANDOM, usual_opponents};
+use crate::games::registry::GameEntry;
 use crate::games::terms::TimeLimit;
 use crate::games::{Options, Seed};
 use crate::referee::GameSpec;
 
 /// The games of each match, which are rounded up to give each seat the same number.
 const GAMES: usize = 20;
+/// The weakest opponent is left out if the starter scores this percentage against it. So few games could not tell a
+/// better bot from a luckier one.
+const MASTERED: u8 = 85;
+/// The percentage that is added to the starter's score, since it does better than that in half of its matches.
+const LUCK: u8 = 5;
 
 /// The terms that a printed rubric states, so that it needs no options when it is used.
 #[derive(Default)]
@@ -43,7 +49,10 @@ impl StatedTerms<'_> {
 /// The usual rubric as the text of a file, for a teacher to start from. `maps` are for its matches.
 pub fn usual_rubric(template: &GameSpec, maps: &[String], terms: &StatedTerms) -> Result<String> {
     let game = &template.game;
-    let opponents = usual_opponents(game);
+    let mut opponents = usual_opponents(game);
+    if opponents.len() > 1 && starter_score(game, opponents[0]) >= MASTERED {
+        opponents.remove(0);
+    }
     let points: &[u32] = match opponents.len() {
         1 => &[70],
         2 => &[30, 40],
@@ -79,10 +88,24 @@ pub fn usual_rubric(template: &GameSpec, maps: &[String], terms: &StatedTerms) -
             text,
             "\n[[item]]\nname = \"Against {opponent}\"\nagainst = \"builtin:{opponent}\"\n{maps_line}"
         )?;
-        writeln!(
-            text,
-            "games = {games}\npoints = {points}\n# pass = \"60%\"    # all or nothing; without it, points follow the score"
-        )?;
+        writeln!(text, "games = {games}\npoints = {points}")?;
+        match starter_score(game, opponent) {
+            0 => writeln!(text, "# pass = \"60%\"    # all or nothing; without it, points follow the score")?,
+            score => {
+                let above = (score + LUCK).next_multiple_of(5).min(95);
+                writeln!(
+                    text,
+                    "above = \"{above}%\"    # no points up to this score, which the starter can reach"
+                )?;
+            }
+        }
     }
     Ok(text)
+}
+
+/// Returns the percentage that the game's starter scores against `opponent`. If that is not known, the starter is taken
+/// to play at random.
+fn starter_score(game: &GameEntry, opponent: &str) -> u8 {
+    let known = game.starter_scores.iter().find(|(name, _)| name == opponent).map(|(_, score)| *score);
+    known.unwrap_or(if opponent == RANDOM { 50 } else { 0 })
 }

@@ -7,10 +7,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::missing;
+use super::packages::Provided;
 use crate::games::cause::{Cause, Exit, Limit};
 use crate::games::terms::Limits;
 use crate::process::os::{self, MachineFault};
 use crate::process::{BUILD_LIMITS, Launch};
+use crate::text::joined;
 
 /// With fewer free bytes than this, a failed build is the machine's fault, whatever its output says.
 const LEAST_ROOM_TO_BUILD: u64 = 1 << 20;
@@ -65,14 +67,22 @@ pub fn machine_fault_in_build(output: &str, folder: &Path) -> Option<String> {
             "This machine has no room for the build. Free some disk space, or raise `ulimit -f`.".to_owned(),
         );
     }
-    missing::program(output, folder).map(|name| format!("This machine lacks `{name}`. Install it."))
+    let program = missing::program(output, folder).map(|name| format!("`{name}`"));
+    program.as_deref().or(missing::newer_tool(output)).map(missing::lack)
 }
 
 /// Returns a message that says what the machine lacks, if that is why a player failed with this `stderr`.
 ///
 /// A missing program or package counts only before the player's first move. Otherwise a losing player could get its
 /// game cancelled by asking for a program or package that is not installed.
-pub fn machine_fault_in_game(cause: &Cause, stderr: &str, launch: &Launch, limits: Limits) -> Option<String> {
+/// A package that the course's list leaves out is the entry's fault.
+pub fn machine_fault_in_game(
+    cause: &Cause,
+    stderr: &str,
+    launch: &Launch,
+    packages: &Provided,
+    limits: Limits,
+) -> Option<String> {
     let is_short_of_room = || {
         let said = format!("{stderr} {}", cause.signal().unwrap_or_default());
         ran_out_of_room(&said, os::room_in(&std::env::temp_dir()), limits)
@@ -87,8 +97,10 @@ pub fn machine_fault_in_game(cause: &Cause, stderr: &str, launch: &Launch, limit
         }
         Cause::Crash { answered: 0, exit, .. } => {
             let program = missing::program(stderr, folder).filter(|_| *exit == Some(NOT_FOUND));
-            let name = program.or_else(|| missing::package(stderr, folder))?;
-            Some(format!("it needs `{name}`, which this machine lacks; install it"))
+            let package = || missing::package(stderr, folder).filter(|_| !packages.is_from_course);
+            let needed = program.or_else(package).map(|name| format!("`{name}`"));
+            let lack = missing::lack(needed.as_deref().or(missing::newer_tool(stderr))?);
+            Some(joined(packages.problem.iter().chain([&lack]), "\n"))
         }
         _ => None,
     }

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::command::{CommandStyle, launch_of};
+use super::command::{CommandStyle, launch_of, make_command_portable};
 use crate::games::protocol::Protocol;
 use crate::process::Launch;
 use crate::text::{self, OsText, parse_toml, shell_command};
@@ -83,7 +83,16 @@ impl BotToml {
     /// Returns how to start the player with these extra `arguments`. `root` is the player's folder, or its built copy.
     pub fn launch(&self, root: &Path, arguments: &[OsText]) -> Result<Launch> {
         let folder: PathBuf = root.join(&self.directory).components().collect();
-        let mut launch = self.command.launch(&folder, FILE)?;
+        let mut launch = match &self.command {
+            // In a command from Windows, a backslash separates folders and escapes nothing.
+            Command::Line(line)
+                if line.contains('\\') && !line.contains(['"', '\'']) && !line.contains("\\ ") =>
+            {
+                Command::Line(line.replace('\\', "\\\\")).launch(&folder, FILE)?
+            }
+            command => command.launch(&folder, FILE)?,
+        };
+        make_command_portable(&mut launch, &folder);
         launch.words.extend_from_slice(arguments);
         launch.own_paths = vec![root.into()];
         Ok(launch)

@@ -33,6 +33,29 @@ pub fn launch_of(line: &OsText, folder: Option<&Path>, style: CommandStyle) -> R
     Ok(Launch::new(words, folder))
 }
 
+/// Changes a command from another machine into this machine's form: `py -3 src\bot.py` becomes `python3 src/bot.py`.
+/// A word that works as it is written stays as it is.
+pub fn make_command_portable(launch: &mut Launch, folder: &Path) {
+    for word in launch.words.iter_mut().filter(|word| word.bytes().contains(&b'\\')) {
+        let with_slashes = word.to_string().replace('\\', "/");
+        if !folder.join(&word).exists() && folder.join(&with_slashes).exists() {
+            *word = with_slashes.into();
+            launch.program = launch.program.to_string().replace('\\', "/").into();
+        }
+    }
+    let first = launch.words[0].to_string();
+    let name = first.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".exe");
+    let is_there =
+        if first.contains('/') { folder.join(&first).exists() } else { which::which(&first).is_ok() };
+    if ["py", "python", "python3"].contains(&name) && !is_there && first != "python3" {
+        if launch.words.get(1).is_some_and(|version| version.bytes().starts_with(b"-3")) {
+            launch.words.remove(1);
+        }
+        launch.program = "python3".into();
+        launch.words[0] = launch.program.clone();
+    }
+}
+
 fn has_shell_syntax(command: &str) -> bool {
     let first = command.split_whitespace().next().unwrap_or_default();
     command.contains(|c| "*?{}[]<>()~&|\\$;'`\"\n#".contains(c)) || first.contains('=') || first == "exec"

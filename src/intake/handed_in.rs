@@ -16,14 +16,29 @@ use crate::text;
 /// The first line of a `bot.toml` that `import` wrote. In an imported folder that has no `HandedIn` note, this line is
 /// the only sign of the import.
 pub const WRITTEN_BY_IMPORT: &str = "# Written by `referee import`.\n";
-const LARGEST_NOTE: u64 = 4096;
+const LARGEST_NOTE: u64 = 64 << 10;
 
 /// The note that `import` and `ladder export` leave in each folder that they write.
 #[derive(Default, Serialize, Deserialize)]
 pub struct HandedIn {
     /// A hash of the files as `import` received them. The teacher may have edited the folder since then.
     pub download: Option<String>,
+    #[serde(flatten)]
+    pub origin: Origin,
+}
+
+/// What a course site's download says of a submission.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// The site tells what the number in the submission's id means.
+    #[serde(default)]
     pub site: Option<CourseSite>,
+    /// Whether the site marked the submission as late. A folder from an earlier release does not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late: Option<bool>,
+    /// The students who handed it in, if the site lists them. Each is given by a student number, an address, or both.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub submitters: Vec<Vec<String>>,
 }
 
 impl HandedIn {

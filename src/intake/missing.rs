@@ -16,6 +16,26 @@ const BEFORE_A_PACKAGE: [&str; 4] =
     ["No module named '", "Cannot find module '", "Cannot find package '", "cannot load such file -- "];
 const LONGEST_LIST: u64 = 1 << 20;
 
+const NEEDS: &str = "it needs ";
+
+/// Says that the machine lacks `what`. Every such message ends with this line, so that they can be counted together.
+pub fn lack(what: &str) -> String {
+    format!("{NEEDS}{what}, which this machine lacks")
+}
+
+/// Returns what a message says is needed, and why it is not there, if the message ends with a line from [`lack`].
+pub fn what_is_needed(message: &str) -> Option<&str> {
+    Some(message.lines().last()?.split_once(NEEDS)?.1)
+}
+
+/// Names the newer tool that `output` asks for, if any.
+pub fn newer_tool(output: &str) -> Option<&'static str> {
+    if output.contains("UnsupportedClassVersionError") {
+        return Some("a newer Java");
+    }
+    (output.contains("or higher is required") && output.contains("CMake")).then_some("a newer CMake")
+}
+
 /// Returns the program or system library that `output` says was not found, if it really is not installed. Names of
 /// files in the entry's `folder` do not count, because the machine is not expected to have those.
 pub fn program(output: &str, folder: &Path) -> Option<String> {

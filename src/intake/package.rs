@@ -13,7 +13,7 @@ use super::fingerprint::{digest_of, hash_file};
 use super::handed_in::HandedIn;
 use super::recognize::choose;
 use super::submission::Submission;
-use super::tree::{SizeLimits, Tree};
+use super::tree::{SizeCount, SizeLimits, Tree};
 use super::version::is_part_of;
 use super::{PlayerSpec, Source};
 use crate::process::os::{self, Scratch};
@@ -91,8 +91,10 @@ fn copy_sources(mut submission: Submission, player: &PlayerSpec, to: &Path) -> R
     let tree = &mut submission.tree;
     let is_part = is_part_of(player, &tree.root);
     tree.files.retain(|file| is_part(file));
-    let sizes = tree.files.iter().filter_map(|file| tree.root.join(file).metadata().ok());
-    LIMITS.check(sizes.map(|file| file.len()).sum(), tree.files.len())?;
+    let mut size = SizeCount::default();
+    for file in &tree.files {
+        size.add(file, tree.root.join(file).metadata()?.len(), 1, LIMITS)?;
+    }
     tree.copy_to(to)
 }
 

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::missing::is_missing_program;
+use super::missing::{is_missing_program, lack};
 use super::tree::head;
 use crate::process::Launch;
 use crate::process::os::{self, MachineFault};
@@ -87,7 +87,7 @@ pub fn locate(launch: &mut Launch, shell_runs_text: bool) -> Result<()> {
 /// Makes the error for a missing `program`. It is the machine's fault if the program is one that could be installed.
 fn not_installed(program: &str, own_folder: Option<&Path>, problem: String) -> anyhow::Error {
     match is_missing_program(program, own_folder.unwrap_or(Path::new(""))) {
-        true => MachineFault(problem).into(),
+        true => MachineFault(format!("{problem}\n{}", lack(&format!("`{program}`")))).into(),
         false => anyhow::Error::msg(problem),
     }
 }

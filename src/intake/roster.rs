@@ -5,14 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::text::{self, line_at, quoted};
+use crate::text::{Row, Spreadsheet, quoted};
 
 const MAX_STUDENTS: usize = 10_000;
-const MAX_COLUMNS: usize = 500;
-/// The accepted headings of the id column. Moodle's grading worksheet has `identifier` and no `id`.
-const ID_HEADINGS: [&str; 2] = ["id", "identifier"];
-/// The accepted cell separators. A spreadsheet chooses one according to its language setting.
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 #[derive(Default)]
 pub struct Roster {
@@ -27,78 +22,85 @@ pub struct Student {
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Roster> {
-        let is_workbook = path
-            .extension()
-            .is_some_and(|found| ["xlsx", "xls", "ods", "numbers"].iter().any(|known| found == *known));
-        ensure!(!is_workbook, "{} is a workbook; save it as CSV", path.display());
-        let text = text::read(path)?;
-        // Excel's plain CSV is in a code page, which would quietly spoil every name with an accent.
-        if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
-            bail!(
-                "{}, line {}: it is not UTF-8; save it as \"CSV UTF-8\"",
-                path.display(),
-                line_at(&text, at)
-            );
-        }
-        for (heading, delimiter) in
-            ID_HEADINGS.into_iter().flat_map(|it| DELIMITERS.map(|delimiter| (it, delimiter)))
-        {
-            if let Some(roster) =
-                parse(&text, heading, delimiter).with_context(|| path.display().to_string())?
-            {
-                return Ok(roster);
-            }
-        }
-        bail!(
-            "{} has no column headed `id`; give that heading to the one that holds the submissions' ids. It begins {}",
-            path.display(),
-            quoted(text.lines().next().unwrap_or_default())
-        )
-    }
-}
+    /// The accepted headings of the id column. Moodle's grading worksheet has `identifier` and no `id`.
+    pub const ID_HEADINGS: [&str; 2] = ["id", "identifier"];
 
-/// Parses the roster with this delimiter. Returns `None` if no cell equals `id_heading`. Rows above the heading row are
-/// treated as titles, and skipped.
-fn parse(text: &str, id_heading: &str, delimiter: u8) -> Result<Option<Roster>> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
-    let is_id = |cell: &str| cell.eq_ignore_ascii_case(id_heading);
-    let Some(header) = rows.find(|row| row.iter().any(is_id)) else { return Ok(None) };
-    ensure!(header.len() <= MAX_COLUMNS, "it has more than the limit of {MAX_COLUMNS} columns");
-    let (id_columns, mut others): (Vec<usize>, Vec<usize>) =
-        (0..header.len()).partition(|&at| is_id(&header[at]));
-    let [id_column] = id_columns[..] else {
-        bail!("it has more than one column headed `id`; rename all but one")
-    };
-    others.retain(|&at| !header[at].is_empty());
-    let mut roster =
-        Roster { columns: others.iter().map(|&at| header[at].to_owned()).collect(), students: Vec::new() };
-    let mut offsets = HashMap::new();
-    let line = |offset: usize| line_at(text, text.len() - text[offset..].trim_start_matches('\n').len());
-    for row in rows.filter(|row| *row != header && row.iter().any(|cell| !cell.is_empty())) {
-        let offset = row.position().map_or(0, |position| position.byte() as usize);
-        let cell = |at: usize| row.get(at).unwrap_or_default().to_owned();
-        let id = cell(id_column);
-        if row.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
-            bail!(
-                "line {} has more cells than the heading; put quotes around a cell that holds a `{}`",
-                line(offset),
-                char::from(delimiter)
-            );
-        }
-        if id.is_empty() {
-            logging::warn!("line {} of the roster has no id, and is left out", line(offset));
-            continue;
-        }
-        if let Some(first) = offsets.insert(id.clone(), offset) {
-            bail!("lines {} and {} both have the id {}; remove one", line(first), line(offset), quoted(&id));
-        }
-        ensure!(offsets.len() <= MAX_STUDENTS, "it has more than the limit of {MAX_STUDENTS} students");
-        roster.students.push(Student { id, cells: others.iter().map(|&at| cell(at)).collect() });
+    pub fn read(path: &Path) -> Result<Roster> {
+        Roster::from_table(&Spreadsheet::read(path, &Roster::ID_HEADINGS)?)
+            .with_context(|| path.display().to_string())
     }
-    Ok(Some(roster))
+
+    pub fn from_table(table: &Spreadsheet) -> Result<Roster> {
+        let others =
+            (0..table.header.len()).filter(|&at| at != table.key_column && !table.header[at].is_empty());
+        let others: Vec<usize> = others.collect();
+        let mut roster = Roster {
+            columns: others.iter().map(|&at| table.header[at].clone()).collect(),
+            students: Vec::new(),
+        };
+        let mut lines = HashMap::new();
+        for Row { line, cells } in &table.rows {
+            let id = &cells[table.key_column];
+            if id.is_empty() {
+                // Canvas describes its columns in rows of their own.
+                if !cells.iter().any(|cell| {
+                    ["Points Possible", "Manual Posting", "Muted"].iter().any(|it| cell.starts_with(it))
+                }) {
+                    logging::warn!("line {line} of the roster has no id, and is left out");
+                }
+                continue;
+            }
+            if let Some(first) = lines.insert(id, line) {
+                bail!("lines {first} and {line} both have the id {}; remove one", quoted(id));
+            }
+            ensure!(lines.len() <= MAX_STUDENTS, "it has more than the limit of {MAX_STUDENTS} students");
+            roster.students.push(Student {
+                id: id.clone(),
+                cells: others.iter().map(|&at| cells[at].clone()).collect(),
+            });
+        }
+        Ok(roster)
+    }
+
+    /// Returns a student's cell under a heading, unless it is empty or the roster has no such column.
+    pub fn cell(&self, place: usize, heading: &str) -> Option<&str> {
+        let column = self.columns.iter().position(|found| found.eq_ignore_ascii_case(heading))?;
+        self.students[place].cells.get(column).map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    /// Whether the roster is a Canvas gradebook. If so, its ids are known to be Canvas user ids.
+    pub fn is_from_canvas(&self) -> bool {
+        self.columns.iter().any(|column| column.starts_with("SIS "))
+    }
+
+    fn is_from_moodle(&self) -> bool {
+        self.students.first().is_some_and(|student| student.id.starts_with("Participant "))
+    }
+
+    /// Returns a student's team. Only Moodle's `Group` counts as one, because elsewhere a group is often a whole class.
+    pub fn team(&self, place: usize) -> Option<&str> {
+        let group =
+            || self.cell(place, "Group").filter(|&group| self.is_from_moodle() && group != "Default group");
+        let is_none = |team: &&str| ["-", "none", "n/a", "na", "solo"].contains(&&*team.to_lowercase());
+        self.cell(place, "team").or_else(group).filter(|team| !is_none(team))
+    }
+
+    /// Says whether a student's work was late, if the roster does: in a `late` column, or in Moodle's `Status`.
+    pub fn is_late(&self, place: usize) -> Result<Option<bool>> {
+        let Some(cell) = self.cell(place, "late") else {
+            let status = self.cell(place, "Status").filter(|_| self.is_from_moodle());
+            return Ok(status.map(|status| status.split([' ', '-']).any(|word| word == "late")));
+        };
+        match &*cell.to_lowercase() {
+            "yes" | "y" | "true" | "x" | "1" | "late" => Ok(Some(true)),
+            "no" | "n" | "false" | "0" => Ok(Some(false)),
+            _ => bail!(
+                "the roster's `late` column has {} for {}; write yes or no",
+                quoted(cell),
+                self.students[place].id
+            ),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -118,7 +120,7 @@ mod tests {
         let saved = [
             "name,id\n\"Zoë, B\",7",
             "\u{feff}name;ID\r\nZoë, B; 7\r\n;\r\n",
-            "sep=;\nAutumn term\n\nname;id;;\nZoë, B;7;;\nname;id;;\nTotal;\n",
+            "sep=;\nAutumn term\n\nname;id;;\nZoë, B;7;;\nname;id;;\nTotal;1\n",
         ];
         for bytes in saved.iter().map(|text| text.as_bytes()).chain([&utf16[..]]) {
             let Roster { columns, students } = read(bytes).unwrap();

@@ -7,12 +7,26 @@
 
 use std::collections::{HashMap, HashSet};
 
+use anyhow::{Result, bail};
+
 use super::course_names::CourseSite;
+use super::handed_in::Origin;
 use super::roster::{Roster, Student};
-use crate::text::joined;
+use crate::text::{joined, quoted};
 
 /// A cell with more words than this is not treated as a name.
 const MOST_WORDS_IN_A_NAME: usize = 8;
+const LOGIN_HEADINGS: [&str; 9] = [
+    "email",
+    "e-mail",
+    "email address",
+    "login",
+    "username",
+    "sid",
+    "ID number",
+    "SIS User ID",
+    "SIS Login ID",
+];
 
 /// The result of matching one submission. Each `usize` is a student's index in the roster.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +34,10 @@ pub enum RosterMatch {
     ById(usize),
     /// Only this student has the full name that is in the id.
     ByName(usize),
+    /// The site lists these students as those who handed it in.
+    Submitters(Vec<usize>),
+    /// The submission is named for the team of these students.
+    Team(Vec<usize>),
     /// The match is uncertain. The submission may belong to any of `students`.
     Doubt {
         reason: String,
@@ -32,7 +50,16 @@ impl RosterMatch {
     pub fn student(&self) -> Option<usize> {
         match self {
             RosterMatch::ById(place) | RosterMatch::ByName(place) => Some(*place),
-            RosterMatch::Doubt { .. } | RosterMatch::Unknown => None,
+            RosterMatch::Submitters(places) => places.first().copied(),
+            RosterMatch::Team(_) | RosterMatch::Doubt { .. } | RosterMatch::Unknown => None,
+        }
+    }
+
+    /// Every student whose submission this is known to be.
+    pub fn students(&self) -> Vec<usize> {
+        match self {
+            RosterMatch::Submitters(places) | RosterMatch::Team(places) => places.clone(),
+            _ => Vec::from_iter(self.student()),
         }
     }
 
@@ -45,23 +72,54 @@ impl RosterMatch {
             RosterMatch::Doubt { reason, .. } => Some(format!(
                 "{id} is matched to nobody, since {reason}. Put `{id}` in the roster's id column."
             )),
-            RosterMatch::ById(_) | RosterMatch::Unknown => None,
+            _ => None,
         }
     }
 }
 
 impl Roster {
-    /// Matches each submission, given as its id and the site that it came from if that is known.
-    pub fn match_up(&self, submissions: &[(String, Option<CourseSite>)]) -> Vec<RosterMatch> {
-        let mut matches = vec![RosterMatch::Unknown; submissions.len()];
+    /// Adds the columns of `other`, a second list of the same students. A column that both have is taken from `other`.
+    pub fn add_columns_of(&mut self, other: &Roster) -> Result<()> {
+        let index = Index::of(self);
+        let mut places = Vec::new();
+        for student in &other.students {
+            let found = [&index.by_user_id, &index.by_login]
+                .into_iter()
+                .find_map(|index| index.get(&plain_id(&student.id)));
+            let Some([place]) = found.map(|places| &places[..]) else {
+                bail!(
+                    "no single student of the gradebook has the id {}; use an id, a login or an address from there",
+                    quoted(&student.id)
+                )
+            };
+            places.push(*place);
+        }
+        for (column, heading) in other.columns.iter().enumerate() {
+            let at =
+                self.columns.iter().position(|own| own.eq_ignore_ascii_case(heading)).unwrap_or_else(|| {
+                    self.columns.push(heading.clone());
+                    self.students.iter_mut().for_each(|student| student.cells.push(String::new()));
+                    self.columns.len() - 1
+                });
+            for (student, &place) in other.students.iter().zip(&places) {
+                self.students[place].cells[at].clone_from(&student.cells[column]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Matches each submission, given as its id and what its course site said of it.
+    pub fn match_up(&self, submissions: &[(String, Origin)]) -> Vec<RosterMatch> {
+        let index = Index::of(self);
+        let mut matches: Vec<RosterMatch> =
+            submissions.iter().map(|(_, origin)| index.match_submitters(origin)).collect();
         self.match_ids(submissions, &mut matches, str::to_owned);
         self.match_ids(submissions, &mut matches, plain_id);
-        let index = Index::of(self);
         let mut claims: HashMap<usize, usize> = HashMap::new();
         let mut by_parts = Vec::new();
-        for (at, (id, site)) in submissions.iter().enumerate() {
+        for (at, (id, origin)) in submissions.iter().enumerate() {
             if matches[at] == RosterMatch::Unknown {
-                matches[at] = index.match_name_and_number(id, *site);
+                matches[at] = index.match_parts(id, origin.site);
                 by_parts.push(at);
             }
             if let Some(place) = matches[at].student() {
@@ -81,15 +139,18 @@ impl Roster {
     /// submission and one student have that key.
     fn match_ids(
         &self,
-        submissions: &[(String, Option<CourseSite>)],
+        submissions: &[(String, Origin)],
         matches: &mut [RosterMatch],
         key: fn(&str) -> String,
     ) {
         let taken: HashSet<usize> = matches.iter().filter_map(RosterMatch::student).collect();
         let mut by_key: HashMap<String, (Vec<usize>, Vec<usize>)> = HashMap::new();
-        for (at, (id, _)) in submissions.iter().enumerate().filter(|(at, _)| matches[*at].student().is_none())
-        {
-            by_key.entry(key(id)).or_default().0.push(at);
+        for (at, (id, origin)) in submissions.iter().enumerate() {
+            // Gradescope's student number is not the user id that Canvas has in that column.
+            let is_other_kind = origin.site == Some(CourseSite::Gradescope) && self.is_from_canvas();
+            if matches[at].student().is_none() && !is_other_kind {
+                by_key.entry(key(id)).or_default().0.push(at);
+            }
         }
         for (place, student) in self.students.iter().enumerate().filter(|(place, _)| !taken.contains(place)) {
             by_key.entry(key(&student.id)).or_default().1.push(place);
@@ -113,8 +174,9 @@ struct Index<'a> {
     by_user_id: HashMap<String, Vec<usize>>,
     by_participant: HashMap<String, Vec<usize>>,
     by_name: HashMap<String, Vec<usize>>,
-    /// Whether the roster is a Canvas gradebook. If so, its ids are known to be Canvas user ids.
-    is_from_canvas: bool,
+    /// The students by their address, login or the school's own number for them.
+    by_login: HashMap<String, Vec<usize>>,
+    by_team: HashMap<String, Vec<usize>>,
 }
 
 impl Index<'_> {
@@ -124,7 +186,8 @@ impl Index<'_> {
             by_user_id: HashMap::new(),
             by_participant: HashMap::new(),
             by_name: HashMap::new(),
-            is_from_canvas: roster.columns.iter().any(|column| column.starts_with("SIS ")),
+            by_login: HashMap::new(),
+            by_team: HashMap::new(),
         };
         for (place, student) in roster.students.iter().enumerate() {
             index.by_user_id.entry(plain_id(&student.id)).or_default().push(place);
@@ -135,11 +198,46 @@ impl Index<'_> {
             {
                 index.by_participant.entry(plain_id(number)).or_default().push(place);
             }
+            let logins = LOGIN_HEADINGS.iter().filter_map(|heading| roster.cell(place, heading));
+            for login in logins.map(plain_id).collect::<HashSet<_>>() {
+                index.by_login.entry(login).or_default().push(place);
+            }
+            if let Some(team) = roster.team(place) {
+                index.by_team.entry(team_key(team)).or_default().push(place);
+            }
             for name in spellings_of_name(student, &roster.columns) {
                 index.by_name.entry(name).or_default().push(place);
             }
         }
         index
+    }
+
+    fn match_submitters(&self, origin: &Origin) -> RosterMatch {
+        let indexes = [Some(&self.by_login), (!self.roster.is_from_canvas()).then_some(&self.by_user_id)];
+        let find = |name: &String| {
+            indexes
+                .iter()
+                .flatten()
+                .find_map(|index| index.get(&plain_id(name)).filter(|places| places.len() == 1))
+        };
+        let places: Vec<usize> =
+            origin.submitters.iter().filter_map(|names| Some(names.iter().find_map(find)?[0])).collect();
+        if places.is_empty() { RosterMatch::Unknown } else { RosterMatch::Submitters(places) }
+    }
+
+    /// Matches an id that is not on the roster as it stands: as a login, as a name and a number, or as a team.
+    fn match_parts(&self, id: &str, site: Option<CourseSite>) -> RosterMatch {
+        if let Some([place]) = self.by_login.get(&plain_id(id)).map(|places| &places[..]) {
+            return RosterMatch::ById(*place);
+        }
+        let team = |name: &str| self.by_team.get(&team_key(name)).cloned().map(RosterMatch::Team);
+        let without_number = id.rsplit_once('_').filter(|_| site.is_some()).map(|(name, _)| name);
+        // In a download of a group's work, Moodle's number is the group's, and could be taken for a participant's.
+        let moodles_group = without_number.filter(|_| site == Some(CourseSite::Moodle)).and_then(team);
+        match team(id).or(moodles_group).unwrap_or_else(|| self.match_name_and_number(id, site)) {
+            RosterMatch::Unknown => without_number.and_then(team).unwrap_or(RosterMatch::Unknown),
+            found => found,
+        }
     }
 
     fn match_name_and_number(&self, id: &str, site: Option<CourseSite>) -> RosterMatch {
@@ -160,7 +258,9 @@ impl Index<'_> {
             |places: &[usize]| joined(places.iter().map(|&place| &self.roster.students[place].id), " and ");
         match (&of_same_kind[..], &numbered[..], &named[..]) {
             ([place], _, []) => RosterMatch::ById(*place),
-            ([place], _, _) if self.is_from_canvas || named.contains(place) => RosterMatch::ById(*place),
+            ([place], _, _) if self.roster.is_from_canvas() || named.contains(place) => {
+                RosterMatch::ById(*place)
+            }
             (_, [place], _) if named.contains(place) => RosterMatch::ById(*place),
             ([], _, [place]) => RosterMatch::ByName(*place),
             ([], [], []) => RosterMatch::Unknown,
@@ -175,6 +275,17 @@ impl Index<'_> {
                 RosterMatch::Doubt { reason: format!("it fits the roster's {}", ids(&students)), students }
             }
         }
+    }
+}
+
+/// Returns the form in which names of teams are compared, so that `Team 7`, `team-07` and `7` are one team.
+pub fn team_key(name: &str) -> String {
+    let whole = words_of(name).concat();
+    let rest =
+        ["team", "group"].iter().find_map(|word| whole.strip_prefix(word)).filter(|rest| !rest.is_empty());
+    match plain_id(rest.unwrap_or(&whole)) {
+        key if key.is_empty() => name.to_lowercase(),
+        key => key,
     }
 }
 
@@ -221,10 +332,12 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, csv).unwrap();
         let roster = Roster::read(file.path()).unwrap();
-        let submissions: Vec<_> = ids.iter().map(|id| (id.to_string(), site)).collect();
+        let submissions: Vec<_> =
+            ids.iter().map(|id| (id.to_string(), Origin { site, ..Origin::default() })).collect();
         let shown = |found: RosterMatch| match found {
             RosterMatch::ById(place) | RosterMatch::ByName(place) => roster.students[place].id.clone(),
             RosterMatch::Doubt { .. } => "?".to_owned(),
+            RosterMatch::Submitters(places) | RosterMatch::Team(places) => format!("{places:?}"),
             RosterMatch::Unknown => "-".to_owned(),
         };
         roster.match_up(&submissions).into_iter().map(shown).collect()
@@ -251,6 +364,14 @@ mod tests {
             assert_eq!(matched(worksheet, &["Student A_8"], site), ["Participant 8"]);
         }
         assert_eq!(matched("id\n7", &["lowercase_7"], Some(CourseSite::Moodle)), ["?"]);
+    }
+
+    #[test]
+    fn a_team_or_an_address_is_matched_and_a_groups_number_is_no_participants() {
+        let csv = "id,team,email,group\na,Team 7,a@example.edu,lab\nb,team-07,,lab\nc,,,lab";
+        assert_eq!(matched(csv, &["team7", "A@example.edu", "lab"], None), ["[0, 1]", "a", "-"]);
+        let worksheet = "Identifier,Group\nParticipant 7,Default group\nParticipant 8,Red\nParticipant 9,Red";
+        assert_eq!(matched(worksheet, &["Red_7"], Some(CourseSite::Moodle)), ["[1, 2]"]);
     }
 
     #[test]

@@ -8,8 +8,8 @@ use walkdir::WalkDir;
 
 use super::bot_toml::{self, Command};
 use super::build::{Build, Rebuild, build_in_place, products};
-use super::environment::{Environment, programs_used};
 use super::fingerprint::{ListHash, hash_file, is_debug_output};
+use super::installed::{InstalledPrograms, programs_used};
 use super::preflight;
 use super::recognize::is_source_file;
 use super::tree::{HANDED_IN_NOTE, SizeLimits, Tree, has_extension, is_clutter, walk};
@@ -24,8 +24,14 @@ const SIGNS_OF_RESULTS: [&str; 5] =
 pub fn prepare_rules(folder: &Path, command: &Command, build: Option<&Command>) -> Result<Launch> {
     if let Some(script) = build.map(Command::as_script) {
         let (name, directory) = (folder.display().to_string(), Path::new(""));
-        let build =
-            Build { name: &name, script: &script, directory, sandbox: None, rebuild: Rebuild::IfChanged };
+        let build = Build {
+            name: &name,
+            script: &script,
+            directory,
+            node_modules: None,
+            sandbox: None,
+            rebuild: Rebuild::IfChanged,
+        };
         build_in_place(folder, build)?;
     }
     let mut launch = command.launch(folder, "game.toml")?;
@@ -83,9 +89,9 @@ impl GameFiles {
     }
 
     /// The installed programs that the rules use.
-    pub fn environment(&self) -> Result<Environment> {
+    pub fn environment(&self) -> Result<InstalledPrograms> {
         let files = self.of_rules().map(|file| self.folder.join(file));
-        Environment::of_programs(programs_used("", files), None)
+        InstalledPrograms::of_programs(programs_used("", files), None)
     }
 
     /// Copies the game, with its starters and opponents, into the folder `to`.

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::CommandStyle;
 use super::archive::archive_stem;
+use super::build::is_windows_script;
 use super::handed_in::is_in_handed_in_folder;
 use super::recognize::is_source_file;
 use super::submission::{is_no_submission, is_other_archive};
-use super::tree::head;
+use super::tree::{has_extension, head};
 use crate::games::Occupant;
 use crate::log::PlayerKind;
 use crate::process::os;
@@ -180,7 +181,8 @@ impl Source {
         if archive_stem(text).is_some() || is_other_archive(text) {
             return Some(Source::Archive(text.clone()));
         }
-        (is_source_file(text) && !runs_as_it_is(text)).then(|| Source::CodeFile(text.clone()))
+        let is_code = is_source_file(text) || has_extension(text, &["jar"]) || is_windows_script(text);
+        (is_code && !runs_as_it_is(text)).then(|| Source::CodeFile(text.clone()))
     }
 
     fn parse(text: &OsText, style: CommandStyle) -> Source {
@@ -213,6 +215,7 @@ fn runs_as_it_is(path: &Path) -> bool {
     let start = head(path, 256);
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     os::can_execute(path)
+        && !has_extension(path, &["jar"])
         && (start.contains(&0) || first_line.starts_with(b"#!") && !first_line.ends_with(b"\r"))
 }
 

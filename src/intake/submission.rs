@@ -7,15 +7,15 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::archive::{archive_stem, unpack};
+use super::archive::{READABLE_KINDS, archive_stem, unpack};
 use super::recognize::{candidates, is_python_package};
-use super::tree::{SizeLimits, Tree, has_extension, is_clutter, is_document};
+use super::tree::{SizeLimits, Tree, has_extension, is_clutter, is_document, is_in_virtual_environment};
 use super::{bot_toml, course_names};
 use crate::process::os::Scratch;
 
 /// How deeply archives may be nested in other archives.
 const MAX_NESTING: usize = 3;
-const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "xz", "bz2", "gz", "zst"];
+const OTHER_ARCHIVES: [&str; 5] = ["rar", "xz", "bz2", "gz", "zst"];
 
 pub struct Submission {
     pub tree: Tree,
@@ -97,7 +97,7 @@ pub fn as_folder(path: &Path, limits: SizeLimits, scratch: &mut Vec<Scratch>) ->
         unpack(path, folder.path(), limits)?;
     } else {
         limits.check(path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len(), 1)?;
-        fs::copy(path, folder.path().join(without_download_number(path)))
+        fs::copy(path, folder.path().join(path.file_name().unwrap_or_default()))
             .with_context(|| format!("cannot read {}", path.display()))?;
     }
     let root = folder.path().to_owned();
@@ -105,21 +105,9 @@ pub fn as_folder(path: &Path, limits: SizeLimits, scratch: &mut Vec<Scratch>) ->
     Ok(root)
 }
 
-/// Returns the file name without the number that a browser adds. A browser saves a second `Bot.java` as `Bot (1).java`,
-/// which would not compile.
-fn without_download_number(path: &Path) -> PathBuf {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    match stem.strip_suffix(')').and_then(|stem| stem.rsplit_once(" (")).zip(path.extension()) {
-        Some(((own, number), extension)) if number.parse::<u8>().is_ok() => {
-            format!("{own}.{}", extension.display()).into()
-        }
-        _ => path.file_name().unwrap_or_default().into(),
-    }
-}
-
 fn unreadable(archive: &Path) -> anyhow::Error {
     let name = archive.file_name().unwrap_or_default().display();
-    anyhow::anyhow!("{name} is packed in a way that gridref cannot read; use .zip or .tar.gz")
+    anyhow::anyhow!("{name} is packed in a way that gridref cannot read; {READABLE_KINDS}")
 }
 
 pub fn is_other_archive(path: &Path) -> bool {
@@ -129,7 +117,10 @@ pub fn is_other_archive(path: &Path) -> bool {
 /// Lists a folder's entries in order of name, without clutter such as `.git`.
 pub fn children(folder: &Path) -> Vec<fs::DirEntry> {
     let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
-    entries.retain(|entry| !is_clutter(Path::new(&entry.file_name())));
+    entries.retain(|entry| {
+        let name = PathBuf::from(entry.file_name());
+        !is_clutter(&name) && !is_in_virtual_environment(&name)
+    });
     entries.sort_by_key(fs::DirEntry::file_name);
     entries
 }

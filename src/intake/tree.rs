@@ -16,7 +16,7 @@ pub const BUILD_STAMP: &str = ".gridref-build";
 /// The name of the file that marks a folder as someone else's work.
 pub const HANDED_IN_NOTE: &str = ".gridref-handed-in";
 /// Files and folders that tools leave behind. They are never part of a player.
-const CLUTTER: [&str; 12] = [
+const CLUTTER: [&str; 15] = [
     ".git",
     "__MACOSX",
     "__pycache__",
@@ -25,6 +25,9 @@ const CLUTTER: [&str; 12] = [
     "desktop.ini",
     ".mypy_cache",
     ".ruff_cache",
+    ".ipynb_checkpoints",
+    ".gradle",
+    "CMakeFiles",
     ".idea",
     ".vscode",
     BUILD_STAMP,
@@ -44,6 +47,8 @@ pub struct SizeLimits {
 impl SizeLimits {
     pub const SUBMISSION: SizeLimits = SizeLimits { bytes: 512 << 20, files: 20_000 };
     pub const CLASS: SizeLimits = SizeLimits { bytes: 8 << 30, files: 500_000 };
+    /// A `node_modules` folder beyond these limits is left out, and its packages are installed again.
+    pub const NODE_MODULES: SizeLimits = SizeLimits { bytes: 64 << 20, files: 5000 };
 
     pub fn check(self, bytes: u64, files: usize) -> Result<()> {
         ensure!(files <= self.files, "it holds more than the limit of {} files", self.files);
@@ -57,20 +62,64 @@ pub fn is_clutter(path: &Path) -> bool {
     let names: Vec<&OsStr> = path.iter().collect();
     let is_clutter = |name: &&OsStr| {
         let bytes = name.as_encoded_bytes();
-        CLUTTER.iter().any(|clutter| name == clutter) || bytes.starts_with(b"._") || bytes.ends_with(b".swp")
+        CLUTTER.iter().any(|clutter| name == clutter)
+            || bytes.starts_with(b"._")
+            || bytes.starts_with(b"cmake-build-")
+            || bytes.ends_with(b".swp")
     };
     let is_intermediate =
         |names: &[&OsStr]| names[0] == "target" && CARGO_INTERMEDIATES.iter().any(|name| names[2] == *name);
     names.iter().any(is_clutter) || names.windows(3).any(is_intermediate)
 }
 
-/// Walks a folder recursively in order of name, and skips clutter. Each entry comes with its path relative to `root`.
+/// Whether the names in `path` show that it is part of a Python virtual environment, which works only where it was made.
+pub fn is_in_virtual_environment(path: &Path) -> bool {
+    let names: Vec<_> = path.iter().map(|name| name.to_string_lossy().to_lowercase()).collect();
+    let holds_packages =
+        |pair: &[String]| pair[1] == "site-packages" && (pair[0] == "lib" || pair[0].starts_with("python"));
+    names.iter().any(|name| name == ".venv" || name == "venv") || names.windows(2).any(holds_packages)
+}
+
+/// Returns the outermost `node_modules` folder that `path` is in, or is.
+pub fn node_modules_of(path: &Path) -> Option<&Path> {
+    path.ancestors().filter(|above| above.ends_with("node_modules")).last()
+}
+
+/// Whether an entry holds installed packages that are not part of the submission. `within` is its relative path.
+fn is_left_out(within: &Path, entry: &walkdir::DirEntry) -> bool {
+    let is_too_large = || {
+        let mut bytes = 0;
+        WalkDir::new(entry.path()).into_iter().flatten().enumerate().any(|(count, inner)| {
+            bytes += inner.metadata().map_or(0, |file| file.len());
+            SizeLimits::NODE_MODULES.check(bytes, count).is_err()
+        })
+    };
+    !entry.file_type().is_file()
+        && (is_in_virtual_environment(within)
+            || entry.path().join("pyvenv.cfg").is_file()
+            || node_modules_of(within) == Some(within) && is_too_large())
+}
+
+/// Counts files against limits. Those in `node_modules` have a count of their own, so they take no room from the others.
+#[derive(Default)]
+pub struct SizeCount([(u64, usize); 2]);
+
+impl SizeCount {
+    pub fn add(&mut self, path: &Path, bytes: u64, files: usize, limits: SizeLimits) -> Result<()> {
+        let count = &mut self.0[usize::from(node_modules_of(path).is_some())];
+        *count = (count.0 + bytes, count.1 + files);
+        limits.check(count.0, count.1)
+    }
+}
+
+/// Walks a folder recursively in order of name, and skips clutter, virtual environments and a large `node_modules`. Each
+/// entry comes with its path relative to `root`.
 pub fn walk(root: &Path) -> impl Iterator<Item = Result<(PathBuf, walkdir::DirEntry), walkdir::Error>> {
     let within =
         move |entry: &walkdir::DirEntry| entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned();
     let entries = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
     entries
-        .filter_entry(move |entry| !is_clutter(&within(entry)))
+        .filter_entry(move |entry| !is_clutter(&within(entry)) && !is_left_out(&within(entry), entry))
         .map(move |entry| entry.map(|entry| (within(&entry), entry)))
 }
 
@@ -87,19 +136,18 @@ impl Tree {
     pub fn list(root: &Path, limits: SizeLimits) -> Result<Tree> {
         let mut tree =
             Tree { root: root.to_owned(), files: Vec::new(), folders: Vec::new(), links: Vec::new() };
-        let mut bytes = 0;
-        for (count, entry) in (1..).zip(walk(root)) {
+        let mut size = SizeCount::default();
+        for entry in walk(root) {
             let (path, entry) = entry?;
             let kind = entry.file_type();
+            size.add(&path, if kind.is_file() { entry.metadata()?.len() } else { 0 }, 1, limits)?;
             if kind.is_file() {
-                bytes += entry.metadata()?.len();
                 tree.files.push(path);
             } else if kind.is_dir() {
                 tree.folders.push(path);
             } else if kind.is_symlink() {
                 tree.links.push(path);
             }
-            limits.check(bytes, count)?;
         }
         Ok(tree)
     }

@@ -7,7 +7,7 @@ use super::store::{RatedVersion, StoredVersion};
 use super::{Ladder, UserError};
 use crate::pages::ladder::{EntryReport, PrivateReport, QueueReport, Standing};
 use crate::pages::{Measure, RatingIfAny, ShownRating};
-use crate::text::{aligned, spreadsheet_text};
+use crate::text::{aligned, csv_writer, spreadsheet_text};
 
 const RIVALS_LISTED: u32 = 20;
 const GAMES_LISTED: u32 = 10;
@@ -131,7 +131,7 @@ pub fn standings_text(standings: &[Standing]) -> String {
 }
 
 pub fn standings_csv(standings: &[Standing], not_playing: &[String]) -> Result<String> {
-    let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    let mut csv = csv_writer();
     let [value, low, high] = Standing::measure_of(standings).fields();
     csv.write_record(["rank", "id", "version", value, low, high, "games", "faults", "settled"])?;
     for it in standings {

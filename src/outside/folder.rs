@@ -102,12 +102,14 @@ fn read_as(folder: &Path, typed: OsText, location: OsText) -> Result<GameEntry> 
     let starters = manifest.starters.iter().map(|(language, within)| starter(language, &folder.join(within)));
     let starters = starters.collect::<Result<_>>().with_context(in_file)?;
     let (default_opponent, usual_mean_score) = (manifest.default_opponent.clone(), manifest.mean_score);
+    let starter_scores = manifest.starter_scores.clone().into_iter().collect();
     let rules = FolderRules { manifest, info, description, maps, program: OnceLock::new() };
     Ok(GameEntry {
         opponents,
         starters,
         default_opponent,
         usual_mean_score,
+        starter_scores,
         ..GameEntry::bare(Box::new(rules))
     })
 }

@@ -45,6 +45,9 @@ pub struct Manifest {
     pub seats: Option<SeatCounts>,
     /// For a solo game, the mean scores that get no points and all points in the usual rubric.
     pub mean_score: Option<[f64; 2]>,
+    /// The percentage that the starter scores against each opponent.
+    #[serde(default)]
+    pub starter_scores: BTreeMap<String, u8>,
 }
 
 #[derive(Deserialize)]
@@ -118,6 +121,18 @@ impl Manifest {
             bail!(
                 "`default_opponent`: {}",
                 unknown_name("opponent", name, self.opponents.keys().map(|it| &**it))
+            );
+        }
+        for (name, score) in &self.starter_scores {
+            let known = || self.opponents.keys().map(|it| &**it).chain(["random"]);
+            ensure!(
+                known().any(|it| it == name),
+                "`starter_scores`: {}",
+                unknown_name("opponent", name, known())
+            );
+            ensure!(
+                *score <= 100,
+                "`starter_scores`: {name} has {score}, but a score is a percentage from 0 to 100"
             );
         }
         let seats = self.seat_counts();

@@ -1,5 +1,6 @@
 //! The one file that a student is handed back.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::html;
 
 use crate::visualizer::web::page::document;
@@ -13,6 +14,9 @@ pub struct Feedback {
     pub error: Option<String>,
     pub lenient_build: bool,
     pub items: Vec<ItemFeedback>,
+    /// What changed the score after the items were marked, each with its points.
+    pub changes: Vec<(String, f64)>,
+    pub next_step: Option<NextStep>,
     pub problems: Vec<Problem>,
     pub games: Vec<Watchable>,
 }
@@ -31,6 +35,18 @@ pub struct Problem {
     pub fix: Option<String>,
     pub stderr: String,
     pub command: Option<String>,
+}
+
+/// An example game for the student to take home and study.
+pub struct NextStep {
+    pub costliest_move: Option<String>,
+    pub log: Vec<u8>,
+    /// The command that reviews or shows the log.
+    pub command: String,
+}
+
+impl NextStep {
+    pub const LOG_FILE: &str = "example.jsonl";
 }
 
 pub struct Watchable {
@@ -56,6 +72,7 @@ pub fn feedback_page(feedback: &Feedback) -> String {
             @if item.max_points > 0.0 { meter value=(item.points) max=(item.max_points) aria-label=(item.name) {} }
             p { (item.reason) }
         } }
+        @for (why, points) in &feedback.changes { section.card { h3 { span { (why) } span { (format!("{points:+}")) } } } }
         @if !feedback.problems.is_empty() { h2 { "What to fix" } }
         @for problem in &feedback.problems { section.card {
             h3 { (problem.title) }
@@ -67,6 +84,17 @@ pub fn feedback_page(feedback: &Feedback) -> String {
                 pre { (command) }
             }
         } }
+        @if let Some(step) = &feedback.next_step {
+            h2 { "A next step" }
+            section.card {
+                @if let Some(advice) = &step.costliest_move { p { "In a game that your bot lost: " (advice) } }
+                p {
+                    a download=(NextStep::LOG_FILE) href={ "data:application/jsonl;base64," (BASE64_STANDARD.encode(&step.log)) } { "Save the log" }
+                    @if step.costliest_move.is_some() { " of that game" } @else { " of an example game" } ", and then run:"
+                }
+                pre { (step.command) }
+            }
+        }
         @if !feedback.games.is_empty() {
             p.quiet { "The games and faults shown here are examples, played only for this page. The marked games stay secret." }
         }

@@ -17,6 +17,8 @@ pub struct Launch {
     pub folder: Option<OsText>,
     /// The program's own files and folders, which a sandbox lets it read.
     pub own_paths: Vec<OsText>,
+    /// Folders that the program shares with others, such as its packages. It may read them, and they are never copied.
+    pub shared_paths: Vec<OsText>,
     /// Whether this is a build step. A sandbox lets a build write to `own_paths`.
     pub is_build: bool,
     /// Extra environment variables for the program.
@@ -40,7 +42,8 @@ impl Launch {
     /// typed.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut OsText> {
         let arguments = self.words.iter_mut().skip(1);
-        [&mut self.program].into_iter().chain(&mut self.folder).chain(&mut self.own_paths).chain(arguments)
+        let readable = self.own_paths.iter_mut().chain(&mut self.shared_paths);
+        [&mut self.program].into_iter().chain(&mut self.folder).chain(readable).chain(arguments)
     }
 
     pub(super) fn command(&self) -> Command {

@@ -23,4 +23,4 @@ pub use launch::Launch;
 pub use sandbox::{BUILD_LIMITS, CannotConfine, Sandbox, installed_paths, is_installed};
 pub use service::Service;
 pub use stderr::StderrMode;
-pub use tool::run_tool;
+pub use tool::{ToolLimits, run_tool};

@@ -3,13 +3,24 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::os::{Child, Scratch};
+use super::os::{self, Child, Scratch};
 use super::{Launch, Sandbox};
 use crate::games::cause::Limit;
 use crate::games::terms::Limits;
 
 /// How often a process is checked against its limits. In this time, one core can fill about 20 MB of memory.
 const CHECK_LIMITS_EVERY: Duration = Duration::from_millis(10);
+
+/// The variables that tell numeric libraries how many threads to start. Some would otherwise start one for each core of
+/// the machine, although the game may use only one.
+const THREAD_VARIABLES: [&str; 6] = [
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+];
 
 pub struct Process {
     pub child: Child,
@@ -44,8 +55,14 @@ impl Process {
 pub fn spawn(launch: &Launch, sandbox: Option<&Sandbox>) -> io::Result<Process> {
     let mut command = launch.command();
     let scratch = sandbox.map(|sandbox| sandbox.confine(&mut command, launch)).transpose()?;
+    let limits = sandbox.map(|sandbox| sandbox.limits_of(launch));
+    // A child has the cores of the thread that starts it. A program may load several libraries, each with its threads.
+    let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+    let threads = limits.map_or(cores, |limits| cores.min(limits.processes / 4).max(1));
+    if sandbox.is_some() || threads < os::cores() as u64 {
+        command.envs(THREAD_VARIABLES.map(|name| (name, threads.to_string())));
+    }
     command.envs(launch.environment.iter().map(|(name, value)| (name, value)));
     let child = Child::spawn(command, launch.words[0].as_os_str())?;
-    let limits = sandbox.map(|sandbox| sandbox.limits_of(launch));
     Ok(Process { child, limits, limits_checked: Instant::now(), _scratch: scratch })
 }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use bytesize::ByteSize;
 use walkdir::WalkDir;
 
 use super::os::Events;
@@ -15,21 +16,36 @@ use crate::text::{format_duration, indented};
 /// How often the tool's running time, memory and folder sizes are checked.
 const CHECK_EVERY: Duration = Duration::from_millis(250);
 
+#[derive(Clone, Copy)]
+pub struct ToolLimits {
+    pub time: Duration,
+    /// The most bytes that the tool may add to its own folders. In the sandbox, a build's limit is the default.
+    pub growth: Option<u64>,
+}
+
+impl From<Duration> for ToolLimits {
+    fn from(time: Duration) -> ToolLimits {
+        ToolLimits { time, growth: None }
+    }
+}
+
 /// Runs `launch` to its end, passing each line of its stdout to `on_line`.
 ///
 /// The inner error says how the tool failed, followed by its stderr.
 pub fn run_tool(
     launch: &Launch,
     sandbox: Option<&Sandbox>,
-    limit: Duration,
+    limits: impl Into<ToolLimits>,
     mut on_line: impl FnMut(&str) -> Result<()>,
 ) -> Result<Result<(), String>> {
+    let ToolLimits { time, growth } = limits.into();
+    let growth = growth.or(sandbox.map(|sandbox| sandbox.limits_of(launch).file_size));
     let mut process =
         spawn(launch, sandbox).with_context(|| format!("cannot start `{}`", launch.words[0]))?;
     process.child.stdin.end();
     // A compiler's first error matters most, so more of the start is kept than of the end.
     let (mut stdout, mut stderr) = (Vec::new(), Excerpt::new(6 << 10, 2 << 10));
-    let most_growth = sandbox.map(|sandbox| size_of_folders(launch) + sandbox.limits_of(launch).file_size);
+    let most_growth = growth.map(|growth| size_of_folders(launch) + growth);
     let began = Instant::now();
     let mut checked = began;
     let problem = loop {
@@ -50,13 +66,13 @@ pub fn run_tool(
             None if checked.elapsed() < CHECK_EVERY => continue,
             None => {}
         }
-        if began.elapsed() > limit {
-            break format!("took more than {}", format_duration(limit));
+        if began.elapsed() > time {
+            break format!("took more than {}", format_duration(time));
         } else if let Some(limit) = process.check_limits() {
             let what = if matches!(limit, Limit::Processes(_)) { "processes" } else { "memory" };
             break format!("used more {what} than a build may");
         } else if most_growth.is_some_and(|most| size_of_folders(launch) > most) {
-            break "wrote more than a build may".to_owned();
+            break format!("wrote more than a build may, which is {}", ByteSize(growth.unwrap_or_default()));
         }
         checked = Instant::now();
     };

@@ -3,6 +3,7 @@
 //! Every game starts from a [`Lineup`], and a player joins one only through [`Lineup::admit`] or one of its variants.
 //! This means that no command can skip one of those steps.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -54,6 +55,28 @@ pub(super) struct Ready {
     pub snapshot: Option<(Arc<PlayerSnapshot>, Version)>,
 }
 
+/// Where a submission's programs are tried, to find its player.
+pub(super) struct TrialRoom<'a> {
+    lineup: &'a Lineup,
+    pub spec: &'a GameSpec,
+    /// A line-up with a sandbox, which is made when it is first needed if `lineup` has none.
+    spare: OnceCell<Option<Lineup>>,
+}
+
+impl TrialRoom<'_> {
+    /// Returns a line-up whose sandbox confines files, if this machine has one.
+    pub fn confined(&self) -> Option<&Lineup> {
+        if let Some(sandbox) = self.lineup.sandbox() {
+            return sandbox.protections.iter().any(|name| name == "files").then_some(self.lineup);
+        }
+        let spare = self.spare.get_or_init(|| {
+            let sandbox = Some(Arc::new(Sandbox::new(SandboxPolicy::DEFAULT).ok()?));
+            Some(Lineup { policy: Some(SandboxPolicy::DEFAULT), sandbox, ..self.lineup.without_players() })
+        });
+        spare.as_ref()
+    }
+}
+
 impl Lineup {
     /// Creates an empty line-up for games like `spec`. Fails if the sandbox that `spec` asks for is not available.
     ///
@@ -72,6 +95,25 @@ impl Lineup {
         };
         results.map_or(Ok(()), |path| lineup.hide(path))?;
         Ok(lineup)
+    }
+
+    /// Returns a line-up for a series on the same terms, which has admitted nobody.
+    pub(super) fn without_players(&self) -> Lineup {
+        Lineup {
+            game: Arc::clone(&self.game),
+            files: FileCache::holding(self.files.texts()),
+            span: Span::Series,
+            sandbox: self.sandbox.clone(),
+            secrets: Mutex::default(),
+            players: Mutex::default(),
+            played_unconfined: HashSet::new(),
+            ..*self
+        }
+    }
+
+    /// Returns a player that has been admitted.
+    pub fn admitted(&self, player: &PlayerSpec) -> Option<Player> {
+        Some(lock(&self.players).get(player)?.as_ref().ok()?.player.clone())
     }
 
     pub fn sandbox(&self) -> Option<&Sandbox> {
@@ -102,8 +144,8 @@ impl Lineup {
         Ok(ready?.player.clone())
     }
 
-    /// Adds a player that another machine's line-up has admitted, and whose files have been copied to this machine.
-    pub fn admit_shipped(&mut self, spec: PlayerSpec, player: Result<Player, AdmissionError>) -> Result<()> {
+    /// Adds a player that another line-up has prepared, perhaps on another machine whose files have been copied here.
+    pub fn admit_prepared(&mut self, spec: PlayerSpec, player: Result<Player, AdmissionError>) -> Result<()> {
         let ready = match player {
             Ok(player) => Ok(Arc::new(self.snapshot(&spec, player)?)),
             Err(error) => Err(error),
@@ -164,6 +206,9 @@ impl Lineup {
             game,
             sandbox: self.sandbox(),
             lenient_build: spec.lenient_build,
+            requirements: spec.requirements.as_deref(),
+            is_users_own: self.authors != Authors::Class && !player.is_handed_in(),
+            tester: &TrialRoom { lineup: self, spec, spare: OnceCell::new() },
             rebuild,
             // A handed-in player is always built in a copy. A build in its own folder could remove the note that makes
             // the folder run in the sandbox.

@@ -4,6 +4,7 @@ mod authors;
 mod clock;
 mod draft;
 mod files;
+mod first_move;
 mod first_position;
 mod idle_seats;
 mod lineup;

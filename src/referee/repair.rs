@@ -106,7 +106,8 @@ impl Lineup {
         };
         // The built files may contain the path of the build folder, so that folder must still exist too.
         let has_lost_build = program.is_copy && !program.launch.own_paths.iter().all(|path| path.exists());
-        if has_lost_build || !snapshot.is_whole() {
+        let has_lost_packages = !program.launch.shared_paths.iter().all(|path| path.exists());
+        if has_lost_build || has_lost_packages || !snapshot.is_whole() {
             return lost_files();
         }
         if self.played_unconfined.contains(player)
@@ -119,7 +120,8 @@ impl Lineup {
             )));
         }
         let limits = self.policy.map_or(Limits::DEFAULT, |policy| policy.limits);
-        machine_fault_in_game(&fault.cause, &fault.stderr, &program.launch, limits).map(Trouble::Lasting)
+        machine_fault_in_game(&fault.cause, &fault.stderr, &program.launch, &program.packages, limits)
+            .map(Trouble::Lasting)
     }
 
     /// Prepares the player in `seat` again. `damaged` is the prepared player that this game used. Games run side by

@@ -10,7 +10,7 @@ use crate::games::outside::RecordedRules;
 use crate::games::registry::{GameEntry, Registry};
 use crate::games::terms::{Clock, SandboxPolicy, running_flags};
 use crate::games::{Options, Seat, SeatList, Seed};
-use crate::intake::PlayerSpec;
+use crate::intake::{PlayerSpec, Requirements};
 use crate::log::Start;
 use crate::text::{OsText, shell_command};
 
@@ -41,6 +41,7 @@ pub struct GameSpec<Game = Arc<GameEntry>> {
     pub legal_moves: bool,
     pub sandbox: Option<SandboxPolicy>,
     pub lenient_build: bool,
+    pub requirements: Option<Arc<Requirements>>,
     pub variation: Option<(Seat, Variation)>,
 }
 
@@ -77,6 +78,7 @@ impl<Game> GameSpec<Game> {
             legal_moves: self.legal_moves,
             sandbox: self.sandbox,
             lenient_build: self.lenient_build,
+            requirements: self.requirements,
             variation: self.variation,
         }
     }
@@ -99,6 +101,7 @@ impl GameSpec {
             legal_moves: false,
             sandbox: None,
             lenient_build: false,
+            requirements: None,
             variation: None,
         }
     }
@@ -181,6 +184,7 @@ impl GameSpec {
         if self.lenient_build {
             words.push("--lenient-build".into());
         }
+        words.extend(self.requirements.iter().map(|course| course.file.prefixed("--requirements=")));
         if let Some(log) = log {
             words.extend(["--log".into(), log.into()]);
         }

@@ -13,7 +13,7 @@ use super::{GameSpec, Lineup};
 use crate::games::registry::GameEntry;
 use crate::games::terms::{Clock, SandboxPolicy, running_flags};
 use crate::games::{Options, SeatList, Seed};
-use crate::intake::{GameFiles, PlayerSpec};
+use crate::intake::{GameFiles, PlayerSpec, Requirements};
 use crate::text::{OsText, joined, sha256};
 
 /// One set of terms. A ladder stores it as JSON, so a field added later must have a default.
@@ -35,6 +35,8 @@ pub struct Terms {
     /// This setting decides which players can be built, but it changes no game. So it is ignored when terms are
     /// compared.
     pub lenient_build: bool,
+    #[serde(default)]
+    pub requirements: Option<Arc<Requirements>>,
 }
 
 /// The number of seats in stored terms that do not state one.
@@ -62,6 +64,7 @@ impl Terms {
             legal_moves: spec.legal_moves,
             sandbox: spec.sandbox,
             lenient_build: spec.lenient_build,
+            requirements: spec.requirements.clone(),
         })
     }
 
@@ -77,6 +80,7 @@ impl Terms {
             legal_moves: self.legal_moves,
             sandbox: self.sandbox,
             lenient_build: self.lenient_build,
+            requirements: self.requirements.clone(),
             ..GameSpec::new(game, seed)
         }
     }
@@ -94,6 +98,11 @@ impl Terms {
         ]
     }
 
+    /// The course's packages as one text, if it has a list.
+    fn packages(&self) -> Option<String> {
+        self.requirements.as_ref().map(|course| format!("[{}]", course.lines.join(", ")))
+    }
+
     /// Describes the first difference between these terms and `now`, if there is one. A file's text or the rules' hash
     /// is compared only if both sets of terms have it.
     pub fn difference(&self, now: &Terms) -> Option<String> {
@@ -103,9 +112,14 @@ impl Terms {
             || self.files.iter().find(has_changed).map(|(path, _)| format!("the file {path} has changed"));
         let are_other_rules =
             self.rules.as_ref().zip(now.rules.as_ref()).is_some_and(|(before, now)| before != now);
-        let seats = |terms: &Terms| vec![("--seats", terms.seats.to_string())];
+        let others = |terms: &Terms| {
+            vec![
+                ("--seats", terms.seats.to_string()),
+                ("--requirements", terms.packages().unwrap_or_default()),
+            ]
+        };
         first_difference(self.settings(), now.settings())
-            .or_else(|| first_difference(seats(self), seats(now)))
+            .or_else(|| first_difference(others(self), others(now)))
             .or_else(changed_file)
             .or_else(|| are_other_rules.then(|| "the rules have changed".to_owned()))
     }
@@ -113,11 +127,13 @@ impl Terms {
     /// One hash of these terms, and of the installed programs that the rules use.
     ///
     /// The hash is SHA-256, of a compact JSON array: the settings' values, the files' texts, the hash of the rules' files,
-    /// and the rules' environment. The number of seats follows the settings' values, unless it is two.
+    /// and the rules' environment. The number of seats follows the settings' values, unless it is two. Then
+    /// comes the course's list of packages, if there is one.
     pub fn digest(&self, game: &GameEntry) -> Result<String> {
         let environment = game.folder().map(|folder| GameFiles::list(folder)?.environment()).transpose()?;
         let mut settings: Vec<String> = self.settings().into_iter().map(|(_, value)| value).collect();
         settings.extend((self.seats != 2).then(|| self.seats.to_string()));
+        settings.extend(self.packages());
         let texts: Vec<&str> = self.files.iter().map(|(_, text)| &**text).collect();
         Ok(sha256(json!([settings, texts, self.rules, environment]).to_string()))
     }

@@ -63,8 +63,10 @@ pub fn pack(lineup: &Lineup, machines: &Machines, archive: &Path) -> Result<()> 
     tar.append_data(&mut header, MANIFEST, &json[..])?;
     tar.append_dir(below(root, &manifest.here)?, std::env::temp_dir())?;
     let programs = manifest.players.iter().filter_map(|(_, player)| player.as_ref().ok()?.program.as_ref());
-    let own: BTreeSet<&OsText> =
-        programs.flat_map(|program| &program.launch.own_paths).chain(&manifest.game_folder).collect();
+    let own: BTreeSet<&OsText> = programs
+        .flat_map(|program| program.launch.own_paths.iter().chain(&program.launch.shared_paths))
+        .chain(&manifest.game_folder)
+        .collect();
     for path in own.into_iter().filter(|path| !INSTALLED.iter().any(|installed| path.starts_with(installed)))
     {
         // A symbolic link inside an entry stays a link. Following it could copy a file that the entry may not read.
@@ -103,7 +105,7 @@ pub fn play_shipped(bundle: &Path, games: &Path, results: &Path, built_in: &Regi
             Some(program) => relocate(&mut program.launch, &root)?,
             None => {}
         }
-        lineup.admit_shipped(spec, player)?;
+        lineup.admit_prepared(spec, player)?;
     }
     local::play(&lineup, &manifest.machines, games.into_iter(), shard.keep, |number, _, result| {
         serde_json::to_writer(&mut out, &(number, result))?;
@@ -115,10 +117,16 @@ pub fn play_shipped(bundle: &Path, games: &Path, results: &Path, built_in: &Regi
 
 /// Points every absolute path that was shipped at its copy. An interpreter is looked for on this host's PATH.
 fn relocate(launch: &mut Launch, root: &Path) -> Result<()> {
+    let relocated = |path: &Path| match below(root, path) {
+        Ok(copy) if path.is_absolute() && copy.exists() => copy,
+        _ => path.to_owned(),
+    };
     for path in launch.paths_mut() {
-        if path.is_absolute() && below(root, path)?.exists() {
-            *path = below(root, path)?.into();
-        }
+        *path = relocated(path).into();
+    }
+    for (_, paths) in &mut launch.environment {
+        *paths = std::env::join_paths(std::env::split_paths(paths.as_os_str()).map(|path| relocated(&path)))?
+            .into();
     }
     if !launch.program.starts_with(root) {
         let name = &launch.words[0];

@@ -10,6 +10,10 @@ pub struct Share {
 }
 
 impl Share {
+    pub fn fraction(self) -> f64 {
+        f64::from(self.at_least) / f64::from(self.of)
+    }
+
     pub fn is_reached_by(self, part: f64, whole: f64) -> bool {
         part * f64::from(self.of) >= whole * f64::from(self.at_least)
     }

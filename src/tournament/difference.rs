@@ -69,6 +69,7 @@ impl Plan {
             legal_moves: self.legal_moves,
             sandbox: self.sandbox.filter(|_| compares_sandbox),
             lenient_build: self.lenient_build,
+            requirements: self.requirements.clone(),
         }
     }
 

@@ -143,7 +143,7 @@ impl NamedPlayer {
             Some(None) if !is_update => return false,
             Some(None) => true,
             Some(Some(environment))
-                if environment.changed_program(lineup.sandbox()).is_ok_and(|name| name.is_some()) =>
+                if environment.change(lineup.sandbox()).is_ok_and(|change| change.is_some()) =>
             {
                 true
             }
@@ -153,7 +153,8 @@ impl NamedPlayer {
                 return false;
             }
         };
-        self.entry.environment = Environment::of_player(&self.player, lineup.sandbox()).ok();
+        let ready = lineup.admitted(&self.player);
+        self.entry.environment = Environment::of_player(&self.player, ready.as_ref(), lineup.sandbox()).ok();
         has_changed
     }
 }

@@ -17,7 +17,7 @@ use super::journal;
 use super::swiss::PlayedPairings;
 use crate::games::terms::{Clock, SandboxPolicy};
 use crate::games::{Seat, Seed};
-use crate::intake::PlayerSpec;
+use crate::intake::{PlayerSpec, Requirements};
 use crate::referee::two_seats;
 use crate::stats::Anchor;
 use crate::text::{counted, replace};
@@ -88,6 +88,8 @@ pub struct Plan {
     pub sandbox: Option<SandboxPolicy>,
     #[serde(default)]
     pub lenient_build: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub requirements: Option<Arc<Requirements>>,
     pub entries: Vec<Entry>,
     /// The maps and other files that the game reads, by path.
     pub files: BTreeMap<String, Arc<str>>,

@@ -160,6 +160,7 @@ impl Request {
             legal_moves: self.template.legal_moves,
             sandbox: self.template.sandbox,
             lenient_build: self.template.lenient_build,
+            requirements: self.template.requirements.clone(),
             entries: named_players.iter().map(|named| named.entry.clone()).collect(),
             files: stored.map(|plan| plan.files.clone()).unwrap_or_default(),
             played_pairings: Default::default(),

@@ -91,6 +91,12 @@ impl Review {
         self.moves.iter().take(count).filter(|(_, rating)| rounded(rating.loss, 2) > 0.0)
     }
 
+    /// Describes the costliest move, if any was worse than the built-in player's choice.
+    pub fn costliest_move(&self) -> Option<String> {
+        let (turn, rating) = self.costliest(1).next()?;
+        Some(format!("Move {} cost you most. {}", turn.number, sentence(turn, rating)))
+    }
+
     /// Returns the review as text, with the `count` costliest moves. `log` is the log's name in the suggested commands.
     pub fn text(&self, count: usize, log: &str, draw: fn(&Scene) -> String) -> String {
         let mut text = format!(

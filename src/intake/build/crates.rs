@@ -28,18 +28,23 @@ const KEPT_KEYS: [&str; 4] = ["version", "features", "default-features", "packag
 /// Puts the crates that the manifests in `folder` need into `tools`, and returns the environment that has
 /// Cargo use them. `tree` lists the folder's files.
 pub fn fetch(folder: &Path, tree: &Tree, tools: &Path) -> Result<Vec<(String, OsText)>> {
-    let mut crates = Table::new();
+    let mut wanted = Vec::new();
     for path in tree.files.iter().filter(|path| path.ends_with("Cargo.toml")) {
         // A submission with a `vendor` folder already has its crates, so nothing is fetched.
         if path.iter().any(|name| name == "vendor") {
             return Ok(Vec::new());
         }
         let manifest = read_plain(&folder.join(path)).and_then(|text| parse_toml::<Value>(path, &text).ok());
-        crates.extend(manifest.iter().flat_map(registry_crates));
+        for (name, keys) in manifest.iter().flat_map(dependencies) {
+            wanted.extend(from_registry(name, keys).filter(|keys| !wanted.contains(keys)));
+        }
     }
-    if crates.is_empty() {
+    if wanted.is_empty() {
         return Ok(Vec::new());
     }
+    // Each dependency gets a name of its own, because two packages may want different versions of one crate.
+    let crates =
+        (0..).zip(wanted).map(|(number, keys)| (format!("wanted-{number}"), Value::Table(keys))).collect();
     let project = Scratch::new()?;
     let package = "[package]\nname = \"wanted\"\nversion = \"0.0.0\"\nedition = \"2021\"\nresolver = \"3\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n";
     let dependencies =
@@ -74,27 +79,38 @@ fn read_plain(path: &Path) -> Option<String> {
     std::io::read_to_string(os::open_unless_link(path, false)?).ok()
 }
 
-/// Returns a manifest's dependencies from the default registry. Dependencies on a path, a git repository or another
-/// registry are left out.
-fn registry_crates(manifest: &Value) -> Vec<(String, Value)> {
+/// Lists a manifest's dependencies, each with its keys.
+fn dependencies(manifest: &Value) -> Vec<(String, Table)> {
     let targets = manifest.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
     let sections = [manifest].into_iter().chain(manifest.get("workspace")).chain(targets);
     let tables = sections
         .flat_map(|section| DEPENDENCY_TABLES.iter().filter_map(|name| section.get(name)?.as_table()));
-    let mut crates = Vec::new();
-    for (name, value) in tables.flatten() {
-        match value {
-            Value::String(_) => crates.push((name.clone(), value.clone())),
-            Value::Table(keys)
-                if keys.contains_key("version")
-                    && !["path", "git", "registry"].iter().any(|key| keys.contains_key(*key)) =>
-            {
-                let mut kept = keys.clone();
-                kept.retain(|key, _| KEPT_KEYS.contains(&key));
-                crates.push((name.clone(), Value::Table(kept)));
-            }
-            _ => {}
-        }
+    let with_keys = |(name, value): (&String, &Value)| match value {
+        Value::Table(keys) => (name.clone(), keys.clone()),
+        version => (name.clone(), Table::from_iter([("version".to_owned(), version.clone())])),
+    };
+    tables.flatten().map(with_keys).collect()
+}
+
+/// Returns the keys that fetch a dependency, or `None` if it is from a path, a git repository or another registry.
+fn from_registry(name: String, mut keys: Table) -> Option<Table> {
+    if !keys.contains_key("version") || ["path", "git", "registry"].iter().any(|key| keys.contains_key(*key))
+    {
+        return None;
     }
-    crates
+    keys.retain(|key, _| KEPT_KEYS.contains(&key));
+    keys.entry("package").or_insert(name.into());
+    Some(keys)
+}
+
+/// Explains a failed build in the sandbox whose `output` shows that Cargo tried to fetch a git repository.
+pub fn git_dependency(tree: &Tree, output: &str) -> Option<String> {
+    let manifests = tree.files.iter().filter(|path| path.ends_with("Cargo.toml"));
+    let mut all = manifests
+        .filter_map(|path| parse_toml::<Value>(path, &tree.text(path)).ok())
+        .flat_map(|it| dependencies(&it));
+    let (name, _) = all.find(|(_, keys)| keys.contains_key("git") && output.contains("git"))?;
+    Some(format!(
+        "Its crate `{name}` comes from a git repository, and a build has no network in the sandbox. Use a version from crates.io, or hand in the crates with `cargo vendor`."
+    ))
 }

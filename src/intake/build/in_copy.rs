@@ -4,17 +4,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use encoding_rs::Encoding;
 
 use super::cache::Slot;
+use super::portable::make_portable;
 use super::{Build, Rebuild, lenient};
 use crate::intake::blame::BuildFailed;
-use crate::intake::environment::{programs_used, stamp_of_program};
 use crate::intake::fingerprint::digest_of;
+use crate::intake::installed::{programs_used, stamp_of_program};
 use crate::intake::preflight::is_foreign_binary;
-use crate::intake::recognize::is_source_file;
 use crate::intake::tree::{Tree, has_extension, head};
-use crate::process::os::MachineFault;
+use crate::process::os::{self, MachineFault};
+
+/// This number is part of every key. Raise it when the same files would give another copy.
+const COPY_VERSION: u32 = 2;
 
 pub struct Built {
     pub folder: PathBuf,
@@ -58,8 +60,16 @@ fn slot(tree: &Tree, build: Build, is_lenient: bool) -> Result<Slot> {
     let programs: Vec<_> =
         programs_used(build.script, files).iter().map(|name| stamp_of_program(name)).collect();
     let (version, directory) = (env!("CARGO_PKG_VERSION"), build.directory.to_string_lossy());
-    let how =
-        serde_json::json!([version, build.script, directory, build.sandbox.is_some(), is_lenient, programs]);
+    let how = serde_json::json!([
+        version,
+        build.script,
+        directory,
+        build.sandbox.is_some(),
+        is_lenient,
+        programs,
+        build.node_modules,
+        COPY_VERSION
+    ]);
     Slot::open(&digest_of(tree, &how.to_string())?[..32])
 }
 
@@ -79,8 +89,14 @@ fn attempt(tree: &Tree, build: Build, is_lenient: bool) -> Result<Built> {
 
 fn copy_and_build(tree: &Tree, build: Build, is_lenient: bool, folder: &Path) -> Result<()> {
     tree.copy_to(folder)?;
-    for source in tree.files.iter().filter(|file| is_source_file(file)) {
-        save_as_utf8(&folder.join(source))?;
+    make_portable(tree, folder)?;
+    if let Some((directory, packages)) = build.node_modules {
+        // The link is relative, so that it still holds when the cache is copied to another host.
+        let link = folder.join(directory).join("node_modules");
+        let up: PathBuf = directory.iter().map(|_| "..").chain([".."]).collect();
+        fs::remove_file(&link).ok();
+        os::remove_folder(&link);
+        os::symlink(up.join(packages.strip_prefix(folder.parent().unwrap_or(folder))?), link)?;
     }
     if build.script.is_empty() {
         return Ok(());
@@ -97,15 +113,6 @@ fn copy_and_build(tree: &Tree, build: Build, is_lenient: bool, folder: &Path) ->
         if is_lenient { " again, to see what --lenient-build forgives" } else { "" }
     );
     build.run(tree, folder, is_lenient)
-}
-
-/// Rewrites a source file as UTF-8, if it has a byte order mark or is Java. No compiler reads UTF-16. Java's compiler
-/// also refuses a byte order mark, and a comment in a Windows code page.
-fn save_as_utf8(source: &Path) -> Result<()> {
-    if Encoding::for_bom(&head(source, 3)).is_some() || has_extension(source, &["java"]) {
-        fs::write(source, &*crate::text::decode(&fs::read(source)?))?;
-    }
-    Ok(())
 }
 
 /// Whether a file was built on its author's machine, and would make the build here do nothing, or fail.

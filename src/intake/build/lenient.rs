@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 use toml::Table;
 
+use crate::intake::installed::ask;
 use crate::intake::recognize::DEPENDENCY_TABLES;
 use crate::intake::tree::{Tree, has_extension};
 use crate::process::os;
@@ -95,9 +96,27 @@ pub fn mend_copy(tree: &Tree, copy: &Path) -> Result<()> {
     for module in tree.files.iter().filter(|file| file.ends_with("go.mod")) {
         let text = tree.text(module);
         let kept = text.lines().filter(|line| !line.starts_with("go ") && !line.starts_with("toolchain "));
-        fs::write(copy.join(module), joined(kept.chain(["go 1.18\n"]), "\n"))?;
+        fs::write(copy.join(module), joined(kept.chain([&*go_line()]), "\n"))?;
+    }
+    // CLion does the same with the version of CMake that it comes with.
+    for list in tree.files.iter().filter(|file| file.ends_with("CMakeLists.txt")) {
+        let text = tree.text(list);
+        let mended =
+            text.lines().map(|line| match line.trim().to_lowercase().starts_with("cmake_minimum_required") {
+                true => "cmake_minimum_required(VERSION ${CMAKE_VERSION})",
+                false => line,
+            });
+        fs::write(copy.join(list), joined(mended, "\n"))?;
     }
     Ok(())
+}
+
+/// Returns the line of a `go.mod` that asks for the installed version of Go.
+fn go_line() -> String {
+    let answer = ask("go", &["env", "GOVERSION"], None).unwrap_or_default().concat();
+    let numbers: Vec<&str> =
+        answer.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).collect();
+    if let [major, minor, ..] = numbers[..] { format!("go {major}.{minor}\n") } else { String::new() }
 }
 
 /// Removes from the copied manifest the crates that the player's sources never mention.

@@ -5,9 +5,11 @@ mod crates;
 mod in_copy;
 mod in_place;
 mod lenient;
+mod portable;
 mod run;
 
-pub use cache::cached_folder;
+pub use cache::{Slot, cached_folder};
 pub use in_copy::{Built, build_in_copy, forgive};
 pub use in_place::{build_in_place, products};
+pub use portable::{is_windows_script, warn_of_code_pages};
 pub use run::{Build, Rebuild};

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::{crates, lenient};
 use crate::intake::blame::{BuildFailed, machine_fault_in_build};
+use crate::intake::recognize::missing_library;
 use crate::intake::tree::Tree;
 use crate::process::os::Scratch;
 use crate::process::{Launch, Sandbox, run_tool};
@@ -40,6 +41,8 @@ pub struct Build<'a> {
     pub script: &'a str,
     /// Where the script runs, within the folder that is built.
     pub directory: &'a Path,
+    /// The folder whose `package.json` has had its packages installed, and the `node_modules` that holds them.
+    pub node_modules: Option<(&'a Path, &'a Path)>,
     pub sandbox: Option<&'a Sandbox>,
     pub rebuild: Rebuild,
 }
@@ -51,6 +54,7 @@ impl Build<'_> {
             Launch::shell(format!("exec 1>&2; {}", self.script), Some(&folder.join(self.directory)));
         let tools = Scratch::new()?;
         launch.own_paths = vec![folder.into(), tools.path().into()];
+        launch.shared_paths.extend(self.node_modules.map(|(_, packages)| packages.into()));
         launch.is_build = true;
         if is_lenient {
             launch.environment.extend(lenient::wrap_compilers(tools.path())?);
@@ -85,6 +89,9 @@ impl Build<'_> {
                 "Its git submodule `{submodule}` is empty. Clone with --recurse-submodules, and hand that in."
             ));
         }
+        if let Some(cause) = missing_library(tree, output) {
+            return Some(cause);
+        }
         if ["invalid go version", "requires go", "requires Go", "toolchain not available"]
             .iter()
             .any(|phrase| output.contains(phrase))
@@ -93,10 +100,13 @@ impl Build<'_> {
         }
         self.sandbox?;
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| output.contains(phrase));
+        if let Some(cause) = crates::git_dependency(tree, output) {
+            return Some(format!("{cause} {WAY_OUT}"));
+        }
         let cause = if says(&["Failed to create CoreCLR"]) {
             ".NET cannot build in the sandbox, because there only the first process of a build may read /proc. Hand in the built program."
         } else if says(&NO_NETWORK) || says(&["EPERM"]) && says(&["npm"]) {
-            "A build has no network in the sandbox. Hand in the dependencies too: node_modules, or `go mod vendor`."
+            "A build has no network in the sandbox. List Python's or npm's packages in requirements.txt or package.json. Hand in any others, as `go mod vendor` does."
         } else if says(&DENIED) || says(&["../"]) && says(&["No such file"]) {
             "In the sandbox, a build can use only its own folder and what is installed."
         } else {

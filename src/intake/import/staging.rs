@@ -83,7 +83,9 @@ impl Staging {
             return Ok(ImportStatus::New);
         }
         if is_same_submission(&draft, note, &place) {
-            if !place.join(HANDED_IN_NOTE).exists() {
+            // Work that was first handed in on time stays so. Only a note that does not say is replaced.
+            if HandedIn::read(&place).is_none_or(|old| old.origin.late.is_none() && old.origin != note.origin)
+            {
                 self.moves.push((draft.join(HANDED_IN_NOTE), place.join(HANDED_IN_NOTE)));
             }
             return Ok(ImportStatus::Unchanged);

@@ -1,6 +1,5 @@
 //! Making each student's folder, and saying what it holds.
 
-use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -8,17 +7,20 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::download::{Download, StudentFiles};
+use super::gather::gather;
 use super::staging::{ImportStatus, Staging};
 use crate::intake::blame::is_machine_fault;
 use crate::intake::bot_toml::{self, BotToml};
-use crate::intake::course_names;
+use crate::intake::copy_names::without_copy_mark;
 use crate::intake::fingerprint::digest_of;
 use crate::intake::handed_in::{HandedIn, WRITTEN_BY_IMPORT};
-use crate::intake::recognize::choose;
+use crate::intake::recognize::{Candidate, contenders};
 use crate::intake::submission::Submission;
 use crate::intake::tree::{SizeLimits, Tree};
 use crate::process::os::Scratch;
-use crate::text::printable;
+use crate::text::{joined, printable};
+
+const PROGRAMS_NAMED: usize = 3;
 
 #[derive(Serialize)]
 pub struct Imported {
@@ -76,7 +78,7 @@ fn stage(id: &str, files: &StudentFiles, staging: &mut Staging) -> Result<Import
     };
     kept?;
     let tree = Tree::list(&draft, SizeLimits::CLASS)?;
-    let note = HandedIn { download: Some(digest_of(&tree, "")?), site: files.site };
+    let note = HandedIn { download: Some(digest_of(&tree, "")?), origin: files.origin.clone() };
     let mut described = flaw.map_or_else(|| describe(&tree), Err);
     if described.is_ok() && !tree.has(bot_toml::FILE) {
         write_bot_toml(&tree)?;
@@ -89,7 +91,7 @@ fn stage(id: &str, files: &StudentFiles, staging: &mut Staging) -> Result<Import
     }
     let source = printable(&files.parts[0].0.file_name().unwrap_or_default().to_string_lossy()).into_owned();
     let error = described.as_ref().err().map(|error| format!("{error:#}"));
-    let late = course_names::is_late(&source);
+    let late = files.origin.late == Some(true);
     Ok(Imported { id: id.to_owned(), status, source, late, player: described.ok(), error })
 }
 
@@ -100,18 +102,16 @@ fn is_unreadable(error: &anyhow::Error) -> bool {
     io_errors.any(|error| error.kind() == ErrorKind::PermissionDenied)
 }
 
-/// Copies one student's files into one folder, under the names that they gave them.
-fn gather(files: &StudentFiles, to: &Path) -> Result<()> {
-    for (path, own_name) in &files.parts {
-        if path.is_dir() {
-            Tree::list(path, SizeLimits::SUBMISSION)?.copy_to(to)?;
-            continue;
-        }
-        SizeLimits::SUBMISSION.check(path.metadata()?.len(), 1)?;
-        let own_name = own_name.as_ref().and_then(|name| Path::new(name).file_name());
-        fs::copy(path, to.join(own_name.or(path.file_name()).unwrap_or_default()))?;
+/// Returns the player, or else the programs that could be. Only running them can decide between those, which `import`
+/// never does.
+fn possible_players(tree: &Tree) -> Result<Vec<Candidate>> {
+    let mut all = contenders(tree)?;
+    let own_name = |candidate: &Candidate| without_copy_mark(&candidate.path);
+    // `bot-1.py` and `bot-2.py` are two uploads of one file, and the later one counts.
+    if all.iter().all(|candidate| matches!(own_name(candidate), (name, 1..) if name == own_name(&all[0]).0)) {
+        all = Vec::from_iter(all.into_iter().max_by_key(own_name));
     }
-    Ok(())
+    Ok(all)
 }
 
 /// Says which program plays.
@@ -119,13 +119,20 @@ fn describe(tree: &Tree) -> Result<String> {
     if tree.has(bot_toml::FILE) {
         return Ok(format!("{} (its own bot.toml)", BotToml::read(&tree.root)?.command.as_written()));
     }
-    let found = choose(tree)?;
-    Ok(format!("{} ({})", found.path.display(), found.language))
+    Ok(match &possible_players(tree)?[..] {
+        [found] => format!("{} ({})", found.path.display(), found.language),
+        several => {
+            let names = joined(several.iter().take(PROGRAMS_NAMED).map(|it| it.path.display()), " or ");
+            let more = if several.len() > PROGRAMS_NAMED { " or another" } else { "" };
+            format!("{names}{more}, whichever makes a legal move")
+        }
+    })
 }
 
-/// Writes a `bot.toml` that names the chosen program, so that the teacher can see the choice and change it.
+/// Writes a `bot.toml` that names the program, if only one could be the player. The teacher can then see the choice and
+/// change it.
 fn write_bot_toml(tree: &Tree) -> Result<()> {
-    let text =
-        format!("{WRITTEN_BY_IMPORT}{}build_in_copy = true\n", BotToml::from(&choose(tree)?).to_text());
+    let [found] = &possible_players(tree)?[..] else { return Ok(()) };
+    let text = format!("{WRITTEN_BY_IMPORT}{}build_in_copy = true\n", BotToml::from(found).to_text());
     crate::text::write(&tree.root.join(bot_toml::FILE), &text)
 }

@@ -2,6 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::text::shell_command;
+
+/// The folder in which `import` keeps a file that a student has handed in again under the same name.
+pub const EARLIER_FILES: &str = "old-uploads";
 /// Folders whose programs are never the player: the schools' own, and other people's code.
 const FOREIGN_FOLDERS: [&str; 10] = [
     "resources",
@@ -18,10 +22,39 @@ const FOREIGN_FOLDERS: [&str; 10] = [
 /// Prefixes of words that mark a visualizer, which is a program that draws the game.
 const VISUALIZERS: [&str; 5] = ["visu", "viz", "graphic", "viewer", "display"];
 /// Words that mark things which often come with a player but are not the player.
-const SIDE_WORDS: [&str; 26] = [
-    "test", "tests", "conftest", "example", "examples", "bench", "benches", "tool", "tools", "script",
-    "scripts", "old", "backup", "bak", "debug", "setup", "checker", "gui", "lib", "libft", "bonus",
-    "players", "engine", "vm", "docs", "config",
+const SIDE_WORDS: [&str; 32] = [
+    "test",
+    "tests",
+    "conftest",
+    "example",
+    "examples",
+    "bench",
+    "benches",
+    "tool",
+    "tools",
+    "script",
+    "scripts",
+    "old",
+    "backup",
+    "bak",
+    "debug",
+    "setup",
+    "checker",
+    "gui",
+    "lib",
+    "libft",
+    "bonus",
+    "players",
+    "engine",
+    "vm",
+    "docs",
+    "config",
+    "train",
+    "trainer",
+    "training",
+    "tune",
+    "tuner",
+    "benchmark",
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -35,6 +68,8 @@ pub struct Candidate {
     pub tools: &'static [&'static str],
     pub build: Option<String>,
     pub command: String,
+    /// Whether the file is only imported by others, and has nothing to run by itself.
+    pub is_library: bool,
     pub evidence: Evidence,
 }
 
@@ -93,7 +128,8 @@ impl Candidate {
         let is_visualizer = name.iter().any(|word| word == "visu" || word.starts_with("visuali"));
         let is_referee = name.ends_with(&["filler", "vm"].map(String::from))
             || name.ends_with(&["game", "engine"].map(String::from));
-        !is_visualizer && !is_referee && !is_foreign(&self.path)
+        let is_build_tool = name == ["gradlew"] || name == ["mvnw"];
+        !is_visualizer && !is_referee && !is_build_tool && !is_foreign(&self.path)
     }
 }
 
@@ -107,15 +143,45 @@ fn names_visualizer(word: &str) -> bool {
 
 /// Whether a file is in a folder that never holds the player, such as `vendor` or a visualizer's folder.
 pub fn is_foreign(path: &Path) -> bool {
-    let folders = words(path.parent().unwrap_or(path));
+    let folders = words(without_java_package(path).parent().unwrap_or(path));
+    let is_of_build_tool = |above: &Path| above.ends_with(".mvn") || above.ends_with("gradle/wrapper");
     folders.iter().any(|word| FOREIGN_FOLDERS.contains(&&**word) || names_visualizer(word))
+        || path.ancestors().any(is_of_build_tool)
 }
 
-fn is_plainly_named(path: &Path) -> bool {
-    !words(path).iter().any(|word| SIDE_WORDS.contains(&&**word) || names_visualizer(word))
+/// Leaves out the folders below `src/main/java`. They are the name of a package, such as `org.example`, and say nothing
+/// of what a file is for.
+fn without_java_package(path: &Path) -> PathBuf {
+    match path.ancestors().find(|above| above.ends_with("src/main/java")) {
+        Some(sources) => sources.join(path.file_name().unwrap_or_default()),
+        None => path.to_owned(),
+    }
+}
+
+pub fn is_plainly_named(path: &Path) -> bool {
+    !words(&without_java_package(path))
+        .iter()
+        .any(|word| SIDE_WORDS.contains(&&**word) || names_visualizer(word))
 }
 
 /// Whether a source file belongs to the player, assuming that the file is not a program by itself.
 pub fn is_part_of_player(path: &Path) -> bool {
-    !is_foreign(path) && !words(path).iter().any(|word| word.starts_with("test") || word.starts_with("visu"))
+    !is_foreign(path)
+        && !path.starts_with(EARLIER_FILES)
+        && !words(path).iter().any(|word| word.starts_with("test") || word.starts_with("visu"))
+}
+
+pub fn folder_and_name(path: &Path) -> (&Path, &Path) {
+    (path.parent().unwrap_or(path), Path::new(path.file_name().unwrap_or_default()))
+}
+
+/// Formats a path as one word of a command. The `./` keeps it from being mistaken for an option.
+pub fn word(path: &Path) -> String {
+    shell_command([Path::new(".").join(path)])
+}
+
+/// Whether a line of `text` that is not a comment has the name `main`, followed by a bracket.
+pub fn defines_main(text: &str) -> bool {
+    let mut code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
+    code.any(|line| format!(" {}", line.replace(" (", "(").replace('\t', " ")).contains(" main("))
 }

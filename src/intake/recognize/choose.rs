@@ -1,9 +1,9 @@
 //! Chooses the player among a submission's programs. If two are equally likely, that is an error and not a guess.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::Candidate;
-use super::candidate::is_foreign;
+use super::candidate::{Kind, is_foreign};
 use super::languages::{LANGUAGES, is_source_file};
 use crate::intake::bot_toml::BotToml;
 use crate::intake::tree::{Tree, is_document};
@@ -24,8 +24,30 @@ pub fn candidates(tree: &Tree) -> Vec<Candidate> {
 
 /// Returns the most likely player. It is an error if there is no candidate, or if several are equally likely.
 pub fn choose(tree: &Tree) -> Result<Candidate> {
+    let mut all = contenders(tree)?;
+    let best = all[0].evidence;
+    all.retain(|candidate| candidate.evidence == best);
+    if all.len() == 1 { Ok(all.remove(0)) } else { Err(undecided(&all)) }
+}
+
+/// Whether `other` could be the player, if the likelier `best` turns out not to be.
+///
+/// A test or an old version never could. If it were tried, it would hide the real player's bug and be marked in its
+/// place. Nor could a loose source of a project, or a program that was built from the sources.
+fn is_rival(other: &Candidate, best: &Candidate) -> bool {
+    let (own, likeliest) = (other.evidence, best.evidence);
+    let is_script_beside_project =
+        likeliest.kind == Kind::Project && own.kind == Kind::Source && other.build.is_none();
+    own.is_plainly_named == likeliest.is_plainly_named
+        && own.has_game_extension == likeliest.has_game_extension
+        && !other.is_library
+        && (own.kind == likeliest.kind || is_script_beside_project && own.reads_input)
+}
+
+/// Lists the likeliest program, and then the others that could be the player. It is an error if there is none.
+pub fn contenders(tree: &Tree) -> Result<Vec<Candidate>> {
     let mut all = candidates(tree);
-    let Some(best) = all.first().map(|best| best.evidence) else {
+    let Some(best) = all.first().cloned() else {
         let more = if tree.files.len() > SHOWN { ", ..." } else { "" };
         let held = match tree.files.len() {
             0 => "it is empty".to_owned(),
@@ -43,10 +65,12 @@ pub fn choose(tree: &Tree) -> Result<Candidate> {
             "it has no bot.toml, and no player was recognized in it ({held}). If it holds one, add that file with a line such as: command = \"./bot\""
         );
     };
-    all.retain(|candidate| candidate.evidence == best);
-    if all.len() == 1 {
-        return Ok(all.remove(0));
-    }
+    all.retain(|candidate| candidate.evidence == best.evidence || is_rival(candidate, &best));
+    Ok(all)
+}
+
+/// Makes the error that lists programs between which nothing decides.
+pub fn undecided(all: &[Candidate]) -> anyhow::Error {
     let mut message = format!(
         "{} are equally likely to be the player. Add a bot.toml that names one:\n",
         counted(all.len(), "program")
@@ -55,7 +79,7 @@ pub fn choose(tree: &Tree) -> Result<Candidate> {
         message += &format!("  for {}:\n", candidate.path.display());
         message += &indented(&BotToml::from(candidate).to_text(), "    ");
     }
-    bail!("{}", message.trim_end())
+    anyhow!("{}", message.trim_end())
 }
 
 impl From<&Candidate> for BotToml {

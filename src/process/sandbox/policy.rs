@@ -102,14 +102,15 @@ impl Sandbox {
         {
             allowance.readable.push(launch.program.to_path_buf());
         }
+        allowance.readable.extend(launch.shared_paths.iter().map(|path| path.to_path_buf()));
         command.env_clear().envs(KEPT_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?))));
         command.env("HOME", scratch.path()).env("TMPDIR", scratch.path());
         command.envs(installed::rustup_home().map(|home| ("RUSTUP_HOME", home)));
         command.envs(installed::python_user_base().map(|base| ("PYTHONUSERBASE", base)));
-        // A JVM sizes itself by the machine, and would not fit the limits on a large one.
+        // A JVM sizes itself by the machine, and would not fit the limits on a large one. Its heap gets 70%.
         let java = format!(
-            "-XX:MaxRAM={} -XX:MaxRAMPercentage=70 -XX:ActiveProcessorCount=2 -XX:-UsePerfData -Djava.io.tmpdir={}",
-            limits.memory,
+            "-Xmx{}m -XX:ActiveProcessorCount=2 -XX:-UsePerfData -Djava.io.tmpdir={}",
+            (limits.memory >> 20) * 7 / 10,
             scratch.path().display()
         );
         command.env("JAVA_TOOL_OPTIONS", java).envs(SET_VARIABLES);

@@ -2,6 +2,7 @@
 
 pub mod comparison;
 mod publish;
+mod ranks;
 mod replays;
 mod site;
 mod stages;
@@ -9,4 +10,5 @@ mod standings;
 mod text;
 
 pub use publish::{check_public_folder, publish};
+pub use ranks::final_ranks;
 pub use standings::Standings;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Standings;
 use super::site::Site;
-use crate::text::{replace, write};
+use crate::text::write;
 use crate::tournament::TournamentFolder;
 use crate::tournament::plan::Plan;
 
@@ -16,7 +16,7 @@ const PUBLIC_MARK: &str = ".gridref-public";
 pub fn publish<'a>(folder: &'a TournamentFolder, public: Option<&Path>) -> Result<Standings<'a>> {
     let standings = Standings::new(&folder.state);
     write(&folder.path.join("standings.json"), &(standings.json()? + "\n"))?;
-    replace(&folder.path.join("standings.csv"), |out| standings.write_csv(out))?;
+    write(&folder.path.join("standings.csv"), &standings.csv()?)?;
     Site::new(&standings, folder, None).write()?;
     if let Some(public) = public {
         check_public_folder(public)?;

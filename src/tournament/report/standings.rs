@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::io::Write;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -11,7 +10,7 @@ use crate::games::FaultKind;
 use crate::pages::{Measure, ShownRating};
 use crate::stats::{Prior, fit_ratings};
 use crate::tally::Results;
-use crate::text::{rounded, spreadsheet_text};
+use crate::text::{csv_writer, rounded, spreadsheet_text};
 use crate::tournament::System;
 use crate::tournament::entry::Entry;
 use crate::tournament::state::TournamentState;
@@ -130,8 +129,8 @@ impl<'a> Standings<'a> {
         Ok(serde_json::to_string_pretty(&self.rows)?)
     }
 
-    pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
-        let mut csv = csv::Writer::from_writer(out);
+    pub fn csv(&self) -> Result<String> {
+        let mut csv = csv_writer();
         let results = if self.state.plan.seats == 1 { "games" } else { "wins draws losses points" };
         let rating = Measure::of(self.state.plan.seats).fields().join(" ");
         let mut header: Vec<String> = format!("rank name {results} {rating} mean_ms slowest_ms")
@@ -153,6 +152,6 @@ impl<'a> Standings<'a> {
             cells.extend([spreadsheet_text(row.id), row.lenient_build.to_string()]);
             csv.write_record(cells)?;
         }
-        Ok(csv.flush()?)
+        Ok(String::from_utf8(csv.into_inner()?)?)
     }
 }

@@ -139,7 +139,8 @@ impl Confiner {
             limits.file_size,
             &allowance.writable,
             command.get_current_dir(),
-        )?;
+        )?
+        .with_shared_memory(allowance.readable.iter().chain(&allowance.writable).chain([&allowance.scratch]));
         let scratch_access = writing(self.abi);
         let (is_root, spare_users) = (geteuid().is_root(), self.spare_users);
         let most_processes = self.kernel_limit_on_processes(limits.processes);

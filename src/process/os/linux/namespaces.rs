@@ -1,6 +1,6 @@
 //! Gives a player its own user and mount namespaces. See user_namespaces(7) and mount_setattr(2).
 //!
-//! All but [`Mounts::new`] and [`Namespaces::available`] run between fork and exec, and so must not allocate.
+//! [`Namespaces::enter`] and all that it calls run between fork and exec, and so must not allocate.
 
 use std::ffi::{CStr, CString};
 use std::io;
@@ -16,6 +16,9 @@ use rustix::thread::UnshareFlags;
 
 /// The most files in a scratch folder. Empty files take no space, but each uses some kernel memory.
 const MOST_FILES: u64 = 100_000;
+
+/// Where the C library keeps semaphores and shared memory. See sem_overview(7).
+const SHARED_MEMORY: &str = "/dev/shm";
 
 /// Which namespaces this account may make.
 #[derive(Clone, Default)]
@@ -38,6 +41,8 @@ pub struct Mounts {
     /// a date can be changed.
     writable: Vec<CString>,
     working_folder: Option<CString>,
+    /// A second place at which the scratch folder appears, so that the process has shared memory of its own.
+    shared_memory: Option<CString>,
 }
 
 impl Mounts {
@@ -55,7 +60,15 @@ impl Mounts {
             options: CString::new(format!("size={},nr_inodes={MOST_FILES},mode=700", size.max(1)))?,
             writable: writable.iter().map(|path| text(path)).collect::<io::Result<_>>()?,
             working_folder: working_folder.map(text).transpose()?,
+            shared_memory: None,
         })
+    }
+
+    /// Also mounts the scratch folder on `/dev/shm`, unless that would hide one of the `needed` paths.
+    pub fn with_shared_memory<'a>(self, mut needed: impl Iterator<Item = &'a PathBuf>) -> Mounts {
+        let hides_a_path =
+            needed.any(|path| path.canonicalize().is_ok_and(|real| real.starts_with(SHARED_MEMORY)));
+        Mounts { shared_memory: CString::new(SHARED_MEMORY).ok().filter(|_| !hides_a_path), ..self }
     }
 
     fn apply(&self) -> io::Result<()> {
@@ -73,13 +86,12 @@ impl Mounts {
                 rustix::process::chdir(&**folder)?;
             }
         }
-        Ok(mount(
-            c"scratch",
-            &*self.scratch,
-            c"tmpfs",
-            MountFlags::NOSUID | MountFlags::NODEV,
-            &*self.options,
-        )?)
+        mount(c"scratch", &*self.scratch, c"tmpfs", MountFlags::NOSUID | MountFlags::NODEV, &*self.options)?;
+        if let Some(folder) = &self.shared_memory {
+            // A system with no such folder has no shared memory outside the sandbox either.
+            mount_bind_recursive(&*self.scratch, &**folder).ok();
+        }
+        Ok(())
     }
 }
 
