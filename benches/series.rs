@@ -140,25 +140,35 @@ fn beside(other: &str) {
     }
 }
 
-/// 200 submissions that need no build, on 20 games each.
+/// Times `grade` beside a gauntlet of the same games: for 200 tiny C bots, and for 10 Python bots that import numpy.
 fn grade() {
     for number in 0..200 {
-        seconds(&format!("install -D first class/{number}/first"));
-        std::fs::write(format!("class/{number}/bot.toml"), format!("command = './first {number}'")).unwrap();
+        seconds(&format!("install -D first tiny/{number}/first"));
+        std::fs::write(format!("tiny/{number}/bot.toml"), format!("command = './first {number}'")).unwrap();
     }
+    for number in 0..10 {
+        let source =
+            include_str!("../players/filler/python/bot.py").replacen("import sys", "import numpy, sys", 1);
+        std::fs::create_dir_all(format!("numpy/{number}")).unwrap();
+        std::fs::write(format!("numpy/{number}/bot.py"), format!("{source}# {number}\n")).unwrap();
+        std::fs::write(format!("numpy/{number}/requirements.txt"), "numpy\n").unwrap();
+    }
+    seconds(&format!("{REFEREE} grade filler numpy/0 --dry-run"));
     std::fs::write("rubric.toml", "[[item]]\nname = 'games'\nagainst = './first'\ngames = 20\npoints = 1")
         .unwrap();
-    let lines = [
-        "tournament filler ./first class/* --system gauntlet --rounds 10 --logs none",
-        "grade filler class/* --rubric rubric.toml",
-    ];
-    let times = medians(&lines.map(|line| format!("sh -c 'exec {REFEREE} {line} --seed 1 --out out$$'")), 3);
-    println!(
-        "The games alone take {:.1} s, and grading {:.1} s: {:.2} times that.",
-        times[0],
-        times[1],
-        times[1] / times[0]
-    );
+    for class in ["tiny", "numpy"] {
+        let lines = [
+            format!("tournament filler ./first {class}/* --system gauntlet --rounds 10 --logs none"),
+            format!("grade filler {class}/* --rubric rubric.toml"),
+        ];
+        let times =
+            medians(&lines.map(|line| format!("sh -c 'exec {REFEREE} {line} --seed 1 --out out$$'")), 3);
+        let (games, grading) = (times[0], times[1]);
+        println!(
+            "{class}: the games alone take {games:.1} s, and grading {grading:.1} s: {:.2} times that.",
+            grading / games
+        );
+    }
 }
 
 /// A round robin in which a third of the entries misbehave, each in its own way.

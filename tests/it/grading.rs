@@ -57,7 +57,7 @@ fn everyone_gets_a_row_and_a_page_of_their_own() {
     assert!(dee["score"] == 0.0 && dee["error"].as_str().unwrap().contains("line 3: <oops>"));
     assert_eq!(row(&lab, "eve")["status"], "missing");
     let csv = lab.read("out/grades.csv");
-    assert!(csv.starts_with("id,Name,roster score,score,max_score,Protocol,Random,status,"), "{csv}");
+    assert!(csv.starts_with("\u{feff}id,Name,roster score,score,max_score,Protocol,Random,status,"), "{csv}");
     assert_has(&csv, &["\n'=dee,,,0,100,0,0,failed,", "\ncy,'=Cy(),,0,"]);
 
     let page = lab.read("out/feedback/cy.html");
@@ -178,7 +178,7 @@ fn a_stored_folder_of_version_1_needs_no_new_games() {
     lab.run("cp -R \"$PROJECT/tests/fixtures/grades-1\"/* . && mv out/grades.csv stored.csv").ok();
     lab.run("referee grade reversi builtin:corners --rubric rubric.toml --out out")
         .exits(0, &["1 unchanged"]);
-    assert_eq!(lab.read("out/grades.csv"), lab.read("stored.csv"));
+    lab.assert_table_extends("out/grades.csv", "stored.csv");
 }
 
 #[test]
@@ -212,15 +212,23 @@ fn the_documented_autograder_ci_step_and_audit_run() {
 #[test]
 fn the_teachers_guide_runs_from_a_download_to_late_work() {
     let lab = Lab::new();
-    if !lab.has_sandbox() {
+    if !lab.has_sandbox() || !has(&["pip3"]) {
         return;
     }
+    // `.ci/run` downloads the real numpy. Without it, a module of that name stands in.
+    if lab.run("cp -R \"$PROJECT/target/wheels\" .").code != Some(0) {
+        lab.wheel("numpy", "1.0", "");
+    }
+    let with_numpy =
+        include_str!("../../players/filler/python/bot.py").replacen("import sys", "import numpy, sys", 1);
     let starter = std::fs::read_to_string(project("players/filler/c/bot.c")).unwrap();
     let download = |students: &[(&str, &str)]| {
         let files = students
             .iter()
             .map(|(id, source)| (format!("{id}_9001_bot.zip"), zipped(&[("bot/bot.c", source.as_bytes())])));
-        let files: Vec<_> = files.collect();
+        let mut files: Vec<_> = files.collect();
+        files.push(("g_LATE_7_9002_bot.py".to_owned(), with_numpy.clone().into()));
+        files.push(("g_LATE_7_9003_requirements.txt".to_owned(), "numpy\n".into()));
         zipped(&files.iter().map(|(name, bytes)| (&**name, &bytes[..])).collect::<Vec<_>>())
     };
     let (crashes, edited) = ("int main(void) { return 1; }", format!("{starter}\n/* edited */"));
@@ -234,14 +242,18 @@ fn the_teachers_guide_runs_from_a_download_to_late_work() {
         ],
     );
     lab.write("submissions.zip", download(&first)).write("late.zip", download(&late));
-    lab.write("class.csv", "id,name\na_1,A\nb_2,B\nc_3,C\nd_4,D\ne_5,E\n").follow("docs/teaching.md");
+    let students = (1..).zip("ABCDEFG".chars()).map(|(id, name)| format!("{name},{id},u{id},X,1,\n"));
+    let header = "Student,ID,SIS Login ID,Section,Essay (1),Bot (2)\n    Points Possible,,,,1.00,10.00\n";
+    lab.write("canvas.csv", header.to_owned() + &students.collect::<String>()).follow("docs/teaching.md");
     assert_has(&lab.run("referee import submissions.zip --out bots").ok(), &["b_2  older"]);
     assert_has(&lab.run("referee import late.zip --out bots").ok(), &["unchanged, late"]);
-    let grades = lab.json("grades/grades.json");
-    let scores: Vec<f64> =
-        grades.as_array().unwrap().iter().map(|row| row["score"].as_f64().unwrap()).collect();
-    assert!(scores[0] > 30.0 && scores == [scores[0], scores[0], 0.0, 0.0, scores[0]], "{scores:?}");
-    assert_eq!(lab.read("results/games.jsonl").lines().count(), 10 * 4);
+    let gradebook = lab.read("grades/gradebook.csv");
+    let marks: Vec<f64> =
+        gradebook.lines().skip(2).map(|line| line.rsplit(',').next().unwrap().parse().unwrap()).collect();
+    let (full, late) = (marks[0], marks[4]);
+    assert!(full >= 3.0 && (late - 0.9 * full).abs() < 0.011, "{gradebook}");
+    assert_eq!(marks, [full, full, 0.0, 0.0, late, full, late]);
+    assert_eq!(lab.read("results/games.jsonl").lines().count(), 15 * 4);
     assert_has(&lab.read("site/entries/e_5.html"), &["replay.html?game="]);
 }
 

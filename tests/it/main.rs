@@ -14,6 +14,7 @@ mod clock;
 mod coach;
 #[cfg(target_os = "linux")]
 mod defaults;
+mod gradebook;
 mod grading;
 mod hosts;
 #[cfg(target_os = "linux")]
@@ -24,11 +25,15 @@ mod ladder;
 mod ladder_site;
 #[cfg(target_os = "linux")]
 mod ladder_upkeep;
+#[cfg(target_os = "linux")]
+mod layouts;
 mod logs;
 #[cfg(target_os = "linux")]
 mod marks;
 mod misbehaviour;
 mod outside;
+#[cfg(target_os = "linux")]
+mod packages;
 mod people;
 mod protocol;
 mod results;

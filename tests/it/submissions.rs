@@ -273,5 +273,39 @@ fn a_module_from_a_newer_go_is_named_and_forgiven() {
             .write("bot/go.mod", "module bot\n\ngo 1.99.1\n");
         lab.run("GOTOOLCHAIN=local referee play filler --p1 bot")
             .exits(1, &["a newer Go", "--lenient-build"]);
+        lab.run("GOTOOLCHAIN=local referee play filler --p1 bot --lenient-build").ok();
+        let version = lab.run("go env GOVERSION | cut -d. -f2").ok();
+        assert_has(&lab.run("cat .cache/gridref/builds/*/go.mod").ok(), &[&format!("go 1.{version}")]);
     }
+}
+
+#[test]
+fn two_versions_of_a_crate_are_fetched_and_a_git_dependency_is_explained() {
+    let lab = Lab::new();
+    if !lab.has_sandbox() {
+        return;
+    }
+    let manifest = |name: &str, version: &str, needs: &str| {
+        format!(
+            "[package]\nname = '{name}'\nversion = '{version}'\nedition = '2021'\n[dependencies]\n{needs}"
+        )
+    };
+    for version in ["1.0.0", "2.0.0"] {
+        lab.write(&format!("registry/{version}/Cargo.toml"), manifest("dice", version, ""));
+        lab.write(&format!("registry/{version}/src/lib.rs"), "");
+        lab.write(&format!("registry/{version}/.cargo-checksum.json"), r#"{"files": {}}"#);
+    }
+    let config = format!(
+        "[source.crates-io]\nreplace-with = 'own'\n[source.own]\ndirectory = '{}'",
+        lab.path("registry").display()
+    );
+    lab.write("home/config.toml", config).write("bot/src/main.rs", RUST).write("bot/rules/src/lib.rs", "");
+    lab.write("bot/rules/Cargo.toml", manifest("rules", "0.1.0", "dice = '1'"));
+    let play = "CARGO_HOME=$PWD/home referee play filler --p1 bot --sandbox";
+    lab.write("bot/Cargo.toml", manifest("bot", "0.1.0", "dice = '2'\nrules = { path = 'rules' }"))
+        .run(play)
+        .ok();
+    lab.write("bot/Cargo.toml", manifest("bot", "0.1.0", "far = { git = 'https://example.invalid/far' }"));
+    lab.run(&format!("CARGO_NET_RETRY=0 {play}"))
+        .exits(1, &["`far` comes from a git repository", "cargo vendor"]);
 }

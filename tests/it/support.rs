@@ -121,6 +121,21 @@ impl Lab {
         self
     }
 
+    /// Puts a wheel with one module into the lab's index.
+    pub fn wheel(&self, name: &str, version: &str, source: &str) -> &Lab {
+        let info = |file: &str| format!("{name}-{version}.dist-info/{file}");
+        let wheel = zipped(&[
+            (&format!("{name}.py"), source.as_bytes()),
+            (
+                &info("METADATA"),
+                format!("Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n").as_bytes(),
+            ),
+            (&info("WHEEL"), b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"),
+            (&info("RECORD"), b""),
+        ]);
+        self.write(&format!("wheels/{name}-{version}-py3-none-any.whl"), wheel)
+    }
+
     pub fn script(&self, name: &str, body: &str) -> &Lab {
         self.program(name, format!("#!/bin/sh\n{body}\n"))
     }
@@ -149,6 +164,8 @@ impl Lab {
         command.args(["-c", line]).current_dir(self.folder.path()).stdin(Stdio::null());
         // PYTHONUNBUFFERED would hide a missing flush.
         command.env("PATH", Lab::search_path()).env("PROJECT", project("")).env_remove("PYTHONUNBUFFERED");
+        // No test reaches a real index. pip finds only the wheels that the test has written.
+        command.env("PIP_NO_INDEX", "1").env("PIP_FIND_LINKS", self.path("wheels"));
         command.env("XDG_CACHE_HOME", self.path(".cache")).env("TMPDIR", self.temporary.path());
         command
     }
@@ -177,6 +194,18 @@ impl Lab {
                 _ => {}
             }
         }
+    }
+
+    /// Checks that a table has every row of an `earlier` release's table, with any new columns after the old ones.
+    #[track_caller]
+    pub fn assert_table_extends(&self, table: &str, earlier: &str) {
+        let (table, earlier) = (self.read(table), self.read(earlier));
+        let rows = || table.trim_start_matches('\u{feff}').lines();
+        assert!(
+            rows().count() == earlier.lines().count()
+                && rows().zip(earlier.lines()).all(|(new, old)| new.starts_with(old)),
+            "{table}{earlier}"
+        );
     }
 
     pub fn has_sandbox(&self) -> bool {

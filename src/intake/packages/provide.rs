@@ -154,7 +154,8 @@ impl Provided {
         launch.shared_paths.extend(self.folder.iter().chain(&self.virtual_environment).map(OsText::from));
         let mut python_path = Vec::from_iter(self.folder.clone().filter(|_| self.project.is_none()));
         if self.is_confined_python {
-            let folder = cached_folder(&[("multiprocessing.py", include_str!("multiprocessing.py"))])?;
+            let folder =
+                cached_folder(&[("multiprocessing.py", include_str!("confined_multiprocessing.py"))])?;
             launch.shared_paths.push(folder.clone().into());
             python_path.push(folder);
         } else if !python_path.is_empty() {
