@@ -127,6 +127,8 @@ impl Grade {
         let mut marking = Marking::new(&rubric, &folder, players, &self.again(), &mut lineup)?;
         // Make the sheet once before any game, to find mistakes in the roster and the adjustments.
         Sheet::new(&marking, roster.as_ref(), &adjustments)?;
+        self.adjustments.iter().try_for_each(|file| folder.keep_adjustments(file))?;
+        self.roster.iter().filter(|_| gradebook.is_some()).try_for_each(|file| folder.keep_roster(file))?;
         marking.play(lineup, machines, self.series.quiet)?;
         let sheet = Sheet::new(&marking, roster.as_ref(), &adjustments)?;
         sheet.publish(&folder)?;
@@ -151,11 +153,15 @@ impl Grade {
 
     /// Returns the class. With both a gradebook and `--roster`, the second adds its columns, such as `team`.
     fn roster(&self, gradebook: Option<&Gradebook>) -> Result<Option<Roster>> {
-        let own = self.roster.as_deref().map(Roster::read).transpose()?;
         let Some(mut roster) = gradebook.map(Gradebook::roster).transpose().context("--gradebook")? else {
-            return Ok(own);
+            return self.roster.as_deref().map(Roster::read).transpose();
         };
-        own.map_or(Ok(()), |own| roster.add_columns_of(&own)).context("--roster")?;
+        if let Some(path) = self.roster.clone().or_else(|| GradesFolder::kept_roster(self.out.as_deref()?)) {
+            if self.roster.is_none() {
+                logging::info!("Using the --roster of an earlier run, which is kept as {}.", path.display());
+            }
+            roster.add_columns_of(&Roster::read(&path)?).with_context(|| path.display().to_string())?;
+        }
         Ok(Some(roster))
     }
 

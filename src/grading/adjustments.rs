@@ -20,6 +20,19 @@ pub struct Adjustment {
     pub place: String,
 }
 
+/// Fails if `given` lacks one of the `kept` adjustments, so that a second file cannot undo the first. It may change the
+/// points of an adjustment, or its reason.
+pub fn check_none_is_lost(kept: &[Adjustment], given: &[Adjustment]) -> Result<()> {
+    for Adjustment { id, points, reason, place } in kept {
+        ensure!(
+            given.iter().any(|new| new.id == *id && (new.points == *points || new.reason == *reason)),
+            "{place} gives {id} {points:+} points, and the file from --adjustments does not. \
+             To keep that adjustment, add it to your file. To undo it, delete that line"
+        );
+    }
+    Ok(())
+}
+
 pub fn read_adjustments(path: &Path) -> Result<Vec<Adjustment>> {
     let table = Spreadsheet::read(path, &["id"])?;
     let columns = table.column("points").zip(table.column("reason"));

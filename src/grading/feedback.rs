@@ -33,6 +33,8 @@ impl Sheet<'_> {
         for row in self.rows.iter().filter(|row| row.status != GradeStatus::Earlier) {
             if let Some(submission) = &row.submission {
                 by_submission.entry(submission).or_default().push(row);
+            } else {
+                self.hand_back(row, &StoredMarks::default(), false, folder)?;
             }
         }
         let is_alone = by_submission.len() == 1;
@@ -83,14 +85,14 @@ impl Sheet<'_> {
         ];
         paths.extend(is_alone.then(|| RESULTS_FILE.to_owned()));
         let paths = paths.iter().map(|path| folder.path.join(path));
-        let Some(score) = row.score() else {
+        let Some(score) = row.score().filter(|_| row.submission.is_some()) else {
             // Remove any files from an earlier run, so that they are not handed back as this run's feedback.
             let remove = |path: PathBuf| {
                 std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
             };
             return paths.filter(|path| path.exists()).try_for_each(remove);
         };
-        let feedback = feedback(self.rubric, row, score, stored);
+        let feedback = Feedback { id: self.id_and_name(row), ..feedback(self.rubric, row, score, stored) };
         let results = serde_json::to_string_pretty(&gradescope(&feedback))? + "\n";
         let texts = [&feedback_page(&feedback), &junit(&feedback), &results, &results];
         paths.zip(texts).try_for_each(|(path, text)| write(&path, text))

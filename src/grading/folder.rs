@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::adjustments::{ADJUSTMENTS, Adjustment, read_adjustments};
+use super::adjustments::{ADJUSTMENTS, Adjustment, check_none_is_lost, read_adjustments};
 use super::advice::Advice;
 use super::evidence::Evidence;
 use super::rubric::Item;
@@ -20,6 +20,7 @@ use crate::text::{self, BYTE_ORDER_MARK, file_stem, lock_folder, replace, sha256
 /// Version 2 has other hashes, and added the fields of [`StoredMarks`] that have defaults.
 pub const VERSION: u64 = 3;
 const STORE: &str = "marks";
+const KEPT_ROSTER: &str = "roster.csv";
 const MAX_FILE: u64 = 1 << 30;
 
 pub struct GradesFolder {
@@ -123,17 +124,36 @@ impl GradesFolder {
         ids
     }
 
-    /// Reads the folder's adjustments. A file that is `given` first takes their place.
+    fn adjustments_path(&self) -> PathBuf {
+        self.path.join(format!("{ADJUSTMENTS}.csv"))
+    }
+
+    /// Reads the adjustments that are `given`, or else those that the folder has kept.
     pub fn adjustments(&self, given: Option<&Path>) -> Result<Vec<Adjustment>> {
-        let own = self.path.join(format!("{ADJUSTMENTS}.csv"));
-        let Some(given) =
-            given.filter(|given| given.canonicalize().ok() != own.canonicalize().ok() || !given.exists())
-        else {
-            return if own.exists() { read_adjustments(&own) } else { Ok(Vec::new()) };
-        };
-        let adjustments = read_adjustments(given)?;
-        self.write_table(ADJUSTMENTS, &format!("{BYTE_ORDER_MARK}{}", text::read(given)?))?;
-        Ok(adjustments)
+        let own = self.adjustments_path();
+        let kept = if own.exists() { read_adjustments(&own)? } else { Vec::new() };
+        let Some(given) = given else { return Ok(kept) };
+        let given = read_adjustments(given)?;
+        check_none_is_lost(&kept, &given)?;
+        Ok(given)
+    }
+
+    /// Copies a file of adjustments into the folder, for later runs.
+    pub fn keep_adjustments(&self, given: &Path) -> Result<()> {
+        if given.canonicalize().ok() == self.adjustments_path().canonicalize().ok() {
+            return Ok(());
+        }
+        self.write_table(ADJUSTMENTS, &format!("{BYTE_ORDER_MARK}{}", text::read(given)?))
+    }
+
+    /// The copy of the roster that last went with a gradebook in the folder `out`. It has the teams and the extensions,
+    /// so a run that left it out would give wrong marks.
+    pub fn kept_roster(out: &Path) -> Option<PathBuf> {
+        Some(out.join(STORE).join(KEPT_ROSTER)).filter(|path| path.exists())
+    }
+
+    pub fn keep_roster(&self, given: &Path) -> Result<()> {
+        write(&self.path.join(STORE).join(KEPT_ROSTER), &text::read(given)?)
     }
 
     /// Writes the table `NAME.csv`. If the teacher has edited the file since the last run, the edited file is kept under

@@ -95,7 +95,7 @@ impl Gradebook {
                 .collect(),
             Site::Moodle { .. } => (0..header.len()).filter(|&at| !header[at].is_empty()).collect(),
         };
-        let mut csv = csv_writer();
+        let (mut csv, mut changes) = (csv_writer(), Vec::new());
         csv.write_record(columns.iter().map(|&at| &header[at]))?;
         for Row { cells, .. } in &self.table.rows {
             let id = &*cells[self.table.key_column];
@@ -103,6 +103,11 @@ impl Gradebook {
                 continue;
             }
             let mark = earnings.get(id).and_then(|&earning| self.mark(cells, earning));
+            if let Some((before, now)) = spreadsheet_number(&cells[self.column]).zip(mark)
+                && before != now
+            {
+                changes.push(format!("{id} from {before} to {now}"));
+            }
             csv.write_record(columns.iter().map(|&at| match mark {
                 Some(mark) if at == self.column => mark.to_string(),
                 // The site reads these cells back, so they must stay as they are.
@@ -111,6 +116,12 @@ impl Gradebook {
                 }
                 _ => spreadsheet_text(&cells[at]),
             }))?;
+        }
+        if !changes.is_empty() {
+            logging::warn!(
+                "gradebook.csv changes marks that the course site already has: {}. To keep a mark that you changed there, write an adjustment",
+                changes.join(", ")
+            );
         }
         let text = String::from_utf8(csv.into_inner()?)?;
         // Canvas compares this one heading exactly, and some versions do not first remove a byte order mark.

@@ -299,6 +299,10 @@ impl RubricSource<'_> {
         {
             bail!(self.error(above, "`above` goes with `against`, and not with `pass`"));
         }
+        let above: Option<Share> = self.parsed(&table.above)?;
+        if let Some(at) = table.above.as_ref().filter(|_| above.is_some_and(|it| it.fraction() >= 1.0)) {
+            bail!(self.error(at, "no score is above 100%; for all or nothing, write pass = \"100%\""));
+        }
         let kind = match (&table.check, &table.against, &table.mean_score) {
             _ if table.tournament.is_some() => self.ranks(at, &template)?,
             (Some(names), None, None) => match &table.games {
@@ -339,7 +343,7 @@ impl RubricSource<'_> {
             points,
             is_bonus: table.bonus,
             pass: self.parsed(&table.pass)?,
-            above: self.parsed(&table.above)?,
+            above,
             kind,
             template,
             key,

@@ -8,7 +8,7 @@ use super::adjustments::Adjustment;
 use super::marking::Marking;
 use super::sheet::{GradeRow, GradeStatus, Sheet};
 use crate::intake::{Roster, RosterMatch, team_key};
-use crate::text::{file_stem, joined, unknown_name};
+use crate::text::{file_stem, joined, quoted};
 
 /// The submissions that each student and each team handed in, as indices into one list of rows.
 #[derive(Default)]
@@ -47,16 +47,37 @@ fn match_rows(roster: &Roster, rows: &[GradeRow]) -> Vec<RosterMatch> {
     roster.match_up(&rows.iter().map(|row| (row.id.clone(), row.origin.clone())).collect::<Vec<_>>())
 }
 
+/// Takes a hand-in that cannot be built away from its student, if their team has another. One member often hands in the
+/// program, and another only the report. Returns a note for each.
+fn set_aside_failures(roster: &Roster, rows: &mut [GradeRow], matches: &mut [RosterMatch]) -> Vec<String> {
+    let claims = Claims::new(roster, matches);
+    let mut notes = Vec::new();
+    for at in (0..rows.len()).filter(|&at| rows[at].status == GradeStatus::Failed).collect::<Vec<_>>() {
+        let of_team = rows[at].student.and_then(|place| claims.of_team.get(&team_key(roster.team(place)?)));
+        if let Some(&other) =
+            of_team.into_iter().flatten().find(|&&it| rows[it].status != GradeStatus::Failed)
+        {
+            notes.push(format!(
+                "{} cannot play, so its student gets the mark of their team's {}.",
+                rows[at].id, rows[other].id
+            ));
+            (rows[at].student, matches[at]) = (None, RosterMatch::Unknown);
+        }
+    }
+    notes
+}
+
 impl Sheet<'_> {
     /// Matches the rows to the roster, and adds a row for each other student. A student whose submission was graded in
     /// an earlier run keeps those marks.
     pub(super) fn add_students(&mut self, roster: &Roster, marking: &Marking) -> Result<()> {
-        let matches = match_rows(roster, &self.rows);
+        let mut matches = match_rows(roster, &self.rows);
         for (row, found) in self.rows.iter_mut().zip(&matches) {
             row.student = found.student();
             self.roster_notes.extend(found.note(&row.id, roster));
             self.unknown.extend(found.students().is_empty().then(|| row.id.clone()));
         }
+        self.roster_notes.extend(set_aside_failures(roster, &mut self.rows, &mut matches));
         let mut earlier = Vec::new();
         for id in marking.earlier_ids() {
             let stored = marking.folder.load(&id)?;
@@ -108,7 +129,9 @@ impl Sheet<'_> {
     /// Gives each adjustment to the student with its id. Any other id is a submission's or a team's, and the adjustment
     /// goes to everyone who shares that. `earlier` lists the submissions from other runs, which may have no row.
     pub(super) fn apply_adjustments(&mut self, adjustments: &[Adjustment], earlier: &[String]) -> Result<()> {
-        for adjustment in adjustments {
+        let ids = adjustments.iter().map(|adjustment| &*adjustment.id);
+        let places = self.roster.map_or(vec![None; adjustments.len()], |roster| roster.find_each(ids));
+        for (adjustment, place) in adjustments.iter().zip(places) {
             let id = &adjustment.id;
             let is_same =
                 |other: &str| other.trim_start_matches('0').eq_ignore_ascii_case(id.trim_start_matches('0'));
@@ -116,7 +139,7 @@ impl Sheet<'_> {
             let tests: [&dyn Fn(&GradeRow) -> bool; 5] = [
                 &|row| student(row).is_some_and(|(roster, place)| roster.students[place].id == *id),
                 &|row| row.submission.as_ref() == Some(id),
-                &|row| student(row).is_some_and(|(roster, place)| is_same(&roster.students[place].id)),
+                &|row| place.is_some() && row.student == place,
                 &|row| row.submission.as_deref().is_some_and(is_same),
                 &|row| {
                     student(row)
@@ -133,9 +156,10 @@ impl Sheet<'_> {
                 }
                 None if earlier.contains(&file_stem(id)) => {}
                 None => bail!(
-                    "{}: {}",
+                    "{}: there is no student, submission or team named {}. Use an id or a login from the roster, \
+                     a team's name, or the name of a submission's folder",
                     adjustment.place,
-                    unknown_name("student, submission or team", id, self.rows.iter().map(|row| &*row.id))
+                    quoted(id)
                 ),
             }
         }

@@ -56,6 +56,13 @@ impl Sheet<'_> {
         self.roster.zip(row.student).map(|(roster, place)| &*roster.students[place].id)
     }
 
+    /// A row's id. A student's name follows it if the id is only the roster's, which is often a bare number.
+    pub(super) fn id_and_name(&self, row: &GradeRow) -> String {
+        let student = self.roster.zip(row.student).filter(|_| row.submission.as_ref() != Some(&row.id));
+        let name = student.and_then(|(roster, place)| roster.name(place));
+        name.map_or(row.id.clone(), |name| format!("{} ({name})", row.id))
+    }
+
     /// Fills in the course site's gradebook.
     pub fn gradebook(&self, gradebook: &Gradebook) -> Result<String> {
         let earning = |row: &GradeRow| match row.score()? {
@@ -199,7 +206,10 @@ impl Sheet<'_> {
         }
         let missing = self.rows.iter().filter(|row| row.status == GradeStatus::Missing);
         for (label, ids) in [
-            ("Missing (on the roster, with no submission)", joined(missing.map(|row| &row.id), ", ")),
+            (
+                "Missing (on the roster, with no submission)",
+                joined(missing.map(|row| self.id_and_name(row)), ", "),
+            ),
             ("Unknown (not on the roster)", self.unknown.join(", ")),
         ] {
             if !ids.is_empty() {

@@ -98,8 +98,14 @@ pub fn machine_fault_in_game(
         Cause::Crash { answered: 0, exit, .. } => {
             let program = missing::program(stderr, folder).filter(|_| *exit == Some(NOT_FOUND));
             let package = || missing::package(stderr, folder).filter(|_| !packages.is_from_course);
+            let is_unlisted = program.is_none() && package().is_some() && packages.problem.is_none();
             let needed = program.or_else(package).map(|name| format!("`{name}`"));
             let lack = missing::lack(needed.as_deref().or(missing::newer_tool(stderr))?);
+            let lack = if is_unlisted {
+                format!("its list of packages is missing or incomplete, so {lack}")
+            } else {
+                lack
+            };
             Some(joined(packages.problem.iter().chain([&lack]), "\n"))
         }
         _ => None,

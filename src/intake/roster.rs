@@ -68,6 +68,11 @@ impl Roster {
         self.students[place].cells.get(column).map(String::as_str).filter(|cell| !cell.is_empty())
     }
 
+    /// Returns a student's name, if the roster has a column of whole names.
+    pub fn name(&self, place: usize) -> Option<&str> {
+        ["Student", "Full name", "Name"].iter().find_map(|heading| self.cell(place, heading))
+    }
+
     /// Whether the roster is a Canvas gradebook. If so, its ids are known to be Canvas user ids.
     pub fn is_from_canvas(&self) -> bool {
         self.columns.iter().any(|column| column.starts_with("SIS "))

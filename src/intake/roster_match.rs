@@ -7,7 +7,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
 use super::course_names::CourseSite;
 use super::handed_in::Origin;
@@ -78,21 +78,27 @@ impl RosterMatch {
 }
 
 impl Roster {
+    /// Finds the student for each of these ids, logins or addresses, if exactly one student has it.
+    pub fn find_each<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Vec<Option<usize>> {
+        let index = Index::of(self);
+        let find = |id: &str| {
+            let found = index.by_user_id.get(&plain_id(id)).or(index.by_login.get(&plain_id(id)))?;
+            (found.len() == 1).then(|| found[0])
+        };
+        ids.map(find).collect()
+    }
+
     /// Adds the columns of `other`, a second list of the same students. A column that both have is taken from `other`.
     pub fn add_columns_of(&mut self, other: &Roster) -> Result<()> {
-        let index = Index::of(self);
+        let ids = || other.students.iter().map(|student| &*student.id);
         let mut places = Vec::new();
-        for student in &other.students {
-            let found = [&index.by_user_id, &index.by_login]
-                .into_iter()
-                .find_map(|index| index.get(&plain_id(&student.id)));
-            let Some([place]) = found.map(|places| &places[..]) else {
-                bail!(
+        for (id, found) in ids().zip(self.find_each(ids())) {
+            places.push(found.with_context(|| {
+                format!(
                     "no single student of the gradebook has the id {}; use an id, a login or an address from there",
-                    quoted(&student.id)
+                    quoted(id)
                 )
-            };
-            places.push(*place);
+            })?);
         }
         for (column, heading) in other.columns.iter().enumerate() {
             let at =

@@ -98,7 +98,7 @@ fn a_player_that_the_sandbox_stops_is_reported_at_once() {
         cell.run(&format!("./referee {command} --size 2 -q"))
             .exits(0, &["reader was stopped by the sandbox", "--sandbox=off"]);
     }
-    assert_has(&cell.0.read("grades/grades.csv"), &["graded,stopped by the sandbox"]);
+    assert_has(&cell.0.read("grades/grades.csv"), &["graded,\"stopped by the sandbox"]);
     let again = cell.run("./referee grade reversi reader --out grades --size 2").ok();
     assert_has(&again, &["stopped by the sandbox", "--sandbox=off"]);
     cell.run("./referee ladder init league reversi --size 2 && ./referee ladder add league reader")

@@ -58,6 +58,19 @@ fn canvas_gets_one_scaled_column_with_teams_late_work_and_adjustments() {
     assert_eq!(lab.read("out/gradebook.csv"), expected);
     lab.run(&grade.replace("bots/*", "bots/cthree_3")).ok();
     assert_eq!(lab.read("out/gradebook.csv"), expected);
+    lab.run(&grade.replace("--roster teams.csv", "")).exits(0, &["roster of an earlier run"]);
+    assert_eq!(lab.read("out/gradebook.csv"), expected);
+    for (more, said) in [("u3,1,New", "gives 2 -8 points"), ("2,-8,x\naone_1,4,y\nu9,1,Typo", "named \"u9\"")]
+    {
+        lab.write("more.csv", format!("id,points,reason\n{more}"));
+        lab.run(&format!("{grade} --adjustments more.csv")).exits(1, &[said]);
+    }
+    lab.write("in2/btwo_2_902_report.pdf", "%PDF").run("referee import in2 --out bots").ok();
+    assert_has(&lab.run(&grade).ok(), &["gets the mark of their team's aone_1", "4 (D, Four)"]);
+    assert_eq!(lab.read("out/gradebook.csv"), expected);
+    lab.write("canvas.csv", CANVAS.replace("4,00;;80", "4,00;17;80"))
+        .run(&grade)
+        .exits(0, &["1 from 17 to 21"]);
     lab.write("teams.csv", "id,late\n3,no\n").write("bots/stranger.sh", WORKS).run(&grade).ok();
     assert_has(&lab.read("out/gradebook.csv"), &["u3,X,20\n", "u4,X,\n"]);
 }

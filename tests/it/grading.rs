@@ -61,7 +61,7 @@ fn everyone_gets_a_row_and_a_page_of_their_own() {
     assert_has(&csv, &["\n'=dee,,,0,100,0,0,failed,", "\ncy,'=Cy(),,0,"]);
 
     let page = lab.read("out/feedback/cy.html");
-    assert_has(&page, &["0 of 100", "in 8 games", "&lt;b&gt;secret of cy", "A loss against builtin:random"]);
+    assert_has(&page, &["0 of 100", "in 6 games", "&lt;b&gt;secret of cy", "A loss against builtin:random"]);
     let page = lab.read("out/feedback/ann.html");
     assert!(page.contains("A win against") && !page.contains("secret of") && !page.contains("bots/bob"));
     assert_has(&lab.read("out/feedback/=dee.html"), &["line 3: &lt;oops&gt;"]);
@@ -79,8 +79,8 @@ fn only_what_changed_is_played_again() {
     lab.write("rubric.toml", RUBRIC.replace("points = 80", "points = 30\npass = '1/8'")).run(GRADE).ok();
     assert_eq!((&row(&lab, "ann")["score"], starts(&lab)), (&json!(50.0), each));
     lab.write("rubric.toml", RUBRIC.replace("games = 8", "games = 2")).run(GRADE).ok();
-    // Each of the three plays two marked games, and two examples for its feedback.
-    assert_eq!(starts(&lab), each + 3 * (2 + 2));
+    // Each of the three plays two marked games. Two of them need two examples for their feedback, and cy needs one.
+    assert_eq!(starts(&lab), each + 3 * 2 + 5);
     lab.run(&format!("cp bots/ann/ann.sh bots/cy/cy.sh; {GRADE}"))
         .exits(0, &["Marking 1 submission; 2 unchanged"]);
     assert_eq!(row(&lab, "cy")["score"], row(&lab, "ann")["score"]);

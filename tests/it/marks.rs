@@ -113,5 +113,5 @@ fn a_stored_folder_of_version_2_needs_no_new_games() {
     lab.run("cp -R \"$PROJECT/tests/fixtures/grades-2\"/* . && mv out/grades.csv stored.csv").ok();
     lab.run("referee grade reversi builtin:corners --rubric rubric.toml --out out")
         .exits(0, &["1 unchanged"]);
-    assert_eq!(lab.read("out/grades.csv"), lab.read("stored.csv"));
+    lab.assert_table_extends("out/grades.csv", "stored.csv");
 }

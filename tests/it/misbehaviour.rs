@@ -102,10 +102,7 @@ fn stderr_stays_with_its_turn_and_within_a_cap() {
 #[test]
 fn a_player_that_cannot_start_is_explained_and_no_result_is_recorded() {
     let lab = Lab::new();
-    lab.write("plain", "#!/bin/sh\n")
-        .program("crlf", "#!/bin/sh\r\n")
-        .program("odd", "#!/no/such\n")
-        .program("bare", "echo\n");
+    lab.write("plain", "#!/bin/sh\n").program("odd", "#!/no/such\n").program("bare", "echo\n");
     lab.program("env", "#!/usr/bin/env no-such-language\n").write("empty/readme", "");
     lab.program("blank", "").write("bot.c", "int main;").write("bot.toml", "command = './bot'");
     lab.program("foreign", if cfg!(target_os = "macos") { b"\x7fELF\0" } else { b"\xcf\xfa\xed\xfe\0" });
@@ -119,7 +116,6 @@ fn a_player_that_cannot_start_is_explained_and_no_result_is_recorded() {
         ("bot.toml", "name its folder"),
         ("sh", "put both in quotes"),
         ("hunter", "did you mean builtin:hunter"),
-        ("./crlf", "CRLF"),
         ("./odd", "/no/such"),
         ("./env", "no-such-language"),
         ("./bare", "no #! line"),

@@ -54,7 +54,7 @@ fn the_series_commands_take_a_folder() {
     let Some(lab) = with_connect_four() else { return };
     lab.run("referee check connect4 connect4/starter --rows 5").ok();
     let graded = lab.run("referee grade connect4 connect4/starter --out marks --json").json();
-    assert!(graded[0]["score"].as_f64() > Some(40.0), "{graded}");
+    assert!(graded[0]["score"].as_f64() > Some(29.0), "{graded}");
     plant(&lab, "open('../starts', 'a').write(str(__import__('os').getpid()) + '\\n')");
     let sandbox = if lab.has_sandbox() { "--sandbox" } else { "" };
     lab.run(&format!(

@@ -240,7 +240,7 @@ if __name__ == '__main__':
     let no_namespaces = "unshare -r sh -c 'echo 0 > /proc/sys/user/max_mnt_namespaces && exec \"$@\"' -";
     for (before, kind) in [("", "SemLock"), (no_namespaces, "PipeSemaphore")] {
         if cell.has("disk") {
-            let play = "./referee tournament reversi --size 2 pool builtin:random --rounds 1 --jobs 1 --time 60 --out";
+            let play = "taskset -c 0 ./referee tournament reversi --size 2 pool builtin:random --rounds 1 --jobs 1 --time 60 --out";
             cell.run(&format!("{before} {play} {kind}")).ok();
             let log = cell.0.read(&format!("{kind}/logs/1-000001.jsonl"));
             assert!(log.contains(&format!("{kind} 1\\n")) && !log.contains("\"fault\""), "{log}");

@@ -66,7 +66,7 @@ fn a_solo_tournament_ranks_by_mean_score_on_the_same_seeds() {
     let [best, worst] = [0, 1].map(|place| standings[place]["mean_score"].as_f64().unwrap());
     assert_eq!((&standings[0]["id"], best - worst, standings[0].get("elo")), (&json!("two"), 4.5, None));
     assert!(standings[0]["mean_score_low"].as_f64() < Some(best - 1.0));
-    assert!(lab.read("out/standings.csv").starts_with("rank,name,games,mean_score,"));
+    assert!(lab.read("out/standings.csv").starts_with("\u{feff}rank,name,games,mean_score,"));
     let updated =
         lab.run(&format!("{tournament} one.sh --update")).exits(0, &["8 kept, and 4 to play"]).json();
     assert_eq!(updated[1]["mean_score"], best - 1.5);
@@ -178,8 +178,8 @@ fn stored_results_of_more_seats_open_whole() {
     let ladder = lab.run("referee ladder show ladder-3 --json").json();
     assert_eq!((&ladder[0]["id"], &ladder[0]["games"]), (&json!("two"), &json!(18)));
     assert_eq!(lab.run("referee ladder run ladder-3 --games 0 --json").json(), ladder);
-    let stored = lab.read("grades-3/out/grades.csv");
+    lab.run("cp grades-3/out/grades.csv stored.csv").ok();
     lab.run("referee grade filler builtin:random --rubric grades-3/rubric.toml --out grades-3/out")
         .exits(0, &["1 unchanged"]);
-    assert_eq!(lab.read("grades-3/out/grades.csv"), stored);
+    lab.assert_table_extends("grades-3/out/grades.csv", "stored.csv");
 }

@@ -175,8 +175,7 @@ fn a_version_1_folder_opens_and_resumes() {
         row.as_object_mut().unwrap().retain(|field, _| stored.0[0].get(field).is_some());
     }
     assert_eq!(opened, stored);
-    let (old_table, new_table) = (lab.read("old/standings.csv"), lab.read("new/standings.csv"));
-    assert!(old_table.lines().zip(new_table.lines()).all(|(old, new)| new.starts_with(old)), "{new_table}");
+    lab.assert_table_extends("new/standings.csv", "old/standings.csv");
     lab.run("sed '$d' new/games.jsonl > old/games.jsonl").ok();
     lab.run("referee tournament reversi builtin:corners builtin:minmax builtin:capture-most --size 3 --system swiss --out old").exits(0, &["Resuming"]);
     assert_eq!(outcome(&lab, "old"), outcome(&lab, "new"));

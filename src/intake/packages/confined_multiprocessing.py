@@ -19,6 +19,7 @@ import tempfile
 import termios
 import threading
 import time
+from types import ModuleType
 from typing import Any
 
 RECURSIVE_MUTEX = 0
@@ -28,6 +29,8 @@ class PipeSemaphore:
     """Stands in for _multiprocessing.SemLock. The semaphore's value is the number of bytes in a pipe."""
 
     SEM_VALUE_MAX = 32767
+    handle: int
+    name: str | None
 
     def __init__(self, kind: int, value: int, maxvalue: int, name: str, unlink: bool) -> None:
         os.mkfifo(path_of(name))
@@ -39,7 +42,7 @@ class PipeSemaphore:
 
     def open(self, kind: int, maxvalue: int, name: str) -> None:
         self.kind, self.maxvalue = kind, maxvalue
-        self.name: str | None = name
+        self.name = name
         self.pipe = open(os.open(path_of(name), os.O_RDWR | os.O_NONBLOCK), "rb", buffering=0)  # noqa: SIM115
         self.handle = self.pipe.fileno()
         self.count, self.owner = 0, 0
@@ -102,7 +105,7 @@ def unlink(name: str) -> None:
         os.unlink(path_of(name))
 
 
-def import_real_package() -> Any:
+def import_real_package() -> ModuleType:
     search_path = sys.path[:]
     sys.path[:] = [folder for folder in search_path if folder != os.path.dirname(__file__)]
     del sys.modules[__name__]
