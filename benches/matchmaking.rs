@@ -81,13 +81,17 @@ fn games_needed(spread: f64, seed: u64, is_ours: bool) -> usize {
             elo: ratings[at].value,
             own_error: ratings[at].own_error,
             games: games[at],
+            seconds: 1.0,
         };
         matchmaker.update(&(0..PLAYERS).map(contender).collect::<Vec<_>>());
         for _ in 0..PAIRS_BETWEEN_FITS {
             let first = rng.next_u64() as usize % PLAYERS;
             let at_random = [first, (first + 1 + rng.next_u64() as usize % (PLAYERS - 1)) % PLAYERS];
-            let pair =
-                if is_ours { matchmaker.next_group(|| chance(rng)).unwrap() } else { at_random.into() };
+            let pair = if is_ours {
+                matchmaker.next_group(f64::MAX, || chance(rng)).unwrap()
+            } else {
+                at_random.into()
+            };
             let (first, second) = (pair[0], pair[1]);
             let meeting =
                 meetings.entry((first, second)).or_insert(Meeting { first, second, points: 0.0, games: 0.0 });

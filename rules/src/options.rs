@@ -112,7 +112,11 @@ impl Options {
         Ok(())
     }
 
-    pub(crate) fn remove(&mut self, name: &str) -> Option<Value> {
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.get(name)
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Value> {
         self.0.remove(name)
     }
 

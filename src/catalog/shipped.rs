@@ -57,7 +57,7 @@ pub fn load_shipped(name: &str) -> Option<Result<Arc<GameEntry>, String>> {
         [const { OnceLock::new() }; SHIPPED_GAMES.len()];
     let (game, loaded) = SHIPPED_GAMES.iter().zip(&LOADED).find(|(game, _)| game.name == name)?;
     let load = || {
-        let entry = cached_folder(game.files).and_then(|folder| outside::read_shipped(&folder, name));
+        let entry = cached_folder(game.files).and_then(|folder| outside::read_named(&folder, name.into()));
         entry.map(Arc::new).map_err(|error| format!("cannot unpack the game {name}: {error:#}"))
     };
     Some(loaded.get_or_init(load).clone())

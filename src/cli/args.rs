@@ -193,6 +193,28 @@ pub fn split_maps(words: &[OsText]) -> Vec<OsText> {
 }
 
 #[derive(Args)]
+pub struct PublicNamesArg {
+    /// What public pages call an entry whose id came from a roster or a course site [default: aliases]
+    #[arg(long, value_name = "KIND")]
+    public_names: Option<PublicNames>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum PublicNames {
+    /// A random name, such as amber-otter
+    Aliases,
+    /// The id itself
+    Ids,
+}
+
+impl PublicNamesArg {
+    /// Whether public pages show every id. `None` if the option was not given.
+    pub fn shows_ids(&self) -> Option<bool> {
+        self.public_names.map(|names| names == PublicNames::Ids)
+    }
+}
+
+#[derive(Args)]
 pub struct HostsArg {
     /// Play on the ssh hosts listed in this file, through GNU parallel
     #[arg(long, value_name = "FILE", help_heading = "Many machines")]

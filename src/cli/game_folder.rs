@@ -14,9 +14,9 @@ use crate::outside;
 /// The subcommands whose options are parsed together with a game's own options. `init` is `ladder init`.
 const TASKS_WITH_A_GAME: [&str; 8] =
     ["init", "play", "new", "check", "compare", "grade", "tournament", "list"];
-/// Other names that a game's option may not have: the words of the greeting, and the id of the argument that follows a
+/// Other names that a game's option may not have: the words of the greeting, an option of `ladder set`, and the id of the argument that follows a
 /// game's name.
-const ALSO_TAKEN: [&str; 7] = ["gridref", "game", "seat", "words", "help", "legal", "go"];
+const ALSO_TAKEN: [&str; 8] = ["unset", "gridref", "game", "seat", "words", "help", "legal", "go"];
 
 /// Adds every game folder that comes with gridref, for a command that lists the games. Returns whether any was new.
 pub fn load_all_shipped(games: &mut Registry) -> bool {

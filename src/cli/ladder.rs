@@ -1,33 +1,31 @@
 //! `referee ladder`.
 
 use std::convert::Infallible;
+use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::args::{SandboxArgs, split_maps};
+use super::args::SandboxArgs;
 use super::exit::{print, usage_error};
 use super::game_args::GameChoice;
-use super::ladder_args::{Init, Invite, LadderArgs, LadderTask, MachineArgs, SandboxChoice, Serve};
+use super::ladder_args::{Init, Invite, LadderArgs, LadderTask, MachineArgs, SandboxChoice, Serve, Set};
+use super::ladder_settings;
 use crate::bots;
 use crate::games::registry::Registry;
-use crate::intake::{PlayerSpec, Roster, Student};
+use crate::intake::{Roster, Student};
 use crate::ladder::{
-    self, Checker, GameScheduler, GameSetup, Ladder, Receipt, RunLength, Settings, SiteOptions,
+    self, Checker, GameScheduler, GameSetup, Invitation, Ladder, Receipt, RunLength, SiteOptions,
     VersionStatus, is_machine_or_database_fault, standings_text,
 };
 use crate::process::os::{self, shutdown};
-use crate::referee::{Authors, GameSpec, Lineup, Span, Terms};
 use crate::series::{Machines, Progress};
-use crate::stats::Anchor;
-use crate::text::{OsText, counted, csv_writer, indented, shell_command, spreadsheet_text};
+use crate::text::{OsText, counted, csv_writer, indented, joined, shell_command, spreadsheet_text};
 use crate::tournament::entries;
-
-const USUAL_ANCHOR: f64 = 1000.0;
 
 /// A command's result, as text and as JSON.
 struct CommandOutput {
@@ -47,17 +45,23 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>, games: &Registry) -> Resu
         LadderTask::Init(args) => {
             init(&args, &game.ok_or_else(|| usage_error("name a game; see `referee list`"))?)?
         }
+        LadderTask::Set(args) => set(&args, game.as_ref(), games)?,
+        LadderTask::Rename { at, old, new } => {
+            Ladder::open(&at.folder)?.rename(&old, &new)?;
+            CommandOutput::new(format!("Renamed {old} to {new}.\n"), json!({"renamed": old, "to": new}))
+        }
+        LadderTask::Erase { at, id, yes } => erase(&Ladder::open(&at.folder)?, &id, yes)?,
         LadderTask::Add { at, players, id, sandbox } => {
             add(&Ladder::open(&at.folder)?, &players, id.as_deref(), &sandbox, games)?
         }
         LadderTask::Run { at, games: count, machines, quiet, sandbox } => {
             play(Ladder::open(&at.folder)?, count, &machines, quiet, &sandbox, games)?
         }
-        LadderTask::Show(at) => {
+        LadderTask::Show { at, season } => {
             let ladder = Ladder::open(&at.folder)?;
             ladder.adopt_rules().unwrap_or_else(|error| logging::warn!("{error:#}"));
             ladder.troubles()?.iter().for_each(|trouble| logging::warn!("{trouble}"));
-            show(&ladder)?
+            show(&ladder, season)?
         }
         LadderTask::Invite(args) => invite(&args)?,
         LadderTask::Serve(args) => match serve(&args, games)? {},
@@ -70,7 +74,8 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>, games: &Registry) -> Resu
             let ladder = Ladder::open(&args.at.folder)?;
             let (ids, left_out) = (ladder.export(&args.out)?, ladder.not_playing()?);
             if !left_out.is_empty() {
-                logging::warn!("these have no version in play, and are left out: {}", left_out.join(", "));
+                let ids = joined(left_out.iter().map(|(name, _)| &name.id), ", ");
+                logging::warn!("these have no version in play, and are left out: {ids}");
             }
             CommandOutput::new(
                 format!("Wrote {} in {}.\n", counted(ids.len(), "folder"), args.out.display()),
@@ -84,46 +89,73 @@ pub fn run(args: LadderArgs, game: Option<GameChoice>, games: &Registry) -> Resu
 }
 
 fn init(args: &Init, game: &GameChoice) -> Result<CommandOutput> {
-    let (maps, template) =
-        (split_maps(&args.map), GameSpec { in_series: true, ..args.shared.spec(game, Authors::Class)? });
-    let with_prefix = |name: &str| format!("builtin:{}", name.trim_start_matches("builtin:"));
-    let mut anchors: Vec<Anchor> =
-        args.anchor.iter().map(|anchor| Anchor { id: with_prefix(&anchor.id), ..*anchor }).collect();
-    if template.seats() == 1 && !anchors.is_empty() {
-        return Err(usage_error("--anchor fixes an Elo, and a solo game has none"));
-    }
-    if template.seats() > 1 && anchors.is_empty() {
-        anchors.push(Anchor { id: with_prefix(game.entry.default_player()), elo: USUAL_ANCHOR });
-    }
-    let mut builtins: Vec<String> = bots::usual_opponents(&game.entry).into_iter().map(with_prefix).collect();
-    builtins.extend(anchors.iter().map(|anchor| anchor.id.clone()));
-    builtins.sort();
-    builtins.dedup();
-    let mut lineup = Lineup::new(&template, Span::Series, Authors::Class, Some(&args.at.folder))?;
-    for id in &builtins {
-        lineup
-            .admit(&PlayerSpec::parse(id), &template)
-            .context("a ladder is anchored on built-in players")?;
-    }
-    let settings = Settings {
-        terms: Terms::of(&template, &maps, &lineup)?,
-        game_folder: game.entry.folder().map(|folder| folder.canonicalize()).transpose()?.map(OsText::from),
-        seed: template.seed,
-        anchors: anchors.clone(),
-        max_log_bytes: args.max_logs.0,
-    };
-    let trial = lineup.first_position(&settings.terms.template(&game.entry, template.seed))?;
-    Ladder::create(&args.at.folder, settings, &builtins, &trial.settings)?;
-    let folder = shell_command([&args.at.folder]);
+    let change = ladder_settings::for_init(args, game)?;
+    let (name, folder) = (game.entry.name(), shell_command([&args.at.folder]));
     let text = format!(
-        "Made a ladder for {}, with {}. Next:\n  referee ladder add {folder} PLAYER\n",
-        template.game.name(),
-        builtins.join(", ")
+        "Made a ladder for {name}, with {}. Next:\n  referee ladder add {folder} PLAYER\n",
+        change.builtins.join(", ")
     );
+    let json = json!({"game": name, "entries": change.builtins, "anchors": change.settings.anchors});
+    Ladder::create(&args.at.folder, change)?;
+    Ok(CommandOutput::new(text, json))
+}
+
+/// Changes the settings. In a new season, the versions are checked at once, so that the teacher learns who fails.
+fn set(args: &Set, game: Option<&GameChoice>, built_in: &Registry) -> Result<CommandOutput> {
+    let ladder = Ladder::open(&args.at.folder)?;
+    let change = ladder_settings::for_set(args, &ladder, game)?;
+    let is_offered = |name: &str| {
+        game.is_some_and(|game| {
+            game.entry.opponent(name).is_some() || bots::strategy(&game.entry, name).is_ok()
+        })
+    };
+    let difference = ladder.change(change, is_offered)?;
+    let season = ladder.settings()?.season;
+    let mut text = match &difference {
+        Some(difference) => {
+            logging::info!(
+                "Season {season} has begun, because {difference}. The versions are now checked again."
+            );
+            shutdown::set_stop_message("Stopped. The next `run` or `serve` checks the rest.".to_owned());
+            Checker::default()
+                .check_all(&ladder, &game_setup(&ladder, &SandboxChoice { mode: None }, built_in)?)?;
+            format!(
+                "This is season {season}. For the last one's standings, add --season {} to `referee ladder show`.\n",
+                season - 1
+            )
+        }
+        None => {
+            format!("The settings are stored. The terms of play are the same, so season {season} goes on.\n")
+        }
+    };
+    let lost = if difference.is_some() { ladder.lost_with_the_season()? } else { Vec::new() };
+    if !lost.is_empty() {
+        text += &format!(
+            "These played in the last season, and have no version that has passed on the new terms: {}\n",
+            lost.join(", ")
+        );
+    }
     Ok(CommandOutput::new(
         text,
-        json!({"game": template.game.name(), "entries": builtins, "anchors": anchors}),
+        json!({"season": season, "is_new": difference.is_some(), "not_playing": lost}),
     ))
+}
+
+fn erase(ladder: &Ladder, id: &str, is_confirmed: bool) -> Result<CommandOutput> {
+    let erasure = ladder.plan_erasure(id)?;
+    if !is_confirmed {
+        let warning = format!("This cannot be undone. It erases {}", erasure.description);
+        eprintln!("{warning}");
+        if std::io::stdin().is_terminal() {
+            eprint!("Type the id again to go on: ");
+        }
+        let mut answer = String::new();
+        std::io::stdin().read_line(&mut answer)?;
+        ensure!(answer.trim() == id, "nothing was erased. To confirm, type the id or give --yes");
+    }
+    ladder.erase(&erasure)?;
+    let text = format!("Erased {}\nBackups and exports are not changed.\n", erasure.description);
+    Ok(CommandOutput::new(text, json!({"erased": id})))
 }
 
 fn game_setup(ladder: &Ladder, choice: &SandboxChoice, built_in: &Registry) -> Result<GameSetup> {
@@ -141,13 +173,20 @@ fn add(
     built_in: &Registry,
 ) -> Result<CommandOutput> {
     let setup = game_setup(ladder, sandbox, built_in)?;
-    let (mut checker, players) = (Checker::new(ladder, &setup), entries(players, Some(&ladder.folder)));
+    let (checker, players) = (Checker::default(), entries(players, Some(&ladder.folder)));
     let (mut text, mut receipts, mut has_failed) = (String::new(), Vec::new(), players.is_empty());
     for player in &players {
         let id = id.map_or_else(|| player.id(), str::to_owned);
         match ladder.add(&id, player) {
             Ok(receipt) => {
-                let receipt = checker.check_now(receipt)?;
+                let receipt = checker.check_now(ladder, &setup, receipt)?;
+                if ladder.is_off_the_roster(&id)? {
+                    let folder = shell_command([&ladder.folder]);
+                    logging::warn!(
+                        "{id} is on no roster, so no student's link leads to it. If the id is wrong: referee ladder rename {folder} {} RIGHT_ID",
+                        shell_command([&id])
+                    );
+                }
                 has_failed |= receipt.status != VersionStatus::Ready;
                 text += &describe(&receipt);
                 let mut json = json!(receipt);
@@ -217,21 +256,23 @@ fn play(
     let setup = game_setup(&ladder, sandbox, built_in)?;
     let mut playing = GameScheduler::open(Ladder::open(&ladder.folder)?, &setup, machines(args)?, extent)?;
     shutdown::set_stop_message("Stopped. Every finished game is kept.".to_owned());
-    let mut checker = Checker::new(&ladder, &setup);
-    while checker.check_next()? {}
+    Checker::default().check_all(&ladder, &setup)?;
     let played = playing.play(
-        extent,
         &mut games.map_or_else(|| Progress::unbounded(quiet), |games| Progress::new(0, games, quiet)),
     )?;
+    ensure!(
+        !playing.is_outdated()?,
+        "`ladder set` has changed the ladder. Every finished game is kept; run this again"
+    );
     playing.require_enough_players()?;
     if games.is_none() && !quiet {
         logging::info!("The ratings have settled, after {}.", counted(played, "more game"));
     }
-    show(&ladder)
+    show(&ladder, None)
 }
 
-fn show(ladder: &Ladder) -> Result<CommandOutput> {
-    let standings = ladder.standings()?;
+fn show(ladder: &Ladder, season: Option<u32>) -> Result<CommandOutput> {
+    let standings = ladder.standings(season)?;
     Ok(CommandOutput::new(standings_text(&standings), standings))
 }
 
@@ -246,10 +287,11 @@ fn invite(args: &Invite) -> Result<CommandOutput> {
     args.url.url.iter().try_for_each(|url| ladder.set_url(url))?;
     let site = ladder.url()?.unwrap_or_default();
     if args.teacher {
-        let link = site + &ladder.invite(&[None])?.concat();
+        let link = site + &ladder.invite_teacher()?;
         return Ok(CommandOutput::new(format!("{link}\n"), json!({"link": link})));
     }
-    let ids: Vec<Option<&str>> = roster.students.iter().map(|student| Some(&*student.id)).collect();
+    let invitation = |place: usize| Invitation { id: &roster.students[place].id, team: roster.team(place) };
+    let invitations: Vec<Invitation> = (0..roster.students.len()).map(invitation).collect();
     // If the roster is the output of an earlier `invite`, it has a column of old links. Leave that column out.
     let others: Vec<usize> =
         (0..roster.columns.len()).filter(|&column| roster.columns[column] != "link").collect();
@@ -263,7 +305,7 @@ fn invite(args: &Invite) -> Result<CommandOutput> {
     if args.roster.is_some() || args.id.is_some() {
         csv.write_record(header.iter().map(|cell| spreadsheet_text(cell)))?;
     }
-    for (student, link) in roster.students.iter().zip(ladder.invite(&ids)?) {
+    for (student, link) in roster.students.iter().zip(ladder.invite(&invitations, args.roster.is_some())?) {
         let link = format!("{site}{link}");
         let cells =
             || [&student.id, &link].into_iter().chain(others.iter().map(|&column| &student.cells[column]));
@@ -278,10 +320,13 @@ fn invite(args: &Invite) -> Result<CommandOutput> {
 fn serve(args: &Serve, built_in: &Registry) -> Result<Infallible> {
     let ladder = Ladder::open(&args.at.folder)?;
     args.url.url.iter().try_for_each(|url| ladder.set_url(url))?;
-    if args.sandbox.mode.is_none() {
-        ladder.require_sandbox()?;
-    }
-    let setup = game_setup(&ladder, &args.sandbox, built_in)?;
+    let (sandbox, built_in) = (args.sandbox, built_in.clone());
+    let load_setup = Box::new(move |ladder: &Ladder| {
+        if sandbox.mode.is_none() {
+            ladder.require_sandbox()?;
+        }
+        game_setup(ladder, &sandbox, &built_in)
+    });
     let options = SiteOptions {
         address: SocketAddr::new(args.bind, args.port),
         max_upload: args.max_upload.0,
@@ -289,7 +334,7 @@ fn serve(args: &Serve, built_in: &Registry) -> Result<Infallible> {
         uploads_per_hour: args.uploads_per_hour,
     };
     let folder = shell_command([&args.at.folder]);
-    ladder::serve(ladder, setup, options, machines(&args.machines)?, |url| {
+    ladder::serve(ladder, load_setup, options, machines(&args.machines)?, |url| {
         logging::info!("Serving at {url}/\nFor the teacher's link: referee ladder invite {folder} --teacher");
     })
 }

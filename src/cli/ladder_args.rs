@@ -8,7 +8,7 @@ use axum::http::Uri;
 use bytesize::ByteSize;
 use clap::{Args, Subcommand};
 
-use super::args::{HostsArg, MatchArgs, SandboxMode};
+use super::args::{HostsArg, MatchArgs, PublicNamesArg, SandboxMode};
 use crate::stats::Anchor;
 use crate::text::OsText;
 
@@ -18,7 +18,16 @@ Examples:
   referee ladder add league mybot
   referee ladder run league
   referee ladder invite league class.csv > links.csv
-  referee ladder serve league";
+  referee ladder serve league
+  referee ladder set league --map map02";
+
+const SET_HELP: &str = "\
+What you do not name stays as it is. It also takes the game's own options.
+
+Examples:
+  referee ladder set league --map map02 --time 2
+  referee ladder set league ./mygame              new rules, from the game's folder
+  referee ladder set league --page notes.md       no new season";
 
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
@@ -34,6 +43,9 @@ pub struct LadderArgs {
 pub enum LadderTask {
     /// Make a new ladder for one game
     Init(Box<Init>),
+    /// Change the map, the clock, the packages or the rules, which starts a new season
+    #[command(after_help = SET_HELP)]
+    Set(Box<Set>),
     /// Build, check and enter players, or new versions of them
     Add {
         #[command(flatten)]
@@ -63,7 +75,13 @@ pub enum LadderTask {
         sandbox: SandboxChoice,
     },
     /// Print the standings
-    Show(FolderArg),
+    Show {
+        #[command(flatten)]
+        at: FolderArg,
+        /// The final standings of a past season [default: the present one]
+        #[arg(long, value_name = "N")]
+        season: Option<u32>,
+    },
     /// Make personal links for the site, or revoke them
     Invite(Invite),
     /// Serve the class's site, and play in the background
@@ -74,6 +92,22 @@ pub enum LadderTask {
         at: FolderArg,
         #[arg(value_name = "ID", required = true)]
         ids: Vec<String>,
+    },
+    /// Change an id. Its links, versions and rating stay
+    Rename {
+        #[command(flatten)]
+        at: FolderArg,
+        old: String,
+        new: String,
+    },
+    /// Remove a student's files, logs, links and name for good. The others' ratings stay
+    Erase {
+        #[command(flatten)]
+        at: FolderArg,
+        id: String,
+        /// Do not ask for confirmation
+        #[arg(long)]
+        yes: bool,
     },
     /// Write each entry's current version as a folder, for `tournament` or `grade`
     Export(CopyArgs),
@@ -101,15 +135,43 @@ pub struct CopyArgs {
 pub struct Init {
     #[command(flatten)]
     pub at: FolderArg,
+    #[command(flatten)]
+    pub settings: SettingsArgs,
+}
+
+#[derive(Args)]
+pub struct Set {
+    #[command(flatten)]
+    pub at: FolderArg,
+    #[command(flatten)]
+    pub settings: SettingsArgs,
+    /// Take an option back, such as map, requirements, page or one of the game's own
+    #[arg(long, value_name = "OPTION")]
+    pub unset: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct SettingsArgs {
     /// A map, from `referee list` or a file; repeat it, or use commas, for several
     #[arg(long, alias = "maps")]
     pub map: Vec<OsText>,
     /// Fix a built-in player's Elo. Repeat it for several [default: the game's usual opponent at 1000]
     #[arg(long, value_name = "ID=ELO")]
     pub anchor: Vec<Anchor>,
-    /// Room for logs. The oldest make way
-    #[arg(long, value_name = "SIZE", default_value = "1GiB")]
-    pub max_logs: ByteSize,
+    /// Room for logs. The entry that uses most loses its oldest first [default: 1GiB]
+    #[arg(long, value_name = "SIZE")]
+    pub max_logs: Option<ByteSize>,
+    /// Room for each entry's build and its own packages [default: 2GiB]
+    #[arg(long, value_name = "SIZE")]
+    pub max_build: Option<ByteSize>,
+    /// A page of your own for the site, in Markdown. Anyone can read it
+    #[arg(long, value_name = "FILE")]
+    pub page: Option<PathBuf>,
+    /// Do not let students download the rules program of a game of your own
+    #[arg(long)]
+    pub private_rules: bool,
+    #[command(flatten)]
+    pub names: PublicNamesArg,
     #[command(flatten)]
     pub shared: MatchArgs,
 }
@@ -130,7 +192,7 @@ pub struct MachineArgs {
 pub struct Invite {
     #[command(flatten)]
     pub at: FolderArg,
-    /// A class list: a CSV file with an `id` column. Each gets a new link, and earlier ones go on working
+    /// A class list: a CSV file with an `id` column, and perhaps a `team` column. Each gets a new link, and earlier ones go on working
     #[arg(value_name = "ROSTER.csv", required_unless_present_any = ["id", "teacher", "revoke", "revoke_teacher"])]
     pub roster: Option<PathBuf>,
     /// Make a link for this one student
@@ -183,7 +245,7 @@ pub struct Serve {
     pub sandbox: SandboxChoice,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct SandboxChoice {
     /// How to confine the players, for this command only [default: as the ladder was made; `serve` always confines them]
     #[arg(long = "sandbox", value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "required")]

@@ -16,6 +16,7 @@ mod grade;
 mod import;
 mod ladder;
 mod ladder_args;
+mod ladder_settings;
 mod logs;
 mod new;
 mod pass_mark;

@@ -9,6 +9,7 @@ use clap::{Arg, ArgMatches, Command, CommandFactory, FromArgMatches};
 
 use super::exit::{print, print_as_json, usage_error};
 use super::game_args::{GameChoice, naming_one_of};
+use super::ladder_settings::with_game_of_ladder;
 use super::spelling::{Respelt, respell};
 use super::tasks::{Referee, Task, with_grouped_help};
 use super::{game_folder, ladder, new, tournament};
@@ -40,8 +41,12 @@ fn command(games: &Registry, is_wanted: impl Fn(&str) -> bool) -> Command {
             Some((name, words)) => GameChoice::add_to(task, games, Some(words.clone()))
                 .subcommand_required(*name != "tournament")
                 .arg_required_else_help(true),
-            None if task.get_name() == "ladder" && is_wanted("init") => task.mut_subcommand("init", |init| {
-                GameChoice::add_to(init, games, None).subcommand_required(true)
+            None if task.get_name() == "ladder" => task.mut_subcommands(|task| match task.get_name() {
+                name @ ("init" | "set") if is_wanted(name) => {
+                    let needs_game = name == "init";
+                    GameChoice::add_to(task, games, None).subcommand_required(needs_game)
+                }
+                _ => task,
             }),
             None if task.get_name() == "new" => naming_one_of(task, games.names().chain([new::NEW_GAME])),
             None if task.get_name() == "list" => naming_one_of(task, games.names()),
@@ -53,15 +58,17 @@ fn command(games: &Registry, is_wanted: impl Fn(&str) -> bool) -> Command {
 pub fn run(arguments: Vec<OsText>, mut games: Registry) -> Result<ExitCode> {
     let mut options = arguments.iter().map(|word| word.as_os_str()).take_while(|word| *word != "--");
     let wants_json = options.any(|word| word == "--json");
-    let finished = parse(arguments, &mut games).and_then(|parsed| match parsed {
-        Ok(matches) => run_task(&matches, games),
-        Err(error) => {
-            if wants_json && error.use_stderr() {
-                print_as_json(&error);
+    let finished = with_game_of_ladder(arguments)
+        .and_then(|arguments| parse(arguments, &mut games))
+        .and_then(|parsed| match parsed {
+            Ok(matches) => run_task(&matches, games),
+            Err(error) => {
+                if wants_json && error.use_stderr() {
+                    print_as_json(&error);
+                }
+                error.exit()
             }
-            error.exit()
-        }
-    });
+        });
     if let (Err(error), true) = (&finished, wants_json) {
         print_as_json(error);
     }

@@ -1,6 +1,6 @@
 //! `referee tournament` and `referee merge`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -68,7 +68,7 @@ fn play(args: &TournamentArgs, request: Request) -> Result<()> {
         ));
     }
     let machines = args.hosts.added_to(args.series.machines())?;
-    let public = args.public.folder(out)?;
+    let public = args.public.copy(out)?;
     shutdown::set_stop_message(format!("Stopped. {RESUME}"));
     let mut lineup = Lineup::new(&request.template, Span::Series, Authors::Class, Some(out))?;
     let (mut folder, field) =
@@ -92,7 +92,7 @@ fn play(args: &TournamentArgs, request: Request) -> Result<()> {
         if args.logs == Some(Logs::All) {
             folder.recover_logs(&runner, &field, args.series.quiet)?;
         }
-        publish(&folder, public.as_deref(), args.series.json)
+        publish(&folder, public.as_ref(), args.series.json)
     };
     finish().map_err(|error| anyhow!("{error:#}\n{RESUME}"))?;
     ensure!(
@@ -104,13 +104,13 @@ fn play(args: &TournamentArgs, request: Request) -> Result<()> {
     Ok(())
 }
 
-fn publish(folder: &TournamentFolder, public: Option<&Path>, json: bool) -> Result<()> {
+fn publish(folder: &TournamentFolder, public: Option<&report::PublicCopy>, json: bool) -> Result<()> {
     let standings = report::publish(folder, public)?;
     let text = if json { standings.json()? + "\n" } else { standings.text() };
     print(&text)?;
     logging::info!("The results are in {}; open its index.html.", folder.path.display());
     if let Some(public) = public {
-        logging::info!("The copy to publish is in {}.", public.display());
+        logging::info!("The copy to publish is in {}.", public.folder.display());
     }
     Ok(())
 }
@@ -133,9 +133,9 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self, games: &Registry) -> Result<ExitCode> {
-        let public = self.public.folder(&self.out)?;
+        let public = self.public.copy(&self.out)?;
         let folder = tournament::merge(&self.parts, &self.out, games)?;
-        publish(&folder, public.as_deref(), self.json)?;
+        publish(&folder, public.as_ref(), self.json)?;
         if let Some(missing) = folder.describe_missing() {
             bail!("the tournament is incomplete: {missing}");
         }

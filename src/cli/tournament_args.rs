@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 
-use super::args::{HostsArg, MatchArgs, SeriesArgs, one_of};
+use super::args::{HostsArg, MatchArgs, PublicNamesArg, SeriesArgs, one_of};
 use crate::stats::Anchor;
-use crate::tournament::report::check_public_folder;
+use crate::tournament::report::{PublicCopy, check_public_folder};
 use crate::tournament::{Logs, Shard, System};
 
 const SYSTEMS: &[(&str, &str)] = &[
@@ -94,15 +94,17 @@ pub struct PublicArg {
     /// Also write the pages without build errors, stderr or paths, into DIR [default: OUT/public]
     #[arg(long, value_name = "DIR", num_args = 0..=1)]
     pub public: Option<Option<PathBuf>>,
+    #[command(flatten)]
+    names: PublicNamesArg,
 }
 
 impl PublicArg {
-    pub fn folder(&self, out: &Path) -> Result<Option<PathBuf>> {
+    pub fn copy(&self, out: &Path) -> Result<Option<PublicCopy>> {
         let Some(named) = &self.public else { return Ok(None) };
         let folder = named.clone().unwrap_or(out.join("public"));
         ensure!(folder != out, "--public needs a folder of its own, apart from --out");
         check_public_folder(&folder)?;
-        Ok(Some(folder))
+        Ok(Some(PublicCopy { folder, shows_ids: self.names.shows_ids().unwrap_or(false) }))
     }
 }
 

@@ -18,7 +18,7 @@ use crate::games::registry::Registry;
 use crate::log::{JsonLines, Reader, Redaction};
 use crate::pages::{Feedback, ItemFeedback, NextStep, Problem, Watchable, feedback_page};
 use crate::process::os;
-use crate::text::{capitalized, counted, file_stem, joined, last_lines, lock, write};
+use crate::text::{capitalized, counted, file_stem, joined, last_lines, lock, without_our_paths, write};
 use crate::visualizer::Timeline;
 use crate::visualizer::web::page;
 use crate::workshop::check::Finding;
@@ -197,29 +197,18 @@ fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -
 fn problem(title: String, finding: &Finding, fix: Option<&str>) -> Problem {
     Problem {
         title,
-        seen: capitalized(&finding.problem),
+        seen: capitalized(&without_our_paths(&finding.problem)),
         fix: fix.map(str::to_owned),
-        stderr: without_our_folders(&last_lines(&finding.stderr, STDERR_LINES)),
+        stderr: without_our_paths(&last_lines(&finding.stderr, STDERR_LINES)),
         command: finding.command.clone(),
     }
-}
-
-/// Shortens paths in gridref's folders to their file names. A traceback names the copy of the bot that was played, and
-/// that long path means nothing to the student.
-fn without_our_folders(text: &str) -> String {
-    let shorten = |word: &'_ str| match word.find('/').zip(word.rfind('/')) {
-        Some((first, last)) if word.contains("/gridref") => {
-            format!("{}{}", &word[..first], &word[last + 1..])
-        }
-        _ => word.to_owned(),
-    };
-    text.split_inclusive(char::is_whitespace).map(shorten).collect()
 }
 
 /// Hides the opponents' output, because an opponent may be the teacher's own solution.
 fn redaction_for(game: &KeptGame) -> Redaction {
     Redaction {
         hides: Seat::ALL.into_iter().filter(|&seat| seat != game.seat).collect(),
+        shortens_paths: true,
         ..Redaction::default()
     }
 }

@@ -27,6 +27,11 @@ pub fn parse(name: &str) -> Option<CourseName> {
     moodle(name).or_else(|| prairielearn(name)).or_else(|| canvas(name))
 }
 
+/// Whether `id` has the form that `import` gives a student: a name and a number, or an address.
+pub fn looks_imported(id: &str) -> bool {
+    id.contains('@') || id.rsplit_once('_').is_some_and(|(_, number)| is_number(number) && number.len() > 1)
+}
+
 /// Whether the file name marks the submission as late. Only Canvas adds this mark.
 pub fn is_late(name: &str) -> bool {
     parse(name).is_some_and(|name| name.site == CourseSite::Canvas)

@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::bot_toml;
-use super::course_names::CourseSite;
+use super::course_names::{self, CourseSite};
 use super::tree::{HANDED_IN_NOTE, head};
 use crate::process::os;
 use crate::text;
@@ -23,6 +23,9 @@ const LARGEST_NOTE: u64 = 64 << 10;
 pub struct HandedIn {
     /// A hash of the files as `import` received them. The teacher may have edited the folder since then.
     pub download: Option<String>,
+    /// The name that a ladder's public pages gave the entry, if they did not show its id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alias: Option<String>,
     #[serde(flatten)]
     pub origin: Origin,
 }
@@ -50,6 +53,18 @@ impl HandedIn {
     pub fn write(&self, folder: &Path) -> Result<()> {
         text::write(&folder.join(HANDED_IN_NOTE), &(serde_json::to_string(self)? + "\n"))
     }
+}
+
+/// Whether the name of the player at `path` came from a course site or a roster, and so may be a student's name or
+/// number.
+pub fn has_private_name(path: &Path) -> bool {
+    let is_as_downloaded =
+        course_names::parse(&path.file_name().unwrap_or_default().to_string_lossy()).is_some();
+    is_as_downloaded
+        || match HandedIn::read(path) {
+            Some(note) => note.download.is_some() || note.alias.is_some(),
+            None => is_in_handed_in_folder(path),
+        }
 }
 
 /// Whether `path` is a folder that `import` or `ladder export` wrote, or lies within one.

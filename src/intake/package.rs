@@ -81,9 +81,9 @@ impl Package {
     }
 
     /// Writes an archive's files as the folder `to`, marked as handed in.
-    pub fn unpack(archive: &Path, to: &Path) -> Result<()> {
+    pub fn unpack(archive: &Path, to: &Path, alias: Option<String>) -> Result<()> {
         Submission::open(archive)?.tree.copy_to(to)?;
-        HandedIn::default().write(to)
+        HandedIn { alias, ..HandedIn::default() }.write(to)
     }
 }
 

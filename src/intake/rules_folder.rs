@@ -69,7 +69,7 @@ impl GameFiles {
     }
 
     /// Returns the files of the rules. Players that are kept in the folder, such as a starter, are left out.
-    fn of_rules(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn of_rules(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.iter().filter(|file| !is_of_a_player(&self.folder, file))
     }
 

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::Ladder;
 use super::folder::{DATABASE, LOGS, VERSIONS};
-use super::rules::{RULES, copy_rules};
+use super::rules::{copy_rules, rules_folder};
 use super::store::StoredVersion;
 use crate::games::registry::Registry;
-use crate::intake::{GameFiles, Package};
+use crate::intake::Package;
 use crate::process::os;
 
 impl Ladder {
@@ -21,15 +21,20 @@ impl Ladder {
     /// complete one.
     pub fn back_up(&self, out: &Path, built_in: &Registry) -> Result<Vec<String>> {
         ensure!(!out.exists(), "{} exists; a backup needs a new folder", out.display());
-        let mut damage = Vec::from_iter(self.load_game(built_in).err().map(|error| format!("{error:#}")));
+        let mut damage = Vec::from_iter(
+            self.load_game(&self.settings()?, built_in).err().map(|error| format!("{error:#}")),
+        );
         os::create_private_folder(out).with_context(|| format!("cannot create {}", out.display()))?;
         let draft = std::path::absolute(out)?.join("unfinished");
         self.store.copy_to(&draft)?;
         for within in [VERSIONS, LOGS] {
             copy_files(&self.folder.join(within), &out.join(within))?;
         }
-        if self.folder.join(RULES).exists() {
-            copy_rules(&GameFiles::list(&self.folder.join(RULES))?, out)?;
+        let later_seasons = (2..=self.store.season()?).map(Some);
+        for rules in
+            later_seasons.chain([None]).map(rules_folder).filter(|rules| self.folder.join(rules).exists())
+        {
+            copy_rules(&self.folder.join(&rules), &out.join(&rules))?;
         }
         fs::rename(draft, out.join(DATABASE))?;
         let copy = Ladder::open(out)?;

@@ -7,16 +7,14 @@ use bytesize::ByteSize;
 use serde::Serialize;
 
 use super::store::{
-    EntryKey, NewVersion, StoredVersion, VersionKey, VersionStatus, is_database_error, is_database_full,
+    CheckVerdict, EntryKey, NewVersion, StoredVersion, VersionKey, VersionStatus, is_database_error,
+    is_database_full,
 };
 use super::{Ladder, UserError};
-use crate::intake::{Package, PlayerSpec, Source, is_machine_fault};
-use crate::text::{file_stem, printable, quoted, replace_durably, unknown_name};
+use crate::intake::{Package, PlayerSpec, Source, has_private_name, is_machine_fault};
+use crate::text::{file_stem, printable, replace_durably};
 
-const MAX_ENTRIES: i64 = 10_000;
 const MAX_VERSIONS: u32 = 1000;
-const IDS_OFFERED: u32 = 20;
-const LONGEST_ID: usize = 80;
 
 /// The result of handing in a version.
 #[derive(Serialize)]
@@ -79,29 +77,6 @@ pub fn is_disk_full(error: &anyhow::Error) -> bool {
 }
 
 impl Ladder {
-    /// Finds the entry `id`. If there is none, the error offers some ids that exist.
-    pub(super) fn entry_key(&self, id: &str) -> Result<EntryKey> {
-        if let Some(entry) = self.store.entry(id)? {
-            return Ok(entry.key);
-        }
-        let ids = self.store.some_entry_ids(IDS_OFFERED)?;
-        bail!(UserError::Missing(unknown_name("entry", id, ids.iter().map(String::as_str))))
-    }
-
-    /// Finds the entry `id`, and first makes it if there is none.
-    pub(super) fn enrol(&self, id: &str) -> Result<EntryKey> {
-        let is_plain =
-            printable(id) == id && id.trim() == id && !id.contains(['/', '\\']) && !id.starts_with('.');
-        ensure!(
-            is_plain && (1..=LONGEST_ID).contains(&id.chars().count()),
-            "{} cannot be an id: use up to {LONGEST_ID} characters, with no slash, and no dot at the start",
-            quoted(id)
-        );
-        let key = self.store.find_or_insert_entry(id)?;
-        ensure!(key.0 <= MAX_ENTRIES, "a ladder has at most {MAX_ENTRIES} entries");
-        Ok(key)
-    }
-
     /// Hands in a player for the teacher, with no limit on storage. A retired entry comes back into play.
     pub fn add(&self, id: &str, player: &PlayerSpec) -> Result<Receipt> {
         let delivery = Delivery::of(player)?;
@@ -109,14 +84,42 @@ impl Ladder {
             !id.starts_with("builtin:") || id == delivery.content,
             "an id that begins with `builtin:` is for that built-in player"
         );
-        let receipt = self.hand_in(id, delivery, u64::MAX)?;
-        self.store.set_retired(self.entry_key(id)?, false)?;
-        Ok(receipt)
+        let is_imported = id == player.id() && player.paths().iter().any(|path| has_private_name(path));
+        self.hand_in(delivery, u64::MAX, || {
+            let known = self.find_entry(id)?;
+            let entry = known.map_or_else(|| self.enrol(id), Ok)?;
+            // Among a class, a new id may well be a student's that was mistyped.
+            if is_imported
+                || known.is_none() && !id.starts_with("builtin:") && self.store.has_private_students()?
+            {
+                self.store.mark_id_private(entry)?;
+                self.update_aliases()?;
+            }
+            self.store.set_retired(entry, false)?;
+            Ok(entry)
+        })
+    }
+
+    /// Adds a built-in player as an entry, unless it is one. It needs no checks.
+    pub(super) fn add_builtin(&self, id: &str) -> Result<()> {
+        if self.store.entry(id)?.is_some() {
+            return Ok(());
+        }
+        let entry = self.store.find_or_insert_entry(id)?;
+        let version = self.store.insert_version(NewVersion { entry, content: id, bytes: 0, name: id })?;
+        self.store.finish_check(version, &CheckVerdict::unplayed(true, ""))?;
+        self.store.update_current_version(entry)
     }
 
     /// Stores a version, which then waits for a [`super::Checker`]. Once this has returned, the version survives a
-    /// crash. `room` is the most bytes that all the entry's versions may take together.
-    pub(super) fn hand_in(&self, id: &str, delivery: Delivery, room: u64) -> Result<Receipt> {
+    /// crash. `room` is the most bytes that all the entry's versions may take together. `find_entry` is called within
+    /// the transaction.
+    pub(super) fn hand_in(
+        &self,
+        delivery: Delivery,
+        room: u64,
+        find_entry: impl FnOnce() -> Result<EntryKey>,
+    ) -> Result<Receipt> {
         let Delivery { name, content, files } = delivery;
         let mut archive = Vec::new();
         if let Ok(Some(package)) = &files {
@@ -124,7 +127,7 @@ impl Ladder {
         }
         let (store, bytes) = (&self.store, u32::try_from(archive.len())?);
         store.atomically(|| {
-            let entry = self.enrol(id)?;
+            let entry = find_entry()?;
             let known = store.find_version(entry, &content)?;
             let version = match known {
                 Some(version) => version,
@@ -140,10 +143,21 @@ impl Ladder {
             // This is now the latest upload. Files that failed before are checked again, since that may have been chance.
             store.mark_handed_in(entry, version)?;
             if let Err(problem) = &files {
-                store.finish_check(version, VersionStatus::Failed, problem, false)?;
+                store.finish_check(version, &CheckVerdict::unplayed(false, problem))?;
             }
             store.update_current_version(entry)?;
             Ok(Receipt { is_new: known.is_none(), ..self.receipt(version)? })
+        })
+    }
+
+    /// Makes an earlier version the entry's latest, as if its files had been handed in again.
+    pub(super) fn go_back(&self, entry: EntryKey, number: u32) -> Result<Receipt> {
+        let missing = || UserError::Missing(format!("You have no version {number} to go back to."));
+        self.store.atomically(|| {
+            let version = self.store.archived_version(entry, number)?.ok_or_else(missing)?;
+            self.store.mark_handed_in(entry, version)?;
+            self.store.update_current_version(entry)?;
+            self.receipt(version)
         })
     }
 
@@ -168,7 +182,13 @@ impl Ladder {
 
     /// Takes an entry out of play and out of the standings. Its games still count for its opponents.
     pub fn retire(&self, id: &str) -> Result<()> {
-        self.store.set_retired(self.entry_key(id)?, true)
+        self.retire_entry(self.entry_key(id)?)?;
+        self.remove_superseded_builds()
+    }
+
+    pub(super) fn retire_entry(&self, entry: EntryKey) -> Result<()> {
+        self.store.set_retired(entry, true)?;
+        self.store.cancel_challenges_of(entry, "One of the two entries was retired first.")
     }
 
     /// Writes a folder for each entry's current version, and returns their ids.
@@ -180,7 +200,8 @@ impl Ladder {
         let damage = self.describe_damage(&versions);
         ensure!(damage.is_empty(), "nothing was written, since {}", damage.join(".\nAlso, "));
         for version in &versions {
-            Package::unpack(&self.archive_path(&version.content), &out.join(file_stem(&version.id)))?;
+            let alias = self.store.entry_with_key(version.entry)?.name.alias;
+            Package::unpack(&self.archive_path(&version.content), &out.join(file_stem(&version.id)), alias)?;
         }
         Ok(versions.into_iter().map(|version| version.id).collect())
     }

@@ -10,6 +10,8 @@ use crate::intake::PlayerSpec;
 pub const DATABASE: &str = "ladder.sqlite";
 pub const VERSIONS: &str = "versions";
 pub const LOGS: &str = "logs";
+/// The folder in which a student has the ladder's maps, rules and list of packages, once they have downloaded them.
+pub const GAME_FILES: &str = "game-files";
 
 pub struct Ladder {
     pub folder: PathBuf,
@@ -31,12 +33,16 @@ pub enum UserError {
     TooOften(String),
 }
 
+pub fn is_ladder(folder: &Path) -> bool {
+    folder.join(DATABASE).is_file()
+}
+
 impl Ladder {
     /// Opens the ladder in `folder`, and upgrades it if an earlier release made it.
     pub fn open(folder: &Path) -> Result<Ladder> {
         let path = folder.join(DATABASE);
         ensure!(
-            path.is_file(),
+            is_ladder(folder),
             "{} is not a ladder; make one with `referee ladder init DIR GAME`",
             folder.display()
         );

@@ -1,53 +1,104 @@
 //! Personal links. Only their hashes are stored, so a copy of the database lets nobody in.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, ensure};
 
 use super::Ladder;
+use super::store::EntryKey;
+use super::viewer::Viewer;
+use crate::intake::team_key;
 use crate::text::{new_secret, quoted, sha256};
 
 pub const LINK_PREFIX: &str = "/s/";
 
-#[derive(Clone, PartialEq)]
-pub enum Viewer {
-    Visitor,
-    /// A student, with the id of their entry.
-    Student(String),
-    Teacher,
-}
-
-impl Viewer {
-    /// Whether this viewer may see the entry's source, stderr and build output.
-    pub fn may_look_into(&self, id: &str) -> bool {
-        match self {
-            Viewer::Visitor => false,
-            Viewer::Student(own) => own == id,
-            Viewer::Teacher => true,
-        }
-    }
+/// A student who is to get a link.
+pub struct Invitation<'a> {
+    pub id: &'a str,
+    /// The team whose entry the student shares. With `None`, they keep the entry that they have, or get their own.
+    pub team: Option<&'a str>,
 }
 
 impl Ladder {
-    /// Makes a new link for each id. `None` stands for the teacher. Earlier links go on working.
-    pub fn invite(&self, ids: &[Option<&str>]) -> Result<Vec<String>> {
-        let invite = |id: &Option<&str>| {
-            let is_builtin = id.is_some_and(|id| id.starts_with("builtin:"));
-            ensure!(!is_builtin, "{} is a built-in player's id", quoted(id.unwrap_or_default()));
-            let (entry, secret) = (id.map(|id| self.enrol(id)).transpose()?, new_secret()?);
-            self.store.insert_link(&sha256(&secret), entry)?;
-            Ok(format!("{LINK_PREFIX}{secret}"))
-        };
-        self.store.atomically(|| ids.iter().map(invite).collect())
+    /// Makes a new link for each student. Earlier links go on working. `is_roster` says that the ids come from a class
+    /// list, and so are not for public pages.
+    pub fn invite(&self, students: &[Invitation], is_roster: bool) -> Result<Vec<String>> {
+        self.store.atomically(|| {
+            // A student who is invited alone is treated like the rest of the class.
+            let is_private = is_roster || self.store.has_private_students()?;
+            // A roster may spell one team in several ways. The first spelling is its id.
+            let mut teams = HashMap::new();
+            let mut links = Vec::new();
+            for &Invitation { id, team } in students {
+                ensure!(!id.starts_with("builtin:"), "{} is a built-in player's id", quoted(id));
+                self.check_id(id)?;
+                let entry = match team {
+                    Some(team) => {
+                        self.join_team(id, teams.entry(team_key(team)).or_insert(team), students)?
+                    }
+                    None => self.find_entry(id)?.map_or_else(|| self.enrol(id), Ok)?,
+                };
+                self.store.set_entry_of_student(id, entry)?;
+                if is_private {
+                    self.store.mark_id_private(entry)?;
+                }
+                links.push(self.new_link(Some(id))?);
+            }
+            self.update_aliases()?;
+            Ok(links)
+        })
     }
 
-    /// Ends all the links of one student, or of the teacher, and returns how many there were.
+    /// Returns the entry that `student` shares with a team. An entry that they had alone leaves play.
+    fn join_team(&self, student: &str, team: &str, class: &[Invitation]) -> Result<EntryKey> {
+        // Teams are often numbered, and so are students.
+        let is_a_students_id =
+            class.iter().any(|it| it.id == team) || self.store.entry_of_student(team)?.is_some();
+        let needs_prefix = is_a_students_id || team.starts_with("builtin:") || team.parse::<u64>().is_ok();
+        let team = if needs_prefix { format!("team {team}") } else { team.to_owned() };
+        let entry = self.enrol(&team.replace(['/', '\\'], "-"))?;
+        let before = self.find_entry(student)?.filter(|&before| before != entry);
+        self.store.set_entry_of_student(student, entry)?;
+        let Some(before) = before else { return Ok(entry) };
+        if self.store.students_of(before)?.is_empty() {
+            let left = self.store.entry_with_key(before)?;
+            if !left.has_versions {
+                self.store.delete_entry(before)?;
+            } else if !left.name.is_retired {
+                logging::info!("{student} is now in {team}, so the entry {} is retired.", left.name.id);
+                self.retire_entry(before)?;
+            }
+        }
+        Ok(entry)
+    }
+
+    pub fn invite_teacher(&self) -> Result<String> {
+        self.new_link(None)
+    }
+
+    fn new_link(&self, student: Option<&str>) -> Result<String> {
+        let secret = new_secret()?;
+        self.store.insert_link(&sha256(&secret), student)?;
+        Ok(format!("{LINK_PREFIX}{secret}"))
+    }
+
+    /// Ends all the links of one student, of one team, or of the teacher. Returns how many there were.
     pub fn revoke(&self, id: Option<&str>) -> Result<usize> {
-        let entry = id.map(|id| self.entry_key(id)).transpose()?;
-        self.store.delete_links(entry)
+        match id {
+            Some(id) if self.store.entry_of_student(id)?.is_none() => {
+                let members = self.store.students_of(self.entry_key(id)?)?;
+                members.iter().map(|member| self.store.delete_links(Some(member))).sum()
+            }
+            _ => self.store.delete_links(id),
+        }
     }
 
     /// Finds whose link has this secret. `None` if there is no such link.
     pub(super) fn viewer(&self, secret: &str) -> Result<Option<Viewer>> {
-        Ok(self.store.owner_of_link(&sha256(secret))?.map(|id| id.map_or(Viewer::Teacher, Viewer::Student)))
+        Ok(self
+            .store
+            .entry_of_link(&sha256(secret))?
+            .map(|entry| entry.map_or(Viewer::Teacher, Viewer::Student)))
     }
 
     /// The site's public address, with which links begin, if one has been given.

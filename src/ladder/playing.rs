@@ -1,38 +1,29 @@
-//! Plays the games that the matchmaker asks for, in rounds with a fit of the ratings between them.
+//! Keeps a ladder's games going. While the jobs play, this takes in new versions and fits the ratings.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::File;
-use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
-use super::admission::prepare_player;
 use super::backlog::OpenRequests;
 use super::field::{ActiveVersion, PlayingField};
+use super::jobs::Jobs;
+use super::preparer::{Attempt, Preparer};
 use super::ratings::settling;
 use super::{GameSetup, Ladder};
-use crate::bots::RANDOM;
-use crate::games::{Seat, SeatList, Seed};
-use crate::intake::PlayerSpec;
 use crate::pages::Measure;
 use crate::process::os;
-use crate::referee::{GameSpec, Lineup, Unavailable, Variation};
-use crate::series::{KeepLogs, Machines, Progress, Runner};
+use crate::series::{Machines, Progress, Runner, on_each_job};
 use crate::stats::Settling;
 use crate::text::{lock, lock_folder};
 
-/// A round lasts at least this long, and at least `ROUND_PER_FIT` times as long as a fit of the ratings. So fits take a
-/// small share of the time.
-const SHORTEST_ROUND: Duration = Duration::from_secs(2);
-const ROUND_PER_FIT: u32 = 60;
-/// The fewest games for each job in a round, even if games are slow. Short rounds waste time, because cores are idle at
-/// the end of each.
-const FEWEST_GAMES_PER_JOB: usize = 8;
-/// How often a round checks whether the ladder has changed.
-const LOOK_EVERY: Duration = Duration::from_millis(250);
-/// The number of games for each host in one round. Hosts are sent a whole round at a time.
+/// The time between two fits of the ratings is at least this long, and at least `WAIT_PER_FIT` times as long as a fit. So
+/// fits take a small share of the time.
+const SHORTEST_WAIT: Duration = Duration::from_secs(2);
+const WAIT_PER_FIT: u32 = 60;
+/// The number of games that each host is sent at once.
 const GAMES_PER_HOST: usize = 200;
 
 #[derive(Clone, Copy)]
@@ -43,20 +34,19 @@ pub enum RunLength {
 
 /// Plays a ladder's games. It locks the folder, so only one can be open on a ladder at a time.
 pub struct GameScheduler {
-    /// The field is behind a mutex, because the runner's threads take games from it and write results to it.
     field: Mutex<PlayingField>,
-    runner: Runner,
-    machines: Machines,
-    fit_took: Duration,
+    upkeep: Upkeep,
+    extent: RunLength,
     backlog: OpenRequests,
     _lock: File,
 }
 
-/// A version that this machine cannot run, with the reason and how long the failed attempt took.
-struct SittingOut {
-    playing: ActiveVersion,
-    problem: String,
-    took: Duration,
+/// What is needed to keep the field up to date. Only the scheduler's own thread uses it.
+struct Upkeep {
+    machines: Machines,
+    preparer: Preparer,
+    /// When the ratings are next fitted, if games have been played. `None` before the first fit.
+    next_fit: Option<Instant>,
 }
 
 impl GameScheduler {
@@ -67,22 +57,16 @@ impl GameScheduler {
         extent: RunLength,
     ) -> Result<GameScheduler> {
         let lock = lock_folder(&ladder.folder).map_err(|_| {
-            anyhow::anyhow!(
+            anyhow!(
                 "another `run` or `serve` is playing this ladder's games; `add` and `show` work beside it"
             )
         })?;
         // A large ladder's fit needs much memory, but only for a moment.
         os::give_back_freed_memory();
-        ladder.store.commit_without_waiting()?;
-        let settling = match extent {
-            RunLength::Games(_) => Settling { error: f64::NEG_INFINITY, most_games: u32::MAX },
-            RunLength::UntilSettled => settling(Measure::of(setup.template.seats())),
-        };
         Ok(GameScheduler {
-            runner: Runner::new(ladder.new_lineup(setup)?, machines.clone())?,
-            field: Mutex::new(PlayingField::new(ladder, setup.clone(), settling)?),
-            machines,
-            fit_took: Duration::ZERO,
+            field: Mutex::new(empty_field(ladder, setup, extent)?),
+            upkeep: Upkeep { machines, preparer: Preparer::new(), next_fit: None },
+            extent,
             backlog: OpenRequests::default(),
             _lock: lock,
         })
@@ -94,97 +78,51 @@ impl GameScheduler {
         GameScheduler { backlog, ..self }
     }
 
-    /// Plays games, and returns how many it played. That is fewer than were asked for only if play is paused, or too
-    /// few versions can play.
-    pub fn play(&mut self, extent: RunLength, progress: &mut Progress) -> Result<u64> {
-        let wanted = match extent {
+    /// Whether `ladder set` has changed the settings. No more games are played until [`Self::change_setup`] is called.
+    pub fn is_outdated(&self) -> Result<bool> {
+        lock(&self.field).is_outdated()
+    }
+
+    pub(super) fn change_setup(&mut self, setup: &GameSetup) -> Result<()> {
+        let field = &mut *lock(&self.field);
+        let heeds_pause = field.heeds_pause;
+        *field = empty_field(Ladder::open(&field.ladder.folder)?, setup, self.extent)?;
+        field.heeds_pause = heeds_pause;
+        (self.upkeep.preparer, self.upkeep.next_fit) = (Preparer::new(), None);
+        Ok(())
+    }
+
+    /// Plays games, and returns how many it played. That is fewer than were asked for only if play is paused, too few
+    /// versions can play, or the settings have changed.
+    pub fn play(&mut self, progress: &mut Progress) -> Result<u64> {
+        let wanted = match self.extent {
             RunLength::Games(games) => games,
             RunLength::UntilSettled => u64::MAX,
         };
-        let mut played = 0;
-        self.refit_and_update_field()?;
-        while played < wanted {
-            let more = self.play_round(wanted - played, progress);
-            let has_lost_a_player = lock(&self.field).has_lost_a_player;
-            // Games that were played before an error count too.
-            self.refit_and_update_field()?;
-            match more? {
-                0 if !has_lost_a_player => break,
-                more => played += more,
-            }
-        }
-        Ok(played)
+        let (field, upkeep) = (&self.field, &mut self.upkeep);
+        lock(field).begin(wanted);
+        // `run` plays a set number of games, so it lets every version be ready for the first.
+        let waits_for_all = !lock(field).heeds_pause;
+        upkeep.update(field, waits_for_all)?;
+        let (jobs, machines) = (Jobs::new(field, &self.backlog, progress), upkeep.machines.clone());
+        let game = Arc::clone(&lock(field).setup.template.game);
+        let work = || on_each_job(&machines, game.info(), || jobs.work().inspect_err(|_| jobs.stop()));
+        let played = std::thread::scope(|scope| {
+            let workers =
+                machines.hosts.is_empty().then(|| scope.spawn(|| work().inspect_err(|_| jobs.stop())));
+            let supervised = upkeep.supervise(field, &jobs);
+            jobs.stop();
+            let worked = workers.map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            worked.unwrap_or(Ok(())).and(supervised)
+        });
+        // Games that were played before an error count too.
+        let fitted = upkeep.fit(&mut lock(field), false);
+        played.and(fitted).map(|()| wanted - lock(field).games_left)
     }
 
     /// Whether [`Self::play`] might find something new to do.
     pub fn has_news(&self) -> Result<bool> {
-        let field = lock(&self.field);
-        Ok(field.sitting_out.is_any_due() || field.has_news()?)
-    }
-
-    /// Takes in new versions, fits the ratings to all the games so far, and queues the games that students asked for.
-    /// This runs before the first round and after every round.
-    fn refit_and_update_field(&mut self) -> Result<()> {
-        let field = &mut *lock(&self.field);
-        let mut candidates = field.candidates()?;
-        if candidates != field.playing {
-            for SittingOut { playing, problem, took } in
-                prepare_all(&mut self.runner, &candidates, &field.setup.template)?
-            {
-                field.sit_out(&playing, &problem, took)?;
-                candidates.retain(|candidate| *candidate != playing);
-            }
-            for recovered in candidates.iter_mut().filter(|candidate| candidate.version.has_trouble) {
-                field.ladder.store.set_trouble(recovered.version.key, None)?;
-                recovered.version.has_trouble = false;
-            }
-        }
-        if candidates != field.playing {
-            field.due.clear();
-        }
-        let began = Instant::now();
-        field.ladder.update_ratings(&field.setup.settings)?;
-        self.fit_took = began.elapsed();
-        field.ladder.trim_logs(field.setup.settings.max_log_bytes)?;
-        field.set_active_versions(candidates)?;
-        field.take_challenges()
-    }
-
-    fn play_round(&self, most: u64, progress: &mut Progress) -> Result<u64> {
-        let (began, length) = (Instant::now(), SHORTEST_ROUND.max(ROUND_PER_FIT * self.fit_took));
-        let jobs = self.machines.jobs.map_or_else(os::cores, Into::into);
-        let (mut drawn, mut looked, mut played) = (0, began, 0);
-        let games = std::iter::from_fn(|| {
-            self.backlog.wait_while_long();
-            let field = &mut *lock(&self.field);
-            let is_over = match self.machines.hosts.len() {
-                0 => began.elapsed() > length && drawn >= FEWEST_GAMES_PER_JOB * jobs,
-                hosts => drawn >= hosts * GAMES_PER_HOST,
-            };
-            let mut has_news = field.has_lost_a_player || drawn > 0 && field.is_a_first_rating_due();
-            if drawn > 0 && looked.elapsed() > LOOK_EVERY {
-                looked = Instant::now();
-                has_news |= field.has_news().unwrap_or(true);
-            }
-            if field.due.is_empty() && !is_over && !has_news {
-                field.draw_group();
-            }
-            drawn += 1;
-            field.due.pop_front()
-        });
-        let games = games.fuse().take(usize::try_from(most).unwrap_or(usize::MAX));
-        self.runner.play(games, KeepLogs::All, |pairing, spec, outcome| {
-            match outcome {
-                Ok(result) => {
-                    lock(&self.field).record(pairing, spec, &result)?;
-                    played += 1;
-                    progress.advance(String::new);
-                }
-                Err(unavailable) => lock(&self.field).note_unavailable(&unavailable)?,
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(played)
+        lock(&self.field).has_news()
     }
 
     pub fn require_enough_players(&self) -> Result<()> {
@@ -199,57 +137,107 @@ impl GameScheduler {
     }
 }
 
-/// Makes `candidates` the runner's players, and returns those that this machine cannot run. Every candidate has passed
-/// its checks, so even a build that fails now is not counted against it.
-fn prepare_all(
-    runner: &mut Runner,
-    candidates: &[ActiveVersion],
-    template: &GameSpec,
-) -> Result<Vec<SittingOut>> {
-    let mut refused = runner.change_lineup(|lineup| replace_players(lineup, candidates, template))??;
-    // A missing package is found only when the player runs. So a version must play a trial game before it returns.
-    for playing in candidates.iter().filter(|playing| playing.version.has_trouble) {
-        if refused.iter().any(|it| it.playing == *playing) {
-            continue;
-        }
-        let (began, mut players) =
-            (Instant::now(), SeatList::filled(template.seats(), PlayerSpec::builtin(RANDOM)));
-        players[Seat::One] = playing.player.clone();
-        let variation = Some((Seat::One, Variation::InputEndsEarly));
-        let trial = GameSpec { players, variation, seed: Seed::from(1_u64), ..template.clone() };
-        if let Err(error) = runner.play_all(&[trial], KeepLogs::None) {
-            let problem = error.downcast::<Unavailable>()?.problem;
-            refused.push(SittingOut { playing: playing.clone(), problem, took: began.elapsed() });
-        }
-    }
-    Ok(refused)
+fn empty_field(ladder: Ladder, setup: &GameSetup, extent: RunLength) -> Result<PlayingField> {
+    ladder.store.commit_without_waiting()?;
+    let settling = match extent {
+        RunLength::Games(_) => Settling { error: f64::NEG_INFINITY, most_games: u32::MAX },
+        RunLength::UntilSettled => settling(Measure::of(setup.template.seats())),
+    };
+    PlayingField::new(ladder, setup.clone(), Runner::new(setup.new_lineup()?, Machines::default())?, settling)
 }
 
-fn replace_players(
-    lineup: &mut Lineup,
-    candidates: &[ActiveVersion],
-    template: &GameSpec,
-) -> Result<Vec<SittingOut>> {
-    let wanted: HashSet<&PlayerSpec> = candidates.iter().map(|playing| &playing.player).collect();
-    let ready =
-        lineup.players().into_iter().filter(|(player, ready)| ready.is_ok() && wanted.contains(player));
-    let kept: HashSet<PlayerSpec> = ready.map(|(player, _)| player).collect();
-    lineup.renew_sandbox()?;
-    lineup.retain(|player| kept.contains(player));
-    lineup.admit(&PlayerSpec::builtin(RANDOM), template)?;
-    let mut refused = Vec::new();
-    for playing in candidates.iter().filter(|playing| !kept.contains(&playing.player)) {
-        if playing.version.was_checked_unconfined {
-            lineup.note_played_unconfined(&playing.player);
+impl Upkeep {
+    /// Updates the field whenever that is needed, until there is nothing left to play.
+    fn supervise(&mut self, field: &Mutex<PlayingField>, jobs: &Jobs) -> Result<()> {
+        while !jobs.is_stopped() && !lock(field).is_outdated()? {
+            let (is_idle, is_up_to_date, wants_more) = {
+                let field = &mut *lock(field);
+                (
+                    field.is_idle(),
+                    field.games_since_fit == 0 && !field.has_lost_a_player,
+                    field.games_left > 0,
+                )
+            };
+            if is_idle && is_up_to_date && !(wants_more && self.preparer.is_busy()) {
+                break;
+            }
+            match self.machines.hosts.len() {
+                _ if is_idle && !is_up_to_date => {}
+                hosts @ 1.. if !is_idle => jobs.play_on_hosts(hosts * GAMES_PER_HOST)?,
+                _ => jobs.wait_for_news(),
+            }
+            if self.is_update_due(&mut lock(field))? {
+                self.update(field, false)?;
+                jobs.wake();
+            }
+        }
+        Ok(())
+    }
+
+    fn is_update_due(&self, field: &mut PlayingField) -> Result<bool> {
+        let is_fit_due = field.games_since_fit > 0 && self.next_fit.is_none_or(|time| time <= Instant::now());
+        Ok(is_fit_due || self.preparer.is_busy() || field.needs_update_now() || field.has_news()?)
+    }
+
+    /// Takes in new versions and challenges, and fits the ratings to all the games so far. The field is not locked while
+    /// versions are made ready, so games go on.
+    fn update(&mut self, shared: &Mutex<PlayingField>, waits_for_all: bool) -> Result<()> {
+        let mut field = lock(shared);
+        let (mut candidates, setup, runner) =
+            (field.candidates()?, field.setup.clone(), Arc::clone(&field.runner));
+        drop(field);
+        let mut ready: HashMap<_, _> = candidates
+            .iter()
+            .filter_map(|it| Some((it.version.key, runner.lineup().prepared(&it.player)?)))
+            .collect();
+        let is_wanted = |it: &&ActiveVersion| !ready.contains_key(&it.version.key);
+        let attempts = self.preparer.prepare(
+            &setup,
+            candidates.iter().filter(is_wanted).cloned().collect(),
+            waits_for_all,
+        )?;
+
+        let mut field = lock(shared);
+        for Attempt { playing, outcome, builds, took } in attempts {
+            field.ladder.note_builds(playing.version.key, &builds)?;
+            match outcome {
+                Ok(prepared) => drop(ready.insert(playing.version.key, prepared)),
+                Err(problem) => field.sit_out(&playing, &problem, took)?,
+            }
+        }
+        candidates.retain(|it| {
+            ready.contains_key(&it.version.key) && !field.sitting_out.is_put_off(it.version.key)
+        });
+        for recovered in candidates.iter_mut().filter(|it| it.version.has_trouble) {
+            field.ladder.store.set_trouble(recovered.version.key, None)?;
+            recovered.version.has_trouble = false;
+        }
+        let has_changed = candidates != field.playing
+            || candidates.iter().any(|it| runner.lineup().prepared(&it.player).is_none());
+        if has_changed {
+            let mut lineup = setup.new_lineup()?;
+            for playing in &candidates {
+                ready
+                    .remove(&playing.version.key)
+                    .into_iter()
+                    .for_each(|it| lineup.adopt(&playing.player, it));
+            }
+            field.runner = Arc::new(Runner::new(lineup, self.machines.clone())?);
+            field.ladder.remove_superseded_builds()?;
+        }
+        self.fit(&mut field, has_changed)?;
+        field.set_active_versions(candidates)
+    }
+
+    /// Fits the ratings, unless nothing has happened that could move them.
+    fn fit(&mut self, field: &mut PlayingField, has_new_versions: bool) -> Result<()> {
+        if field.games_since_fit == 0 && !has_new_versions && self.next_fit.is_some() {
+            return Ok(());
         }
         let began = Instant::now();
-        if let Err(error) = prepare_player(lineup, &playing.player, template) {
-            refused.push(SittingOut {
-                playing: playing.clone(),
-                problem: error.to_string(),
-                took: began.elapsed(),
-            });
-        }
+        field.ladder.update_ratings(&field.setup.settings)?;
+        field.games_since_fit = 0;
+        self.next_fit = Some(Instant::now() + SHORTEST_WAIT.max(WAIT_PER_FIT * began.elapsed()));
+        Ok(())
     }
-    Ok(refused)
 }

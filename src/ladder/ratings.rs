@@ -23,10 +23,6 @@ pub fn settling(measure: Measure) -> Settling {
 }
 
 impl Ladder {
-    pub(super) fn measure(&self) -> Result<Measure> {
-        Ok(Measure::of(self.store.state()?.seats.into()))
-    }
-
     /// Rates all the versions that have passed their checks, and stores the ratings that have moved.
     pub(super) fn update_ratings(&self, settings: &Settings) -> Result<()> {
         let versions = self.store.ready_versions()?;
@@ -35,6 +31,9 @@ impl Ladder {
             Measure::MeanScore => versions.iter().map(|it| self.mean_score(it.key)).collect::<Result<_>>()?,
         };
         self.store.atomically(|| {
+            if self.store.season()? != settings.season {
+                return Ok(());
+            }
             versions.iter().zip(ratings).try_for_each(|(version, rating)| self.store_rating(version, rating))
         })
     }
@@ -57,7 +56,7 @@ impl Ladder {
         let anchored = |anchor: &Anchor| {
             let place = versions
                 .iter()
-                .position(|version| version.id == anchor.id && version.content == anchor.id)?;
+                .position(|version| version.name.id == anchor.id && version.content == anchor.id)?;
             Some((place, anchor.elo))
         };
         let background = |version: &RatedVersion| {

@@ -3,6 +3,7 @@
 
 use super::{Event, FailedTurn, Move, PlayerInfo, Reader, Sink, play_back};
 use crate::games::{FaultKind, GameInProgress, Ledger, Seat, SeatList, SeatSet};
+use crate::text::without_our_paths;
 
 #[derive(Clone, Debug, Default)]
 pub struct Redaction {
@@ -10,6 +11,8 @@ pub struct Redaction {
     pub names: SeatList<String>,
     /// The seats whose stderr, stray output and paths are left out.
     pub hides: SeatSet,
+    /// Whether this machine's paths are taken out of the other seats' output too.
+    pub shortens_paths: bool,
 }
 
 impl Redaction {
@@ -18,6 +21,9 @@ impl Redaction {
         let mut shown = Ledger::NEW;
         let mut redact = |event: &Event, game: &GameInProgress| {
             let Some(mut event) = self.apply(event, game) else { return Ok(()) };
+            if self.shortens_paths {
+                shorten_paths(&mut event);
+            }
             match &mut event {
                 Event::Move(played) => shown.add_move(played.seat, &played.reply),
                 Event::End(end) => end.digest = shown.digest(),
@@ -69,6 +75,18 @@ impl Redaction {
             player.command = None;
             player.folder = None;
         }
+    }
+}
+
+fn shorten_paths(event: &mut Event) {
+    let shorten = |text: &mut String| *text = without_our_paths(text);
+    match event {
+        Event::Start(start) => start.players.iter_mut().for_each(|player| player.folder = None),
+        Event::Move(Move { stderr: text, .. }) | Event::Stderr { text, .. } => shorten(text),
+        Event::Fault(failed) | Event::Retire(failed) => {
+            [&mut failed.stderr, &mut failed.message].into_iter().chain(&mut failed.hint).for_each(shorten);
+        }
+        _ => {}
     }
 }
 

@@ -53,9 +53,9 @@ pub fn read(folder: &Path) -> Result<GameEntry> {
     read_as(folder, typed.clone().into(), typed.into())
 }
 
-/// Works like [`read`], for a game that comes with gridref. Commands name it by `name`, and not by its folder.
-pub fn read_shipped(folder: &Path, name: &str) -> Result<GameEntry> {
-    read_as(folder, name.into(), folder.into())
+/// Works like [`read`], but commands and logs name the game by `typed`, and not by its folder.
+pub fn read_named(folder: &Path, typed: OsText) -> Result<GameEntry> {
+    read_as(folder, typed, folder.into())
 }
 
 fn read_as(folder: &Path, typed: OsText, location: OsText) -> Result<GameEntry> {

@@ -2,8 +2,10 @@
 
 mod check;
 mod folder;
+mod for_players;
 mod manifest;
 mod session;
 
 pub use check::check_rules;
-pub use folder::{is_game_folder, load, read, read_shipped};
+pub use folder::{is_game_folder, load, read, read_named};
+pub use for_players::{files_for_players, is_program, try_files};

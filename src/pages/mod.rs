@@ -6,6 +6,7 @@ mod feedback;
 mod games;
 mod interval;
 pub mod ladder;
+mod markdown;
 mod rating;
 mod standings;
 mod standings_table;

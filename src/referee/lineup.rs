@@ -55,6 +55,12 @@ pub(super) struct Ready {
     pub snapshot: Option<(Arc<PlayerSnapshot>, Version)>,
 }
 
+/// A player that one line-up has admitted, on its way to another.
+pub struct PreparedPlayer {
+    ready: Arc<Ready>,
+    played_unconfined: bool,
+}
+
 /// Where a submission's programs are tried, to find its player.
 pub(super) struct TrialRoom<'a> {
     lineup: &'a Lineup,
@@ -98,7 +104,7 @@ impl Lineup {
     }
 
     /// Returns a line-up for a series on the same terms, which has admitted nobody.
-    pub(super) fn without_players(&self) -> Lineup {
+    pub fn without_players(&self) -> Lineup {
         Lineup {
             game: Arc::clone(&self.game),
             files: FileCache::holding(self.files.texts()),
@@ -118,12 +124,6 @@ impl Lineup {
 
     pub fn sandbox(&self) -> Option<&Sandbox> {
         self.sandbox.as_deref()
-    }
-
-    /// Creates the sandbox again, so later games can use software that was installed after the line-up was made.
-    pub fn renew_sandbox(&mut self) -> Result<()> {
-        self.sandbox = self.policy.map(Sandbox::new).transpose()?.map(Arc::new);
-        Ok(())
     }
 
     /// Prepares a player for games like `spec`. If the player was tried before, returns the earlier result.
@@ -160,9 +160,18 @@ impl Lineup {
         players.map(|(spec, ready)| (spec, ready.map(|ready| ready.player.clone()))).collect()
     }
 
-    /// Removes the players for which `is_kept` is false, and deletes their copies.
-    pub fn retain(&mut self, is_kept: impl Fn(&PlayerSpec) -> bool) {
-        lock(&self.players).retain(|player, _| is_kept(player));
+    /// Returns a player that has been admitted, in the form that another line-up can [adopt](Self::adopt).
+    pub fn prepared(&self, player: &PlayerSpec) -> Option<PreparedPlayer> {
+        let ready = Arc::clone(lock(&self.players).get(player)?.as_ref().ok()?);
+        Some(PreparedPlayer { ready, played_unconfined: self.played_unconfined.contains(player) })
+    }
+
+    /// Adds a player that a line-up on the same terms has admitted. The two line-ups share its files.
+    pub fn adopt(&mut self, player: &PlayerSpec, prepared: PreparedPlayer) {
+        if prepared.played_unconfined {
+            self.note_played_unconfined(player);
+        }
+        lock(&self.players).insert(player.clone(), Ok(prepared.ready));
     }
 
     /// Records that the player's earlier games had no sandbox. If the sandbox stops the player now, the cause is the

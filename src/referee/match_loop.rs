@@ -159,6 +159,8 @@ impl Match {
                 ensure!(event.turn().is_some_and(|(mover, _)| mover == seat), OTHER_RULES);
                 responses.push((seat, Response::repeating(&event)));
                 origins[seat.index()] = Origin::Opening(event.into());
+            } else if self.has_reached_thinking_limit(seat) {
+                responses.push((seat, Response::Resigned));
             } else if let Some(reply) = self.reply_on_behalf_of(seat, is_asked(seat)) {
                 self.seats[seat].result.turns_played_for_it += 1;
                 responses.push((seat, reply.into()));
@@ -212,6 +214,11 @@ impl Match {
             _ => {}
         }
         Ok(event)
+    }
+
+    fn has_reached_thinking_limit(&self, seat: Seat) -> bool {
+        let thinking = Duration::from_micros(self.seats[seat].result.conduct.thinking_us);
+        matches!(self.variation, Some((limited, Variation::ThinkingLimit(most))) if limited == seat && thinking >= most)
     }
 
     /// Returns a legal move for the referee to play in place of `seat`, or `None` if the player must play this turn

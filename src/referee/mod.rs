@@ -30,7 +30,7 @@ pub use authors::Authors;
 pub use clock::CannotJudge;
 pub use files::FileCache;
 pub use first_position::FirstPosition;
-pub use lineup::{Lineup, Span};
+pub use lineup::{Lineup, PreparedPlayer, Span};
 pub use match_loop::TIME_TO_EXIT;
 pub use match_options::{MatchOptions, People};
 pub use person::Console;

@@ -1,6 +1,7 @@
 //! Everything that decides one game, and the command line that plays that game again.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
@@ -56,6 +57,8 @@ pub enum Variation {
     /// The player is asked for its first few moves, and after that only now and then. The referee plays its other
     /// moves.
     SampledTurns,
+    /// Once the player has thought for this long in all, it is not asked again, and resigns with no fault.
+    ThinkingLimit(Duration),
 }
 
 impl<Game> GameSpec<Game> {
@@ -177,18 +180,34 @@ impl GameSpec {
         if self.in_series {
             words.push("--series".into());
         }
-        words.extend(running_flags(self.clock, self.legal_moves, self.sandbox).into_iter().map(OsText::from));
-        if self.sandbox.is_none() && self.players.0.iter().any(PlayerSpec::is_handed_in) {
-            words.push("--sandbox=off".into());
-        }
-        if self.lenient_build {
-            words.push("--lenient-build".into());
-        }
-        words.extend(self.requirements.iter().map(|course| course.file.prefixed("--requirements=")));
+        words.extend(self.running_flags());
         if let Some(log) = log {
             words.extend(["--log".into(), log.into()]);
         }
         shell_command(words)
+    }
+
+    /// Returns the command that checks `player` in games like this one.
+    pub fn check_command(&self, player: &str) -> String {
+        let mut words: Vec<OsText> = vec!["referee".into(), "check".into(), self.game.typed(), player.into()];
+        words.extend((self.seats() != 2).then(|| format!("--seats={}", self.seats()).into()));
+        words.extend(self.map.iter().map(|map| map.prefixed("--map=")));
+        words.extend(self.options.flags().into_iter().chain(self.running_flags()));
+        shell_command(words)
+    }
+
+    /// Returns the options that say how the players are built and run.
+    fn running_flags(&self) -> Vec<OsText> {
+        let flags = running_flags(self.clock, self.legal_moves, self.sandbox);
+        let mut flags: Vec<OsText> = flags.into_iter().map(OsText::from).collect();
+        if self.sandbox.is_none() && self.players.0.iter().any(PlayerSpec::is_handed_in) {
+            flags.push("--sandbox=off".into());
+        }
+        if self.lenient_build {
+            flags.push("--lenient-build".into());
+        }
+        flags.extend(self.requirements.iter().map(|course| course.file.prefixed("--requirements=")));
+        flags
     }
 }
 

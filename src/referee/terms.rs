@@ -3,6 +3,8 @@
 //! A tournament, an item of a rubric and a ladder each have terms. Only this module decides whether two sets of terms
 //! are the same.
 
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -83,6 +85,40 @@ impl Terms {
             requirements: self.requirements.clone(),
             ..GameSpec::new(game, seed)
         }
+    }
+
+    /// Returns the same terms, with the maps, the options' files and the list of packages named as if they were all in
+    /// `folder`. Commands for these terms then work on any machine that has such a folder.
+    pub fn with_files_in(&self, folder: &Path, game: &GameEntry) -> Result<Terms> {
+        let mut moved: BTreeMap<&OsText, OsText> = BTreeMap::new();
+        for (number, (path, _)) in (1..).zip(&self.files) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_taken = |name: &str| {
+                [game.name(), Requirements::USUAL_FILE].contains(&name)
+                    || moved.values().any(|it| it.ends_with(name))
+            };
+            let name = if is_taken(&name) { format!("{number}-{name}") } else { name.into_owned() };
+            moved.insert(path, folder.join(name).into());
+        }
+        let new_path = |path: &OsText| moved.get(path).unwrap_or(path).clone();
+        let mut options = self.options.clone();
+        for option in &game.info().options {
+            let path = self.options.get(&option.name).and_then(|value| OsText::deserialize(value).ok());
+            if let Some(path) = path.and_then(|path| moved.get(&path)) {
+                options.set(&game.info().options, &option.name, &json!(path)).map_err(anyhow::Error::msg)?;
+            }
+        }
+        let list = |course: &Arc<Requirements>| Requirements {
+            file: folder.join(Requirements::USUAL_FILE).into(),
+            lines: course.lines.clone(),
+        };
+        Ok(Terms {
+            options,
+            maps: self.maps.iter().map(new_path).collect(),
+            files: self.files.iter().map(|(path, text)| (new_path(path), Arc::clone(text))).collect(),
+            requirements: self.requirements.as_ref().map(list).map(Arc::new),
+            ..self.clone()
+        })
     }
 
     /// Lists each setting's value, with the name that a user knows it by.

@@ -1,5 +1,6 @@
 //! Plays many games at once, each on a thread and a core of its own.
 
+use std::io;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,6 +24,9 @@ const TRIES_WHEN_BUSY: u32 = 3;
 /// reply is accepted.
 const MOST_SUSPENSIONS: u32 = 10;
 
+/// A function that is given each event of a game as it happens. An error ends the game.
+pub type OnEvent<'a> = dyn FnMut(&Event) -> io::Result<()> + 'a;
+
 /// Plays the games on this machine. See [`super::Runner::play`].
 pub fn play<K: Send>(
     lineup: &Lineup,
@@ -31,7 +35,6 @@ pub fn play<K: Send>(
     keep: KeepLogs,
     report: impl FnMut(K, &GameSpec, Played) -> Result<ControlFlow<()>> + Send,
 ) -> Result<()> {
-    let jobs = possible_jobs(machines, lineup.game.info());
     let games = Mutex::new(games);
     let report = Mutex::new(report);
     let stop = Arc::new(AtomicBool::new(false));
@@ -40,7 +43,7 @@ pub fn play<K: Send>(
         while !is_stopped()
             && let Some((key, spec)) = { lock(&games).next() }
         {
-            let result = lineup.play_with_repairs(&spec, || play_until_judged(lineup, &spec, keep, &stop));
+            let result = play_game(lineup, &spec, keep, &stop, &mut |_| Ok(()));
             let mut report = lock(&report);
             if !is_stopped() && report(key, &spec, result?)?.is_break() {
                 stop.store(true, Ordering::Relaxed);
@@ -48,9 +51,17 @@ pub fn play<K: Send>(
         }
         Ok(())
     };
-    let work = || -> Result<()> {
-        let _core = (!machines.no_pin && jobs <= os::cores()).then(CoreClaim::take);
+    on_each_job(machines, lineup.game.info(), || {
         play_games().inspect_err(|_| stop.store(true, Ordering::Relaxed))
+    })
+}
+
+/// Calls `work` once for each job, each time on a thread and a core of its own. Returns when all the calls have.
+pub fn on_each_job(machines: &Machines, game: &Info, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
+    let jobs = possible_jobs(machines, game);
+    let work = || {
+        let _core = machines.pins(jobs).then(CoreClaim::take);
+        work()
     };
     std::thread::scope(|scope| {
         let workers: Vec<_> =
@@ -63,16 +74,28 @@ pub fn play<K: Send>(
     })
 }
 
+/// Plays one game on this thread. See [`super::Runner::play_here`].
+pub fn play_game(
+    lineup: &Lineup,
+    spec: &GameSpec,
+    keep: KeepLogs,
+    stop: &Arc<AtomicBool>,
+    on_event: &mut OnEvent,
+) -> Result<Played> {
+    lineup.play_with_repairs(spec, || play_until_judged(lineup, spec, keep, stop, on_event))
+}
+
 fn play_until_judged(
     lineup: &Lineup,
     spec: &GameSpec,
     keep: KeepLogs,
     stop: &Arc<AtomicBool>,
+    on_event: &mut OnEvent,
 ) -> Result<GameResult> {
     let (mut times_busy, mut times_suspended) = (0, 0);
     loop {
         let match_options = MatchOptions::of_a_series(times_suspended < MOST_SUSPENSIONS, Arc::clone(stop));
-        let error = match play_one(lineup, spec, keep, match_options) {
+        let error = match play_one(lineup, spec, keep, match_options, on_event) {
             Ok(result) => return Ok(result),
             Err(error) => error,
         };
@@ -96,12 +119,15 @@ fn play_one(
     spec: &GameSpec,
     keep: KeepLogs,
     match_options: MatchOptions,
+    on_event: &mut OnEvent,
 ) -> Result<GameResult> {
     let mut bytes = Vec::new();
     let mut log = JsonLines::new(&mut bytes);
-    let mut sink = |event: &Event, game: &GameInProgress| match keep {
-        KeepLogs::None => Ok(()),
-        KeepLogs::All | KeepLogs::Faults => log.record(event, game),
+    let mut sink = |event: &Event, game: &GameInProgress| {
+        if keep != KeepLogs::None {
+            log.record(event, game)?;
+        }
+        on_event(event)
     };
     let mut result = lineup.start(spec, match_options)?.play(&mut sink)?;
     if keep.keeps(&result) {

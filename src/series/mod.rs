@@ -9,6 +9,7 @@ mod settings;
 
 pub use bundle::play_shipped;
 pub use hosts::{SHARD_COMMAND, read_host_list};
+pub use local::on_each_job;
 pub use progress::Progress;
 pub use runner::Runner;
 pub use settings::{KeepLogs, Machines};

@@ -1,11 +1,14 @@
 //! The one runner. Commands differ only in the games that they give it, and what they do with the results.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::hosts::Hosts;
+use super::local::OnEvent;
 use super::{KeepLogs, Machines, local};
 use crate::referee::{GameResult, GameSpec, Lineup, Played};
 
@@ -17,18 +20,24 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(lineup: Lineup, machines: Machines) -> Result<Runner> {
-        let mut runner = Runner { lineup, machines, hosts: None };
-        runner.change_lineup(|_| ())?;
-        Ok(runner)
+        let hosts = (!machines.hosts.is_empty()).then(|| Hosts::pack(&lineup, &machines)).transpose()?;
+        Ok(Runner { lineup, machines, hosts })
     }
 
-    /// Lets `change` add and remove players, as a ladder does. The players are then packed again for any hosts.
-    pub fn change_lineup<T>(&mut self, change: impl FnOnce(&mut Lineup) -> T) -> Result<T> {
-        let changed = change(&mut self.lineup);
-        if !self.machines.hosts.is_empty() {
-            self.hosts = Some(Hosts::pack(&self.lineup, &self.machines)?);
-        }
-        Ok(changed)
+    pub fn lineup(&self) -> &Lineup {
+        &self.lineup
+    }
+
+    /// Plays one game on the calling thread, for a caller that decides by itself when each game runs. No clock runs
+    /// while `on_event` is called, so the game can be held there. Setting `stop` ends the game with an error.
+    pub fn play_here(
+        &self,
+        spec: &GameSpec,
+        stop: &Arc<AtomicBool>,
+        on_event: &mut OnEvent,
+    ) -> Result<Played> {
+        let played = local::play_game(&self.lineup, spec, KeepLogs::All, stop, on_event)?;
+        Ok(played.inspect(|result| self.lineup.warn_if_sandbox_stopped_a_player(spec, result)))
     }
 
     /// Plays the games in any order, and calls `report` with each game's key and result. It stops early if `report`

@@ -4,6 +4,7 @@ use std::num::NonZero;
 
 use serde::{Deserialize, Serialize};
 
+use crate::process::os;
 use crate::referee::GameResult;
 
 /// Where games are played.
@@ -15,6 +16,18 @@ pub struct Machines {
     pub no_pin: bool,
     /// The hosts, as GNU parallel logins. If the list is empty, games are played on this machine.
     pub hosts: Vec<String>,
+}
+
+impl Machines {
+    /// Whether each game is kept on one core, when `jobs` games are played at once.
+    pub fn pins(&self, jobs: usize) -> bool {
+        !self.no_pin && jobs <= os::cores()
+    }
+
+    /// The number of cores that the players of one game can use, on this machine.
+    pub fn cores_for_a_game(&self) -> usize {
+        if self.pins(self.jobs.map_or(1, NonZero::get)) { 1 } else { os::cores() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

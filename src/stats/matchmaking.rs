@@ -4,6 +4,9 @@
 //! every player gets games. It depends on the player's need: how much a game would lower the chance that the player is
 //! ranked on the wrong side of a rival. The opponents are drawn from players of similar strength, because a game with a
 //! certain result tells nothing. In a solo game, all players but the new ones have the same pace.
+//!
+//! The machine is shared by time. A player that takes much longer than the usual one rests after its games, for as many
+//! turns as the others need to use the same time.
 
 use super::distribution::{ELO_PER_LOGIT, Z, expected_score};
 use super::ratings::weight_of_pair;
@@ -19,6 +22,12 @@ const MOST_PACE: f64 = 8.0;
 const URGENCY: i32 = 5;
 /// The higher this exponent is, the more strongly opponents of similar strength are preferred.
 const NEARNESS: i32 = 24;
+/// A player may take this many times the usual player's time in a game, and need no rest.
+const FREE_TIME: f64 = 2.0;
+/// A player that takes at most this many seconds in a game is quick. A new version plays quick opponents first, so that
+/// its first rating comes soon.
+const QUICK_SECONDS: f64 = 1.0;
+pub const GAMES_FOR_FIRST_RATING: u32 = 10;
 
 /// The limits at which a player's rating is settled, so that it needs no more games.
 #[derive(Clone, Copy)]
@@ -37,6 +46,8 @@ pub struct Contender {
     pub elo: f64,
     pub own_error: f64,
     pub games: u32,
+    /// The time that the player takes in one game.
+    pub seconds: f64,
 }
 
 struct Place {
@@ -49,6 +60,9 @@ struct Place {
     crowding: f64,
     /// The time of the player's next turn. The player with the lowest value goes next.
     next_turn: f64,
+    seconds: f64,
+    /// Until this time, the player has no turn and is nobody's opponent, unless there is nobody else.
+    rests_until: f64,
 }
 
 pub struct Matchmaker {
@@ -56,6 +70,7 @@ pub struct Matchmaker {
     seats: usize,
     places: Vec<Place>,
     usual_need: f64,
+    usual_seconds: f64,
     now: f64,
 }
 
@@ -69,11 +84,22 @@ impl Place {
     fn need(&self) -> f64 {
         self.crowding / (self.precision * self.precision)
     }
+
+    fn ready_at(&self) -> f64 {
+        self.next_turn.max(self.rests_until)
+    }
 }
 
 impl Matchmaker {
     pub fn new(settling: Settling, seats: usize) -> Matchmaker {
-        Matchmaker { settling, seats, places: Vec::new(), usual_need: 1.0, now: 0.0 }
+        Matchmaker {
+            settling,
+            seats,
+            places: Vec::new(),
+            usual_need: 1.0,
+            usual_seconds: QUICK_SECONDS,
+            now: 0.0,
+        }
     }
 
     /// Replaces the list of players. Other methods then identify a player by its index in `contenders`.
@@ -89,6 +115,8 @@ impl Matchmaker {
                 games: contender.games,
                 crowding: 0.0,
                 next_turn: if is_new { next_turn.min(self.now + 1.0 / MOST_PACE) } else { next_turn },
+                seconds: contender.seconds,
+                rests_until: before.map_or(0.0, |place| place.rests_until),
             }
         };
         let mut places: Vec<Place> = contenders.iter().map(place).collect();
@@ -101,10 +129,17 @@ impl Matchmaker {
                 places[other].crowding += overlap;
             }
         }
-        let mut needs: Vec<f64> = places.iter().map(Place::need).collect();
-        needs.sort_by(f64::total_cmp);
-        self.usual_need = needs.get(needs.len() / 2).map_or(1.0, |need| need.max(f64::MIN_POSITIVE));
+        self.usual_need = median(places.iter().map(Place::need));
+        // While a quick player waits for games, the slow ones rest even if they are the majority.
+        let waiting = places.iter().filter(|place| self.is_unsettled(place));
+        let quickest = waiting.map(|place| place.seconds).fold(f64::MAX, f64::min);
+        let usual = median(places.iter().map(|place| place.seconds));
+        self.usual_seconds = usual.min(QUICK_SECONDS.max(FREE_TIME * quickest)).max(0.001);
         self.places = places;
+    }
+
+    fn is_unsettled(&self, place: &Place) -> bool {
+        !self.settling.is_settled(ELO_PER_LOGIT * Z / place.precision.sqrt(), place.games)
     }
 
     fn pace(&self, place: &Place) -> f64 {
@@ -121,19 +156,19 @@ impl Matchmaker {
     /// `chance` gives random numbers from 0 to 1.
     ///
     /// If the league has fewer players than seats, some players take more than one seat.
-    pub fn next_group(&mut self, mut chance: impl FnMut() -> f64) -> Option<Vec<usize>> {
-        let is_unsettled = |place: &Place| {
-            !self.settling.is_settled(ELO_PER_LOGIT * Z / place.precision.sqrt(), place.games)
-        };
-        let waiting = self.places.iter().enumerate().filter(|(_, place)| is_unsettled(place));
+    /// Only players that take at most `slowest` seconds in a game are chosen.
+    pub fn next_group(&mut self, slowest: f64, mut chance: impl FnMut() -> f64) -> Option<Vec<usize>> {
+        let waiting = self.places.iter().enumerate();
+        let waiting = waiting.filter(|(_, place)| self.is_unsettled(place) && place.seconds <= slowest);
         let (first, own) =
-            waiting.min_by(|(_, one), (_, other)| one.next_turn.total_cmp(&other.next_turn))?;
-        let (turn, pace) = (own.next_turn, self.pace(own));
+            waiting.min_by(|(_, one), (_, other)| one.ready_at().total_cmp(&other.ready_at()))?;
+        let (turn, pace) = (self.now.max(own.ready_at()), self.pace(own));
         let mut group = vec![first];
         while group.len() < self.seats.min(self.places.len().max(2)) {
-            group.push(self.draw_opponent(&group, chance())?);
+            let opponents = self.possible_opponents(&group, slowest, turn);
+            group.push(self.draw_opponent(first, &opponents, chance())?);
         }
-        self.now = self.now.max(turn);
+        self.now = turn;
         self.places[first].next_turn = self.now + 1.0 / pace;
         let gain_in_even_games = self.seats as f64 * weight_of_pair(self.seats) / 4.0;
         for &place in &group {
@@ -157,17 +192,64 @@ impl Matchmaker {
         4.0 * expected * (1.0 - expected)
     }
 
-    /// Draws one more player for `group`, preferring those near its first player in strength.
-    fn draw_opponent(&self, group: &[usize], chance: f64) -> Option<usize> {
-        let others = || (0..self.places.len()).filter(|place| !group.contains(place));
-        let weight = |other| self.evenness(group[0], other).powi(NEARNESS) * self.pace(&self.places[other]);
-        let weights: Vec<f64> = others().map(weight).collect();
+    /// Lists the players that may join `group` at the time `turn`.
+    fn possible_opponents(&self, group: &[usize], slowest: f64, turn: f64) -> Vec<usize> {
+        let is_allowed = |place: &usize| !group.contains(place) && self.places[*place].seconds <= slowest;
+        let mut opponents: Vec<usize> = (0..self.places.len()).filter(is_allowed).collect();
+        let mut prefer = |is_preferred: &dyn Fn(&Place) -> bool| {
+            if opponents.iter().any(|&other| is_preferred(&self.places[other])) {
+                opponents.retain(|&other| is_preferred(&self.places[other]));
+            }
+        };
+        let first = &self.places[group[0]];
+        if first.games < GAMES_FOR_FIRST_RATING {
+            prefer(&|other| other.seconds <= QUICK_SECONDS);
+        }
+        prefer(&|other| other.rests_until <= turn);
+        opponents
+    }
+
+    /// Draws one of the `opponents`, preferring those near the player `first` in strength.
+    fn draw_opponent(&self, first: usize, opponents: &[usize], chance: f64) -> Option<usize> {
+        let weight =
+            |&other: &usize| self.evenness(first, other).powi(NEARNESS) * self.pace(&self.places[other]);
+        let weights: Vec<f64> = opponents.iter().map(weight).collect();
         let mut left = chance * weights.iter().sum::<f64>();
-        let drawn = others().zip(&weights).find(|(_, weight)| {
+        let drawn = opponents.iter().zip(&weights).find(|(_, weight)| {
             left -= *weight;
             left <= 0.0
         });
-        drawn.map(|(opponent, _)| opponent).or_else(|| others().next_back())
+        drawn.map(|(opponent, _)| opponent).or(opponents.last()).copied()
+    }
+
+    /// Notes that a player's time in one game has grown from `before` to `after` seconds. It rests for the part that is
+    /// not free.
+    pub fn charge(&mut self, place: usize, before: f64, after: f64) {
+        let excess = after - before.max(FREE_TIME * self.usual_seconds);
+        if excess > 0.0 {
+            let own = &mut self.places[place];
+            own.rests_until =
+                own.rests_until.max(self.now) + excess / (self.seats as f64 * self.usual_seconds);
+        }
+    }
+
+    /// The time that a player takes in one game.
+    pub fn seconds_of(&self, place: usize) -> f64 {
+        self.places[place].seconds
+    }
+
+    /// Notes that a player has already taken this long in a game that has not ended.
+    pub fn takes_at_least(&mut self, place: usize, seconds: f64) {
+        self.places[place].seconds = seconds.max(self.places[place].seconds);
+    }
+
+    pub fn is_resting(&self, place: usize) -> bool {
+        self.places[place].rests_until > self.now
+    }
+
+    /// Lets the time pass until a player has rested. This is for when nobody else can use the machine.
+    pub fn skip_rest(&mut self, place: usize) {
+        self.now = self.now.max(self.places[place].rests_until);
     }
 
     /// Adjusts two players' strengths by one game's result, until the next full fit. `points` are the first player's
@@ -180,6 +262,12 @@ impl Matchmaker {
     }
 }
 
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).map_or(1.0, |value| value.max(f64::MIN_POSITIVE))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -187,18 +275,42 @@ mod tests {
     const SETTLING: Settling = Settling { error: 40.0, most_games: 400 };
 
     fn league(own_error: f64) -> Vec<Contender> {
-        (0..20).map(|key| Contender { key, elo: 20.0 * key as f64, own_error, games: 100 }).collect()
+        (0..20)
+            .map(|key| Contender { key, elo: 20.0 * key as f64, own_error, games: 100, seconds: 0.1 })
+            .collect()
     }
 
     #[test]
     fn a_new_version_plays_alone_in_a_settled_league_until_it_has_settled_too() {
         let (mut matchmaker, mut league) = (Matchmaker::new(SETTLING, 2), league(30.0));
         matchmaker.update(&league);
-        assert_eq!(matchmaker.next_group(|| 0.5), None);
+        assert_eq!(matchmaker.next_group(f64::MAX, || 0.5), None);
         league[7] = Contender { own_error: 480.0, games: 0, ..league[7] };
         matchmaker.update(&league);
-        let pairs: Vec<_> = std::iter::from_fn(|| matchmaker.next_group(|| 0.5)).collect();
+        let pairs: Vec<_> = std::iter::from_fn(|| matchmaker.next_group(f64::MAX, || 0.5)).collect();
         assert!((100..=200).contains(&pairs.len()) && pairs.iter().all(|pair| pair[0] == 7 && pair[1] != 7));
+    }
+
+    #[test]
+    fn slow_players_get_no_more_time_than_the_others_however_many_they_are() {
+        for slow in [3, 15] {
+            let endless = Settling { error: 0.0, most_games: u32::MAX };
+            let (mut matchmaker, mut league) = (Matchmaker::new(endless, 2), league(80.0));
+            league[..slow].iter_mut().for_each(|it| it.seconds = 100.0);
+            let mut games = [0.0; 20];
+            for draw in 0..5000 {
+                matchmaker.update(&league);
+                for place in matchmaker.next_group(f64::MAX, || f64::from(draw) * 0.618 % 1.0).unwrap() {
+                    (0..2).for_each(|_| matchmaker.charge(place, 0.0, league[place].seconds));
+                    games[place] += 2.0;
+                }
+            }
+            let mean = |games: &[f64]| games.iter().sum::<f64>() / games.len() as f64;
+            // Against a slow majority, a quick player counts as taking a second.
+            let quick_seconds = if slow > 10 { QUICK_SECONDS } else { 0.1 };
+            assert!(mean(&games[..slow]) * 100.0 < 2.0 * mean(&games[slow..]) * quick_seconds, "{games:?}");
+            assert!(games.iter().all(|&own| own >= 2.0), "{games:?}");
+        }
     }
 
     #[test]
@@ -208,7 +320,7 @@ mod tests {
         let mut turns = [0; 20];
         for _ in 0..540 {
             matchmaker.update(&league);
-            turns[matchmaker.next_group(|| 0.5).unwrap()[0]] += 1;
+            turns[matchmaker.next_group(f64::MAX, || 0.5).unwrap()[0]] += 1;
         }
         assert!(turns[7] < 200 && turns.iter().all(|&own| own >= 2 && own <= turns[7]), "{turns:?}");
     }

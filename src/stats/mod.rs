@@ -14,7 +14,7 @@ mod sprt;
 pub use anchor::Anchor;
 pub use elo::Estimate;
 pub use exact::{half_points_ahead, shows_a_difference};
-pub use matchmaking::{Contender, Matchmaker, Settling};
+pub use matchmaking::{Contender, GAMES_FOR_FIRST_RATING, Matchmaker, Settling};
 pub use mean::Mean;
 pub use ratings::{Meeting, Prior, Rating, fit_ratings, weight_of_pair};
 pub use share::Share;

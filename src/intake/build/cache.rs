@@ -4,7 +4,8 @@
 //! For each key, the cache has the folder `KEY` and the marker `KEY.done`. Each running referee also has a list,
 //! `*.using`, of the keys that it has used. It holds a lock on that list until it ends.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
 use std::env;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, Write};
@@ -14,6 +15,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
+use walkdir::WalkDir;
 
 use crate::intake::fingerprint::digest_of;
 use crate::intake::tree::{SizeLimits, Tree, has_extension};
@@ -21,6 +23,11 @@ use crate::process::os::{self, MachineFault, Scratch};
 use crate::text::{lock, sha256};
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+
+thread_local! {
+    /// The keys that this thread has used, while [`noting_builds`] runs.
+    static NOTED: RefCell<Option<BTreeSet<String>>> = const { RefCell::new(None) };
+}
 
 /// The place of one build in the cache. A `Slot` holds a lock, so no other referee works on the same build.
 pub struct Slot {
@@ -76,6 +83,40 @@ impl Slot {
         ensure!(!self.folder.exists(), MachineFault(format!("cannot remove {}", self.folder.display())));
         Ok(())
     }
+}
+
+/// Runs `work`, and also returns the key of every build that it used or made. One player can have several: its packages,
+/// and a build for each program that was tried.
+pub fn noting_builds<T>(work: impl FnOnce() -> T) -> (T, BTreeSet<String>) {
+    NOTED.set(Some(BTreeSet::new()));
+    (work(), NOTED.take().unwrap_or_default())
+}
+
+/// Tells [`noting_builds`] that a player uses this build.
+pub fn note_build(key: &str) {
+    NOTED.with_borrow_mut(|noted| noted.as_mut().map(|keys| keys.insert(key.to_owned())));
+}
+
+/// Returns the bytes of a build's files.
+pub fn size_of_build(key: &str) -> Result<u64> {
+    let files = WalkDir::new(cache_folder()?.join(key)).into_iter().flatten();
+    Ok(files.filter_map(|file| Some(file.metadata().ok()?.len())).sum())
+}
+
+/// Removes a build, and returns false if another referee is working on it. Whoever needs the build later makes it again.
+pub fn remove_build(key: &str) -> Result<bool> {
+    ensure!(
+        !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_hexdigit()),
+        "{key:?} is not a build's key"
+    );
+    let folder = cache_folder()?.join(key);
+    let marker = File::open(folder.with_extension("done"));
+    if marker.as_ref().is_ok_and(|marker| matches!(marker.try_lock(), Err(TryLockError::WouldBlock))) {
+        return Ok(false);
+    }
+    os::remove_folder(&folder);
+    fs::remove_file(folder.with_extension("done")).ok();
+    Ok(true)
 }
 
 /// Returns a folder in the cache that holds exactly these files, each given by its path and text. The files are written

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::cache::Slot;
+use super::cache::{Slot, note_build};
 use super::portable::make_portable;
 use super::{Build, Rebuild, lenient};
 use crate::intake::blame::BuildFailed;
@@ -70,7 +70,9 @@ fn slot(tree: &Tree, build: Build, is_lenient: bool) -> Result<Slot> {
         build.node_modules,
         COPY_VERSION
     ]);
-    Slot::open(&digest_of(tree, &how.to_string())?[..32])
+    let key = &digest_of(tree, &how.to_string())?[..32];
+    note_build(key);
+    Slot::open(key)
 }
 
 fn attempt(tree: &Tree, build: Build, is_lenient: bool) -> Result<Built> {

@@ -12,7 +12,7 @@ use crate::intake::tree::Tree;
 use crate::process::os::Scratch;
 use crate::process::{Launch, Sandbox, run_tool};
 
-const TIME_LIMIT: Duration = Duration::from_secs(300);
+pub const BUILD_TIME_LIMIT: Duration = Duration::from_secs(300);
 const NO_NETWORK: [&str; 6] = [
     "EAI_AGAIN",
     "ENOTFOUND",
@@ -62,7 +62,7 @@ impl Build<'_> {
         if self.sandbox.is_some() && self.script.contains("cargo") {
             launch.environment.extend(crates::fetch(folder, tree, tools.path())?);
         }
-        let ran = run_tool(&launch, self.sandbox, TIME_LIMIT, |_| Ok(()))?;
+        let ran = run_tool(&launch, self.sandbox, BUILD_TIME_LIMIT, |_| Ok(()))?;
         if let Some(sandbox) = self.sandbox {
             sandbox.take_back_files(folder);
         }

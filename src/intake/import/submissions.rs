@@ -78,7 +78,7 @@ fn stage(id: &str, files: &StudentFiles, staging: &mut Staging) -> Result<Import
     };
     kept?;
     let tree = Tree::list(&draft, SizeLimits::CLASS)?;
-    let note = HandedIn { download: Some(digest_of(&tree, "")?), origin: files.origin.clone() };
+    let note = HandedIn { download: Some(digest_of(&tree, "")?), alias: None, origin: files.origin.clone() };
     let mut described = flaw.map_or_else(|| describe(&tree), Err);
     if described.is_ok() && !tree.has(bot_toml::FILE) {
         write_bot_toml(&tree)?;

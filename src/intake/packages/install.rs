@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::list::PackageList;
-use crate::intake::build::Slot;
+use crate::intake::build::{Slot, note_build};
 use crate::intake::installed::{ask, stamp_of_program};
 use crate::intake::missing::lack;
 use crate::process::os::MachineFault;
@@ -32,6 +32,8 @@ pub struct Installation {
     /// The folder that holds the packages themselves.
     pub folder: PathBuf,
     pub versions: Vec<String>,
+    /// The key of the installation in the build cache.
+    pub key: String,
 }
 
 /// Installs a list, unless the cache has it. The inner error says why the installer could not.
@@ -43,6 +45,7 @@ pub fn install(list: &PackageList) -> Result<Result<Installation, String>> {
     };
     lock(&KNOWN).retain(|_, known| still_holds(known));
     if let Some((_, found)) = lock(&KNOWN).get(list) {
+        found.iter().for_each(|installation| note_build(&installation.key));
         return Ok(found.clone());
     }
     let found = install_in_cache(list).context(MachineFault("cannot install its packages".to_owned()))?;
@@ -56,9 +59,10 @@ fn install_in_cache(list: &PackageList) -> Result<Result<Installation, String>> 
         PackageList::Npm(_) => ("node", "--version", "node_modules"),
     };
     let Some(stamp) = stamp_of_program(interpreter) else { bail!(lack(&format!("`{interpreter}`"))) };
-    let slot = Slot::open(
-        &sha256(json!([list, stamp, ask(interpreter, &[version_question], None)?]).to_string())[..32],
-    )?;
+    let key = sha256(json!([list, stamp, ask(interpreter, &[version_question], None)?]).to_string())[..32]
+        .to_owned();
+    note_build(&key);
+    let slot = Slot::open(&key)?;
     if !slot.is_built() {
         slot.clear()?;
         if let Err(output) = run_installer(list, &slot.folder)? {
@@ -68,7 +72,7 @@ fn install_in_cache(list: &PackageList) -> Result<Result<Installation, String>> 
         fs::create_dir_all(slot.folder.join(inner))?;
         slot.set_built()?;
     }
-    Ok(Ok(Installation { folder: slot.folder.join(inner), versions: versions_in(&slot.folder) }))
+    Ok(Ok(Installation { folder: slot.folder.join(inner), versions: versions_in(&slot.folder), key }))
 }
 
 fn run_installer(list: &PackageList, folder: &Path) -> Result<Result<(), String>> {

@@ -35,6 +35,8 @@ pub struct Requirements {
 }
 
 impl Requirements {
+    pub const USUAL_FILE: &str = "requirements.txt";
+
     pub fn read(file: &Path) -> Result<Requirements> {
         let lines = parse_requirements(&text::read(file)?).with_context(|| file.display().to_string())?;
         Ok(Requirements { file: file.into(), lines })

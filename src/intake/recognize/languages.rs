@@ -60,6 +60,15 @@ pub fn is_source_file(path: &Path) -> bool {
     })
 }
 
+/// Lists each language and build tool by its name, with the first program that it needs.
+pub fn languages_and_tools() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let mut seen = BTreeSet::new();
+    // Rows such as `a jar` and `npm` are other forms of a language that is listed already.
+    let named =
+        LANGUAGES.iter().filter(|language| !language.name.starts_with("a ") && language.name != "npm");
+    named.map(|language| (language.name, language.tools[0])).filter(move |(name, _)| seen.insert(*name))
+}
+
 /// The programs that build or run a file of this name.
 pub fn tools_for(path: &Path) -> impl Iterator<Item = &'static str> {
     let uses = |language: &&Language| match language.form {

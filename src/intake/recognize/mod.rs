@@ -16,6 +16,6 @@ pub use candidate::{Candidate, EARLIER_FILES};
 pub use cargo::DEPENDENCY_TABLES;
 pub use choose::{candidates, choose, contenders, mentions, undecided};
 pub use java::{is_version_to_build, missing_library};
-pub use languages::{is_source_file, tools_for};
+pub use languages::{is_source_file, languages_and_tools, tools_for};
 pub use notebook::{packages_of_notebook, script_of_notebook, script_path};
 pub use python::is_python_package;

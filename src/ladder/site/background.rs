@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::ladder::{Checker, GameScheduler, GameSetup, Ladder, RunLength};
+use super::setups::Setups;
+use crate::ladder::{Checker, GameScheduler, Ladder};
 use crate::series::Progress;
 use crate::text::lock;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
+const LOOK_WHILE_CHECKING: Duration = Duration::from_millis(50);
 const RETRY_AFTER: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,18 +32,38 @@ impl JobTroubles {
     }
 }
 
-pub fn check_uploads(ladder: &Ladder, setup: &GameSetup, troubles: &JobTroubles) -> ! {
-    let mut checker = Checker::new(ladder, setup);
+/// Checks each waiting version on a thread of its own, as soon as the queue has a lane for it.
+pub fn check_uploads(ladder: &Ladder, setups: &Setups, troubles: &JobTroubles) -> ! {
+    let (checker, mut checks) = (Checker::default(), Vec::<JoinHandle<Result<()>>>::new());
     keep_trying(Job::Checks, troubles, |_| {
-        while checker.check_next()? {}
-        Ok(())
+        loop {
+            for check in checks.extract_if(.., |check| check.is_finished()) {
+                check.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            }
+            let setup = setups.present(ladder)?;
+            match checker.take_next(ladder)? {
+                Some((version, lane)) => {
+                    let (checker, own) = (checker.clone(), Ladder::open(&ladder.folder)?);
+                    checks.push(std::thread::Builder::new().spawn(move || {
+                        let _lane = lane;
+                        checker.check_and_tell(&own, &setup, version).map(drop)
+                    })?);
+                }
+                None if checks.is_empty() => return Ok(()),
+                None => std::thread::sleep(LOOK_WHILE_CHECKING),
+            }
+        }
     })
 }
 
-pub fn play_games(mut games: GameScheduler, troubles: &JobTroubles) -> ! {
+pub fn play_games(mut games: GameScheduler, ladder: &Ladder, setups: &Setups, troubles: &JobTroubles) -> ! {
     keep_trying(Job::Games, troubles, |is_fresh_start| {
-        if is_fresh_start || games.has_news()? {
-            games.play(RunLength::UntilSettled, &mut Progress::unbounded(true))?;
+        let is_outdated = games.is_outdated()?;
+        if is_outdated {
+            games.change_setup(&*setups.present(ladder)?)?;
+        }
+        if is_fresh_start || is_outdated || games.has_news()? {
+            games.play(&mut Progress::unbounded(true))?;
         }
         Ok(())
     })

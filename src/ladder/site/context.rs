@@ -9,15 +9,18 @@ use anyhow::Result;
 use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
 use axum::http::StatusCode;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
 use maud::Markup;
 use serde::de::DeserializeOwned;
 
 use super::background::JobTroubles;
 use super::error::RouteResult;
 use super::limits::HourlyLimit;
-use crate::games::registry::Registry;
+use super::setups::Setups;
 use crate::ladder::backlog::OpenRequests;
-use crate::ladder::links::Viewer;
+use crate::ladder::store::EntryKey;
+use crate::ladder::viewer::Viewer;
 use crate::ladder::{Ladder, UserError};
 use crate::pages::ladder::{self as pages, LadderState, QueueReport, Standing};
 use crate::text::lock;
@@ -37,22 +40,21 @@ pub struct SiteState {
     folder: PathBuf,
     /// Whether the site's public address begins with `https`.
     pub is_encrypted: bool,
-    /// The ladder's game, for reading its logs.
-    pub games: Registry,
+    pub setups: Setups,
     pub options: SiteOptions,
     pub uploads: HourlyLimit,
     pub challenges: HourlyLimit,
     /// Limits how many uploads are unpacked or replays are made at once, because each may need much memory or disk.
     pub heavy_work: tokio::sync::Semaphore,
     pub backlog: OpenRequests,
-    pub job_troubles: Arc<JobTroubles>,
+    pub job_troubles: JobTroubles,
     idle_connections: Mutex<Vec<Ladder>>,
     standings: Mutex<Option<(Instant, Arc<CachedStandings>)>>,
 }
 
 pub struct CachedStandings {
     pub standings: Vec<Standing>,
-    /// The table as HTML. Its links are relative, so it suits every viewer.
+    /// The table as a visitor sees it.
     pub markup: Markup,
 }
 
@@ -66,17 +68,17 @@ pub struct Visit {
 }
 
 impl SiteState {
-    pub fn new(ladder: &Ladder, games: Registry, options: SiteOptions) -> Result<SiteState> {
+    pub fn new(ladder: &Ladder, setups: Setups, options: SiteOptions) -> Result<SiteState> {
         Ok(SiteState {
             folder: ladder.folder.clone(),
             is_encrypted: ladder.url()?.is_some_and(|url| url.starts_with("https://")),
             uploads: HourlyLimit::new("upload", options.uploads_per_hour),
             challenges: HourlyLimit::new("unrated game", UNRATED_GAMES_PER_HOUR),
-            games,
+            setups,
             heavy_work: tokio::sync::Semaphore::new(2),
             options,
             backlog: OpenRequests::default(),
-            job_troubles: Arc::default(),
+            job_troubles: JobTroubles::default(),
             idle_connections: Mutex::default(),
             standings: Mutex::default(),
         })
@@ -96,11 +98,19 @@ impl SiteState {
         if let Some((_, table)) = kept.as_ref().filter(|(made, _)| made.elapsed() < STANDINGS_CACHE_TIME) {
             return Ok(Arc::clone(table));
         }
-        let standings = ladder.standings()?;
-        let table = Arc::new(CachedStandings { markup: pages::standings_table(&standings), standings });
+        let standings = ladder.standings(None)?;
+        let markup = pages::standings_table(&seen_by(Viewer::Visitor, &standings), "", None);
+        let table = Arc::new(CachedStandings { markup, standings });
         *kept = Some((Instant::now(), Arc::clone(&table)));
         Ok(table)
     }
+}
+
+/// The standings, with only the names that `viewer` may know.
+pub fn seen_by(viewer: Viewer, standings: &[Standing]) -> Vec<Standing> {
+    let mut standings = standings.to_vec();
+    standings.iter_mut().for_each(|standing| viewer.conceal(&mut standing.name));
+    standings
 }
 
 impl Visit {
@@ -120,9 +130,9 @@ impl Visit {
         Ok(done.await??)
     }
 
-    pub fn student(&self) -> Result<String, UserError> {
-        match &self.viewer {
-            Viewer::Student(id) => Ok(id.clone()),
+    pub fn student(&self) -> Result<EntryKey, UserError> {
+        match self.viewer {
+            Viewer::Student(entry) => Ok(entry),
             _ => Err(UserError::NotAllowed("This needs a student's own link.".to_owned())),
         }
     }
@@ -135,13 +145,24 @@ impl Visit {
     }
 
     pub fn frame(&self, ladder: &Ladder) -> Result<pages::Frame<'_>> {
-        let home = match &self.viewer {
+        let mut state = self.site.state(ladder)?;
+        let home = match self.viewer {
             Viewer::Visitor => None,
-            Viewer::Student(id) => Some(&**id),
+            Viewer::Student(entry) => {
+                let entry = ladder.store.entry_with_key(entry)?;
+                (state.deadline, state.closed) = (entry.deadline, entry.is_past_deadline);
+                Some("Your page")
+            }
             Viewer::Teacher => Some("Teacher"),
         };
-        Ok(pages::Frame { base: &self.base, home, state: self.site.state(ladder)? })
+        Ok(pages::Frame { base: &self.base, home, state })
     }
+}
+
+/// A response that a browser saves as the file `name`, which must be plain ASCII.
+pub fn download<T: IntoResponse>(kind: &str, name: &str, body: T) -> Response {
+    ([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &format!("attachment; filename={name}"))], body)
+        .into_response()
 }
 
 /// The most bytes in any request but an upload.

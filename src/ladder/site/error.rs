@@ -45,8 +45,23 @@ impl IntoResponse for SiteError {
                 }
             }
         };
-        let mut response = (status, Json(json!({"error": text}))).into_response();
-        response.extensions_mut().insert(ErrorText(text.to_owned()));
-        response
+        refusal(status, text)
+    }
+}
+
+fn refusal(status: StatusCode, text: &str) -> Response {
+    let mut response = (status, Json(json!({"error": text}))).into_response();
+    response.extensions_mut().insert(ErrorText(text.to_owned()));
+    response
+}
+
+/// Replaces a refusal that the router made, such as that of an address with a word in place of a number.
+pub fn in_our_words(response: Response) -> Response {
+    match response.status() {
+        status if !status.is_client_error() || response.extensions().get::<ErrorText>().is_some() => response,
+        status @ StatusCode::METHOD_NOT_ALLOWED => {
+            refusal(status, "That address does not take this kind of request.")
+        }
+        _ => refusal(StatusCode::NOT_FOUND, "There is no such page."),
     }
 }

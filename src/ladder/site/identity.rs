@@ -14,9 +14,10 @@ use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 
 use super::context::{SiteState, Visit};
-use super::error::{ErrorText, RouteResult};
+use super::error::{ErrorText, RouteResult, in_our_words};
 use crate::ladder::UserError;
-use crate::ladder::links::{LINK_PREFIX, Viewer};
+use crate::ladder::links::LINK_PREFIX;
+use crate::ladder::viewer::Viewer;
 use crate::pages::ladder::error_page;
 use crate::text::sha256;
 
@@ -34,7 +35,10 @@ pub async fn identify(State(site): State<Arc<SiteState>>, request: Request, next
     let wants_page = accepted.is_some_and(|kinds| kinds.contains("text/html"));
     let response = answer(site, request, next, wants_page).await.into_response();
     match response.extensions().get::<ErrorText>() {
-        Some(ErrorText(text)) if wants_page => (response.status(), Html(error_page(text))).into_response(),
+        Some(ErrorText(text)) if wants_page => {
+            let base = response.extensions().get::<Visit>().map_or("", |visit| &visit.base);
+            (response.status(), Html(error_page(text, base))).into_response()
+        }
         _ => response,
     }
 }
@@ -47,11 +51,12 @@ async fn answer(
 ) -> RouteResult<Response> {
     let visitor = Visit { site, viewer: Viewer::Visitor, base: String::new() };
     let path = request.uri().path().to_owned();
+    let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
     if let Some((secret, page)) = split_after(LINK_PREFIX, &path) {
         let visit = sign_in(visitor, secret).await?;
         let cookie = [(SET_COOKIE, cookie_for(&visit, secret))];
         if wants_page && request.method() == Method::GET {
-            return Ok((cookie, Redirect::to(&format!("{}/{page}", visit.base))).into_response());
+            return Ok((cookie, Redirect::to(&format!("{}/{page}{query}", visit.base))).into_response());
         }
         return Ok((cookie, route(visit, page, request, next).await?).into_response());
     }
@@ -79,9 +84,12 @@ async fn sign_in(visitor: Visit, secret: &str) -> RouteResult<Visit> {
 }
 
 async fn route(visit: Visit, page: &str, mut request: Request, next: Next) -> RouteResult<Response> {
-    *request.uri_mut() = format!("/{page}").parse()?;
-    request.extensions_mut().insert(visit);
-    Ok(next.run(request).await)
+    let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
+    *request.uri_mut() = format!("/{page}{query}").parse()?;
+    request.extensions_mut().insert(visit.clone());
+    let mut response = in_our_words(next.run(request).await);
+    response.extensions_mut().insert(visit);
+    Ok(response)
 }
 
 fn handle_of(secret: &str) -> String {

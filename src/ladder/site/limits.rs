@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::ladder::UserError;
+use crate::ladder::store::EntryKey;
 use crate::text::{counted, lock};
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -13,7 +14,7 @@ pub struct HourlyLimit {
     /// The name of what is counted, in the singular, such as `upload`.
     what: &'static str,
     most: usize,
-    recent: Mutex<HashMap<String, VecDeque<Instant>>>,
+    recent: Mutex<HashMap<EntryKey, VecDeque<Instant>>>,
 }
 
 impl HourlyLimit {
@@ -21,9 +22,9 @@ impl HourlyLimit {
         HourlyLimit { what, most, recent: Mutex::default() }
     }
 
-    pub fn count(&self, id: &str) -> Result<(), UserError> {
+    pub fn count(&self, entry: EntryKey) -> Result<(), UserError> {
         let mut recent = lock(&self.recent);
-        let own = recent.entry(id.to_owned()).or_default();
+        let own = recent.entry(entry).or_default();
         own.retain(|time| time.elapsed() < HOUR);
         if own.len() < self.most {
             own.push_back(Instant::now());

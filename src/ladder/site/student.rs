@@ -1,4 +1,4 @@
-//! What a student does: uploading, asking for a game, and getting their own source back.
+//! What a student does: uploading, going back to an earlier version, asking for a game, and getting their own source back.
 
 use std::fs::File;
 use std::io::Write;
@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use axum::extract::multipart::MultipartRejection;
 use axum::extract::{DefaultBodyLimit, Multipart, Path};
 use axum::http::HeaderMap;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
+use axum::http::header::CONTENT_LENGTH;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
@@ -17,9 +17,10 @@ use bytesize::ByteSize;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::context::{Body, SiteOptions, Visit, read_json};
+use super::context::{Body, SiteOptions, Visit, download, read_json};
 use super::error::RouteResult;
 use crate::ladder::entries::{Delivery, Receipt};
+use crate::ladder::store::EntryKey;
 use crate::ladder::{Ladder, UserError};
 use crate::process::os::Scratch;
 
@@ -34,20 +35,25 @@ pub fn routes(options: &SiteOptions) -> Router {
     let body_limit = DefaultBodyLimit::max(options.max_upload.saturating_add(WRAPPING) as usize);
     Router::new()
         .route("/submit", post(submit).layer(body_limit))
+        .route("/go-back", post(go_back))
         .route("/challenge", post(challenge))
         .route("/entries/{id}/versions/{number}", get(source))
 }
 
-fn check_open(ladder: &Ladder, id: &str) -> Result<()> {
-    if ladder.store.state()?.closed {
+fn check_not_retired(ladder: &Ladder, entry: EntryKey) -> Result<EntryKey> {
+    if ladder.store.entry_with_key(entry)?.name.is_retired {
+        bail!(UserError::NotAllowed("Your entry has been retired. Ask your teacher.".to_owned()));
+    }
+    Ok(entry)
+}
+
+fn check_open(ladder: &Ladder, entry: EntryKey) -> Result<EntryKey> {
+    if ladder.store.entry_with_key(entry)?.is_past_deadline {
         bail!(UserError::NotAllowed(
             "The deadline has passed. Your last good version stays in the ladder.".to_owned()
         ));
     }
-    if ladder.store.entry(id)?.is_some_and(|entry| entry.is_retired) {
-        bail!(UserError::NotAllowed("Your entry has been retired. Ask your teacher.".to_owned()));
-    }
-    Ok(())
+    check_not_retired(ladder, entry)
 }
 
 fn too_large(limit: u64) -> UserError {
@@ -63,14 +69,14 @@ async fn submit(
     headers: HeaderMap,
     form: Result<Multipart, MultipartRejection>,
 ) -> RouteResult<Json<Receipt>> {
-    let (id, limit) = (visit.student()?, visit.site.options.max_upload);
+    let (entry, limit) = (visit.student()?, visit.site.options.max_upload);
     let length = headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
     if length > Some(limit.saturating_add(WRAPPING)) {
         return Err(too_large(limit).into());
     }
     let form = form.map_err(|_| UserError::Wrong(HOW_TO_UPLOAD.to_owned()))?;
-    visit.with_ladder(|ladder, visit| check_open(ladder, &visit.student()?)).await?;
-    visit.site.uploads.count(&id)?;
+    visit.with_ladder(move |ladder, _| check_open(ladder, entry)).await?;
+    visit.site.uploads.count(entry)?;
     let scratch = Scratch::new()?;
     let file = tokio::time::timeout(LONGEST_UPLOAD, receive(form, scratch.path(), limit)).await;
     let file = file.map_err(|_| UserError::Wrong("The upload took too long. Try again.".to_owned()))??;
@@ -78,7 +84,10 @@ async fn submit(
     let receipt = visit.with_ladder(move |ladder, visit| {
         // Move the folder into this closure, so that it lasts even if the student's browser disconnects.
         let _scratch = scratch;
-        ladder.hand_in(&id, Delivery::of_upload(&file)?, visit.site.options.max_storage)
+        // An upload that began before the deadline counts, however long it took.
+        ladder.hand_in(Delivery::of_upload(&file)?, visit.site.options.max_storage, || {
+            check_not_retired(ladder, entry)
+        })
     });
     receipt.await.map(Json)
 }
@@ -118,28 +127,39 @@ async fn receive(mut form: Multipart, folder: &FilePath, limit: u64) -> Result<P
 }
 
 #[derive(Deserialize)]
+struct GoBack {
+    version: u32,
+}
+
+async fn go_back(visit: Extension<Visit>, body: Body) -> RouteResult<Json<Receipt>> {
+    let entry = visit.student()?;
+    let asked: GoBack = read_json(body, r#"{"version": 2}"#)?;
+    let receipt = visit.with_ladder(move |ladder, visit| {
+        visit.site.uploads.count(check_open(ladder, entry)?)?;
+        ladder.go_back(entry, asked.version)
+    });
+    receipt.await.map(Json)
+}
+
+#[derive(Deserialize)]
 struct Challenge {
     opponent: String,
 }
 
 async fn challenge(visit: Extension<Visit>, body: Body) -> RouteResult<Json<Value>> {
-    let id = visit.student()?;
+    let entry = visit.student()?;
     let asked: Challenge = read_json(body, r#"{"opponent": "builtin:random"}"#)?;
     let queued = visit.with_ladder(move |ladder, visit| {
-        let playing = |id: &str| -> Result<_> {
-            Ok(ladder.store.entry(id)?.filter(|entry| !entry.is_retired).and_then(|entry| entry.current))
-        };
         if visit.site.state(ladder)?.seats == 1 {
-            return Err(UserError::NotAllowed(
-                "This is a solo game, so it has no opponent to challenge.".to_owned(),
-            )
-            .into());
+            bail!(UserError::NotAllowed(
+                "This is a solo game, so it has no opponent to challenge.".to_owned()
+            ));
         }
-        let own =
-            playing(&id)?.ok_or(UserError::NotAllowed("You have no version that plays yet.".to_owned()))?;
-        let opponent =
-            playing(&asked.opponent)?.ok_or(UserError::Missing("No such entry is playing.".to_owned()))?;
-        visit.site.challenges.count(&id)?;
+        let own = ladder.store.entry_with_key(check_not_retired(ladder, entry)?)?.current;
+        let own = own.ok_or(UserError::NotAllowed("You have no version that plays yet.".to_owned()))?;
+        let opponent = ladder.entry_seen_by(visit.viewer, &asked.opponent)?.current;
+        let opponent = opponent.ok_or(UserError::Missing("That entry has no version in play.".to_owned()))?;
+        visit.site.challenges.count(entry)?;
         ladder.store.insert_challenge(own, opponent)
     });
     queued.await.map(|()| Json(json!({"queued": true})))
@@ -147,19 +167,17 @@ async fn challenge(visit: Extension<Visit>, body: Body) -> RouteResult<Json<Valu
 
 async fn source(
     visit: Extension<Visit>,
-    Path((id, number)): Path<(String, u32)>,
+    Path((name, number)): Path<(String, u32)>,
 ) -> RouteResult<impl IntoResponse> {
-    if !visit.viewer.may_look_into(&id) {
-        return Err(UserError::NotAllowed(
+    let archive = visit.with_ladder(move |ladder, visit| {
+        let entry =
+            ladder.entry_seen_by(visit.viewer, &name).ok().filter(|it| visit.viewer.may_look_into(&it.name));
+        let entry = entry.ok_or(UserError::NotAllowed(
             "A version's files are only for its owner and the teacher.".to_owned(),
-        )
-        .into());
-    }
-    let archive = visit.with_ladder(move |ladder, _| {
-        let content = ladder.store.archived_content(&id, number)?;
-        let content = content.ok_or(UserError::Missing("There are no files for that version.".to_owned()))?;
-        Ok(std::fs::read(ladder.archive_path(&content))?)
+        ))?;
+        let version = ladder.store.archived_version(entry.key, number)?;
+        let version = version.ok_or(UserError::Missing("There are no files for that version.".to_owned()))?;
+        Ok(std::fs::read(ladder.archive_path(&ladder.store.version(version)?.content))?)
     });
-    let file = format!("attachment; filename=version-{number}.tar.gz");
-    Ok(([(CONTENT_TYPE, "application/gzip".to_owned()), (CONTENT_DISPOSITION, file)], archive.await?))
+    Ok(download("application/gzip", &format!("version-{number}.tar.gz"), archive.await?))
 }

@@ -1,14 +1,15 @@
 //! What only the teacher does.
 
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use anyhow::{Result, bail};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use serde::Deserialize;
 
-use super::context::{Body, Visit, read_json};
+use super::context::{Body, Visit, download, read_json};
 use super::error::RouteResult;
-use crate::ladder::standings_csv;
+use crate::ladder::standings::standings_csv;
+use crate::ladder::{Ladder, UserError};
 use crate::pages::ladder::{LadderState, QueueReport};
 
 pub fn routes() -> Router {
@@ -42,7 +43,11 @@ async fn pause(visit: Extension<Visit>, body: Body) -> RouteResult<Json<LadderSt
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Deadline {
+    /// This attribute makes the field required, so that only an explicit null removes a deadline.
+    #[serde(deserialize_with = "Option::deserialize")]
     deadline: Option<u32>,
+    /// The student or team that gets a later deadline. Without it, the deadline is the class's.
+    id: Option<String>,
 }
 
 async fn deadline(visit: Extension<Visit>, body: Body) -> RouteResult<Json<LadderState>> {
@@ -50,21 +55,28 @@ async fn deadline(visit: Extension<Visit>, body: Body) -> RouteResult<Json<Ladde
     let sent: Deadline =
         read_json(body, r#"{"deadline": 1798761600}, in seconds since 1970, or null for none"#)?;
     let changed = visit.with_ladder(move |ladder, visit| {
-        ladder.store.set_deadline(sent.deadline)?;
+        match &sent.id {
+            Some(id) => extend(ladder, id, sent.deadline)?,
+            None => ladder.store.set_deadline(sent.deadline)?,
+        }
         visit.site.state(ladder)
     });
     changed.await.map(Json)
 }
 
+fn extend(ladder: &Ladder, id: &str, deadline: Option<u32>) -> Result<()> {
+    let entry = ladder.entry_key(id)?;
+    match (deadline, ladder.store.state()?.deadline) {
+        (Some(_), None) => bail!(UserError::Wrong("The class has no deadline. Set that first.".to_owned())),
+        (Some(own), Some(class)) if own <= class => {
+            bail!(UserError::Wrong("That is not later than the class's deadline.".to_owned()))
+        }
+        _ => ladder.store.set_own_deadline(entry, deadline),
+    }
+}
+
 async fn export(visit: Extension<Visit>) -> RouteResult<impl IntoResponse> {
     visit.require_teacher()?;
-    let csv =
-        visit.with_ladder(|ladder, _| standings_csv(&ladder.standings()?, &ladder.not_playing()?)).await?;
-    Ok((
-        [
-            (CONTENT_TYPE, "text/csv; charset=utf-8"),
-            (CONTENT_DISPOSITION, "attachment; filename=standings.csv"),
-        ],
-        csv,
-    ))
+    let csv = visit.with_ladder(|ladder, _| standings_csv(&ladder.standings(None)?, &ladder.not_playing()?));
+    Ok(download("text/csv; charset=utf-8", "standings.csv", csv.await?))
 }

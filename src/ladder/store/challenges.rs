@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 
-use super::{ChallengeKey, GameKey, Store, VersionKey};
+use super::{ChallengeKey, EntryKey, GameKey, Store, VersionKey};
 
-/// A challenge that has not been played yet.
+/// A challenge that has not been played yet. It is between two entries, so it outlasts a change of their versions.
+#[derive(Clone, Copy, PartialEq)]
 pub struct OpenChallenge {
     pub key: ChallengeKey,
-    pub version: VersionKey,
-    pub opponent: VersionKey,
+    pub asker: EntryKey,
+    pub opponent: EntryKey,
 }
 
 impl Store {
@@ -17,21 +18,25 @@ impl Store {
     }
 
     pub fn open_challenges(&self) -> Result<Vec<OpenChallenge>> {
-        self.rows("SELECT key, version, opponent FROM challenges WHERE game IS NULL", [], |row| {
-            let (key, version, opponent) = row.try_into()?;
-            Ok(OpenChallenge { key, version, opponent })
+        let sql = "SELECT challenges.key, own.entry, other.entry FROM challenges
+                   JOIN versions AS own ON own.key = version JOIN versions AS other ON other.key = opponent
+                   WHERE game IS NULL AND problem IS NULL ORDER BY challenges.key";
+        self.rows(sql, [], |row| {
+            let (key, asker, opponent) = row.try_into()?;
+            Ok(OpenChallenge { key, asker, opponent })
         })
     }
 
-    pub fn count_open_challenges(&self, version: Option<VersionKey>) -> Result<u32> {
-        self.value("SELECT count(*) FROM challenges WHERE game IS NULL AND version = ?", [version])
-    }
-
     pub fn close_challenge(&self, challenge: ChallengeKey, game: GameKey) -> Result<()> {
-        self.change("UPDATE challenges SET game = ? WHERE key = ?", (game, challenge))
+        self.change("UPDATE challenges SET game = ?, problem = NULL WHERE key = ?", (game, challenge))
     }
 
-    pub fn delete_challenge(&self, challenge: ChallengeKey) -> Result<()> {
-        self.change("DELETE FROM challenges WHERE key = ?", [challenge])
+    /// Ends the open challenges that an entry is part of, with the `problem` that its asker is shown.
+    pub fn cancel_challenges_of(&self, entry: EntryKey, problem: &str) -> Result<()> {
+        self.change(
+            "UPDATE challenges SET problem = ?2 WHERE game IS NULL AND problem IS NULL
+             AND ?1 IN (SELECT entry FROM versions WHERE key IN (version, opponent))",
+            (entry, problem),
+        )
     }
 }

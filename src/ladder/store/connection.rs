@@ -10,8 +10,12 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Params, Row,
 
 /// The schema's migrations, in order. Never edit one that has been released. SQLite's `user_version` counts those that
 /// have been applied.
-const MIGRATIONS: [&str; 3] =
-    [include_str!("migrations/1.sql"), include_str!("migrations/2.sql"), include_str!("migrations/3.sql")];
+const MIGRATIONS: [&str; 4] = [
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+    include_str!("migrations/4.sql"),
+];
 /// How long to wait for another writer. Our own writes are short, so only another program can hold the database this
 /// long.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
@@ -71,6 +75,14 @@ impl Store {
     /// Writes a copy of the database, as it stands at one moment, to the new file `to`.
     pub fn copy_to(&self, to: &Path) -> Result<()> {
         self.change("VACUUM INTO ?", [to.to_str().context("the backup's path must be UTF-8")?])
+    }
+
+    /// Writes the database anew, so that no deleted text is left in its free space or in its write-ahead log.
+    pub fn wipe_deleted_rows(&self) -> Result<()> {
+        self.db.execute_batch("VACUUM")?;
+        let is_busy: bool = self.value("PRAGMA wal_checkpoint(TRUNCATE)", [])?;
+        ensure!(!is_busy, "another program is reading the database");
+        Ok(())
     }
 
     /// Runs `work` in a transaction, so that all of it is stored or none. A nested call joins the outer transaction.

@@ -1,9 +1,11 @@
-//! The tables `games` and `seats`, with the running totals of games and of logs.
+//! The tables `games` and `seats`, with the running totals of games.
 
 use anyhow::Result;
 
+use super::entries::{NAME, read_name};
 use super::{GameKey, Store, VersionKey};
 use crate::games::{Score, SeatList};
+use crate::pages::ladder::Name;
 use crate::referee::Conduct;
 use crate::stats::Mean;
 use crate::tally::CountedGame;
@@ -18,8 +20,8 @@ pub struct NewGame<'a> {
 /// One seat of a stored game.
 pub(super) struct StoredSeat {
     pub version: VersionKey,
-    /// The id of the version's entry, and the version's number there.
-    pub id: String,
+    /// The name of the version's entry, and the version's number there.
+    pub name: Name,
     pub number: u32,
     pub rank: u8,
     pub score: Score,
@@ -36,7 +38,7 @@ impl Store {
     pub fn insert_game(&self, NewGame { versions, map, game }: &NewGame, is_rated: bool) -> Result<GameKey> {
         let kind = if is_rated { "rated" } else { "unrated" };
         let key = self.value(
-            "INSERT INTO games (played_at, kind, map, digest) VALUES (unixepoch(), ?, ?, ?) RETURNING key",
+            "INSERT INTO games (played_at, kind, map, digest, season) SELECT unixepoch(), ?, ?, ?, season FROM ladder RETURNING key",
             (kind, map, game.digest),
         )?;
         for (seat, version) in versions.iter() {
@@ -50,11 +52,14 @@ impl Store {
     }
 
     pub(super) fn seats_of(&self, game: GameKey) -> Result<SeatList<StoredSeat>> {
-        let sql = "SELECT version, id, number, rank, score, fault FROM seats JOIN versions ON versions.key = version
-                   JOIN entries ON entries.key = entry WHERE game = ? ORDER BY seat";
-        let seats = self.rows(sql, [game], |row| {
-            let (version, id, number, rank, score, fault): (_, _, _, _, f64, _) = row.try_into()?;
-            Ok(StoredSeat { version, id, number, rank, score: score.try_into().unwrap_or_default(), fault })
+        let sql = format!(
+            "SELECT version, number, rank, score, fault, {NAME} FROM seats JOIN versions ON versions.key = version
+             JOIN entries ON entries.key = entry WHERE game = ? ORDER BY seat"
+        );
+        let seats = self.rows(&sql, [game], |row| {
+            let (version, number, rank, score, fault): (_, _, _, f64, _) = row.try_into()?;
+            let (name, score) = (read_name(row)?, score.try_into().unwrap_or_default());
+            Ok(StoredSeat { version, name, number, rank, score, fault })
         });
         seats.map(SeatList)
     }
@@ -110,32 +115,5 @@ impl Store {
             visit(&NewGame { versions: &seats.map(|seat| seat.version), map: map.as_deref(), game })?;
         }
         Ok(())
-    }
-
-    pub fn add_log(&self, game: GameKey, bytes: usize) -> Result<()> {
-        self.change("UPDATE games SET log_bytes = ? WHERE key = ?", (bytes as i64, game))?;
-        self.change("UPDATE seats SET has_log = 1 WHERE game = ?", [game])?;
-        self.change("UPDATE ladder SET log_bytes = log_bytes + ?", [bytes as i64])
-    }
-
-    pub fn remove_log(&self, game: GameKey) -> Result<()> {
-        self.change(
-            "UPDATE ladder SET log_bytes = log_bytes - (SELECT log_bytes FROM games WHERE key = ?)",
-            [game],
-        )?;
-        self.change("UPDATE seats SET has_log = 0 WHERE game = ?", [game])?;
-        self.change("UPDATE games SET log_bytes = NULL WHERE key = ?", [game])
-    }
-
-    pub fn bytes_of_logs(&self) -> Result<u64> {
-        self.value("SELECT log_bytes FROM ladder", []).map(i64::cast_unsigned)
-    }
-
-    pub fn oldest_logged_game(&self) -> Result<Option<GameKey>> {
-        self.optional_value("SELECT key FROM games WHERE log_bytes IS NOT NULL ORDER BY key LIMIT 1", [])
-    }
-
-    pub fn latest_logged_games(&self, most: u32) -> Result<Vec<GameKey>> {
-        self.column("SELECT key FROM games WHERE log_bytes IS NOT NULL ORDER BY key DESC LIMIT ?", [most])
     }
 }

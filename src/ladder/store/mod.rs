@@ -2,21 +2,26 @@
 //!
 //! The store reads and writes rows. It decides nothing, and touches no other file.
 
+mod builds;
 mod challenges;
 mod connection;
 mod encounters;
 mod entries;
+mod erasure;
 mod games;
 mod keys;
 mod ladder;
-mod links;
+mod logs;
 mod ratings;
 mod reports;
+mod seasons;
+mod students;
 mod versions;
 
+pub use challenges::OpenChallenge;
 pub use connection::{Store, is_database_error, is_database_full};
-pub use entries::CurrentVersion;
+pub use entries::{CurrentVersion, StoredEntry};
 pub use games::NewGame;
 pub use keys::{ChallengeKey, EntryKey, GameKey, VersionKey, VersionStatus};
 pub use ratings::RatedVersion;
-pub use versions::{NewVersion, StoredVersion};
+pub use versions::{CheckVerdict, NewVersion, StoredVersion};

@@ -26,14 +26,39 @@ pub struct StoredVersion {
     pub report: String,
     /// Whether this is the current version of an entry that is not retired.
     pub is_in_play: bool,
+    /// Whether this machine could not run the version when it last tried.
+    pub has_trouble: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct UncheckedVersion {
+    pub key: VersionKey,
+    pub entry: EntryKey,
+    pub is_being_checked: bool,
+}
+
+/// What a version's checks found.
+pub struct CheckVerdict<'a> {
+    pub has_passed: bool,
+    pub report: &'a str,
+    pub was_unconfined: bool,
+    /// About how long the version takes in one game.
+    pub seconds: f64,
+}
+
+impl CheckVerdict<'_> {
+    /// The verdict on a version that was never run.
+    pub fn unplayed(has_passed: bool, report: &str) -> CheckVerdict<'_> {
+        CheckVerdict { has_passed, report, was_unconfined: false, seconds: 0.0 }
+    }
 }
 
 const SELECT_VERSIONS: &str = "SELECT entry, id, number, content, name, status, coalesce(trouble, report),
-    versions.key IS current AND NOT is_retired FROM versions JOIN entries ON entries.key = entry";
+    versions.key IS current AND NOT is_retired, trouble IS NOT NULL FROM versions JOIN entries ON entries.key = entry";
 
 fn read_version(row: &Row) -> rusqlite::Result<StoredVersion> {
-    let (entry, id, number, content, name, status, report, is_in_play) = row.try_into()?;
-    Ok(StoredVersion { entry, id, number, content, name, status, report, is_in_play })
+    let (entry, id, number, content, name, status, report, is_in_play, has_trouble) = row.try_into()?;
+    Ok(StoredVersion { entry, id, number, content, name, status, report, is_in_play, has_trouble })
 }
 
 impl Store {
@@ -62,10 +87,12 @@ impl Store {
         self.rows(&format!("{SELECT_VERSIONS} WHERE bytes > 0 ORDER BY id, number"), [], read_version)
     }
 
-    /// The hash that names a version's archive. `None` if there is no such version, or it has no archive.
-    pub fn archived_content(&self, id: &str, number: u32) -> Result<Option<String>> {
-        let sql = "SELECT content FROM versions JOIN entries ON entries.key = entry WHERE id = ? AND number = ? AND bytes > 0";
-        self.optional_value(sql, (id, number))
+    /// Finds one of an entry's versions by its number, unless it has no archive.
+    pub fn archived_version(&self, entry: EntryKey, number: u32) -> Result<Option<VersionKey>> {
+        self.optional_value(
+            "SELECT key FROM versions WHERE entry = ? AND number = ? AND bytes > 0",
+            (entry, number),
+        )
     }
 
     /// Counts an entry's versions, and the bytes of their archives.
@@ -77,23 +104,28 @@ impl Store {
         )
     }
 
-    /// Makes a version its entry's latest. A version that had failed waits for another check.
+    /// Makes a version its entry's latest. A version waits for another check if it had failed, or was last checked in
+    /// an earlier season.
     pub fn mark_handed_in(&self, entry: EntryKey, version: VersionKey) -> Result<()> {
         self.change(
             "UPDATE versions SET sequence = (SELECT max(sequence) + 1 FROM versions WHERE entry = ?1),
-             status = iif(status = 'failed', 'waiting', status) WHERE key = ?2",
+             status = iif(status = 'failed' OR status = 'ready' AND checked_season != (SELECT season FROM ladder), 'waiting', status)
+             WHERE key = ?2",
             (entry, version),
         )
     }
 
-    /// Lists the versions that wait for a check, in the order in which to check them. The entry that was checked
-    /// longest ago comes first, and versions that the machine could not check come last.
-    pub fn unchecked_versions(&self) -> Result<Vec<VersionKey>> {
-        self.column(
-            "SELECT versions.key FROM versions JOIN entries ON entries.key = entry
-             WHERE status IN ('waiting', 'checking') ORDER BY trouble IS NOT NULL, last_checked, sequence DESC",
-            [],
-        )
+    /// Lists the versions that wait for a check, in the order in which to check them. Every entry has one checked before
+    /// any entry has a second. The entry that was checked longest ago comes first, with its latest version. Versions that
+    /// the machine could not check come last.
+    pub fn unchecked_versions(&self) -> Result<Vec<UncheckedVersion>> {
+        let sql = "SELECT versions.key, entry, status = 'checking' FROM versions JOIN entries ON entries.key = entry
+                   WHERE status IN ('waiting', 'checking') ORDER BY trouble IS NOT NULL,
+                   row_number() OVER (PARTITION BY entry ORDER BY status = 'checking' DESC, sequence DESC), last_checked, versions.key";
+        self.rows(sql, [], |row| {
+            let (key, entry, is_being_checked) = row.try_into()?;
+            Ok(UncheckedVersion { key, entry, is_being_checked })
+        })
     }
 
     /// Marks a waiting version as being checked, and sends its entry to the back of the queue.
@@ -118,24 +150,20 @@ impl Store {
 
     /// Stores a verdict, unless the version already has one. `add` and `serve` may both have checked it, and the first
     /// verdict is kept.
-    pub fn finish_check(
-        &self,
-        version: VersionKey,
-        status: VersionStatus,
-        report: &str,
-        was_unconfined: bool,
-    ) -> Result<()> {
+    pub fn finish_check(&self, version: VersionKey, verdict: &CheckVerdict) -> Result<()> {
+        let status = if verdict.has_passed { VersionStatus::Ready } else { VersionStatus::Failed };
         self.change(
-            "UPDATE versions SET status = ?, report = ?, trouble = NULL, was_checked_unconfined = ?,
-             predecessor = (SELECT current FROM entries WHERE entries.key = entry)
+            "UPDATE versions SET status = ?, report = ?, trouble = NULL, was_checked_unconfined = ?, seconds = ?,
+             checked_season = (SELECT season FROM ladder), predecessor = (SELECT current FROM entries WHERE entries.key = entry)
              WHERE key = ? AND status IN ('waiting', 'checking')",
-            (status, report, was_unconfined, version),
+            (status, verdict.report, verdict.was_unconfined, verdict.seconds, version),
         )
     }
 
-    /// Stores why this machine cannot run a version. `None` means that the version can run again.
+    /// Stores why this machine cannot run a version. `None` means that the version can run again. An erased
+    /// version has no name, and keeps no such text.
     pub fn set_trouble(&self, version: VersionKey, trouble: Option<&str>) -> Result<()> {
-        self.change("UPDATE versions SET trouble = ? WHERE key = ?", (trouble, version))
+        self.change("UPDATE versions SET trouble = ? WHERE key = ? AND name != ''", (trouble, version))
     }
 
     /// Lists the current versions and the unchecked versions that this machine cannot run.

@@ -12,8 +12,11 @@ use crate::pages::interval::IntervalScale;
 /// extend beyond the chart.
 const MARGIN: f64 = 0.3;
 
-/// Draws the chart of an entry's rating. Points are evenly spaced, because a version's games come in bursts. The labels
-/// are HTML, so that they do not stretch with the drawing.
+/// The least distance between two labels, in percent of the chart's width.
+const LABEL_WIDTH: f64 = 14.0;
+
+/// Draws the chart of an entry's rating. Points are evenly spaced, because a rating moves most in its first games. The
+/// labels are HTML, so that they do not stretch with the drawing.
 pub fn rating_chart(points: &[RatingPoint]) -> Markup {
     let latest = points.last().into_iter().flat_map(|point| [point.rating.low, point.rating.high]);
     let values = || points.iter().map(|point| point.rating.value).chain(latest.clone());
@@ -37,17 +40,27 @@ pub fn rating_chart(points: &[RatingPoint]) -> Markup {
     let places = || 0..points.len();
     let band =
         line(&mut places(), |point| point.rating.high) + &line(&mut places().rev(), |point| point.rating.low);
-    let mut starts: Vec<usize> =
-        places().filter(|&place| place == 0 || points[place].version != points[place - 1].version).collect();
-    starts.dedup_by(|later, earlier| x(*later) - x(*earlier) < 9.0);
+    // Labels are chosen from the right, so that the latest point and the latest version always have theirs.
+    let spaced = |mut places: Vec<usize>| {
+        places.reverse();
+        places.dedup_by(|earlier, later| x(*later) - x(*earlier) < LABEL_WIDTH);
+        places
+    };
+    let starts = spaced(
+        places().filter(|&place| place == 0 || points[place].version != points[place - 1].version).collect(),
+    );
+    let left = |place: usize| format!("left:{}%", x(place).round());
     html! { div.card.rating {
         div.heights { @for height in [highest, f64::midpoint(highest, lowest), lowest] { span { (measure.text(height)) } } }
         div.plot {
             svg viewBox="0 0 1000 1000" preserveAspectRatio="none" role="img" aria-label="The rating as its games went on, with its 95% interval" {
                 polygon points=(band) {}
+                path d="M0 0H1000M0 500H1000M0 1000H1000" {}
                 polyline points=(line(&mut places(), |point| point.rating.value)) {}
             }
-            @for place in starts.into_iter().filter(|&place| x(place) < 93.0) { span style={ "left:" (x(place).round()) "%" } { "v" (points[place].version) } }
+            @for place in starts { span style=(left(place)) { "v" (points[place].version) } }
         }
+        div.axis { @for place in spaced(places().collect()) { span style=(left(place)) { (points[place].games) } } }
+        p.axis-title { (measure.heading()) ", by the number of games that each version has played" }
     } }
 }

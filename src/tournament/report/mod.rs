@@ -1,5 +1,6 @@
 //! The results, for people and for scripts.
 
+mod aliases;
 pub mod comparison;
 mod publish;
 mod ranks;
@@ -9,6 +10,6 @@ mod stages;
 mod standings;
 mod text;
 
-pub use publish::{check_public_folder, publish};
+pub use publish::{PublicCopy, check_public_folder, publish};
 pub use ranks::final_ranks;
 pub use standings::Standings;

@@ -29,6 +29,7 @@ pub fn write_replay(
     let redaction = Redaction {
         names: players.map(|player| player.label()),
         hides: players.seats().filter(|_| is_public).collect(),
+        shortens_paths: false,
     };
     // The first line holds a hash of the script's inputs, because an update can give its file name to another game.
     let made_from = serde_json::to_string(&(

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Standings;
+use super::aliases::Aliases;
 use super::replays::write_replay;
 use super::stages::stages;
 use super::standings::Row;
@@ -13,6 +14,7 @@ use crate::pages::{self, Entrant, EntryPage, GameRow, HeadToHeadCell, Overview, 
 use crate::tally::describe_faults;
 use crate::text::{self, joined};
 use crate::tournament::TournamentFolder;
+use crate::tournament::entry::Entry;
 use crate::tournament::journal::{self, Record};
 use crate::tournament::{System, distinct_names};
 use crate::visualizer::web::page;
@@ -41,15 +43,24 @@ impl<'a> Site<'a> {
         standings: &'a Standings<'a>,
         source: &'a TournamentFolder,
         public: Option<&'a Path>,
+        aliases: &Aliases,
     ) -> Site<'a> {
         let entries = &standings.state.plan.entries;
-        let shown = |id: &str| if public.is_some() { without_paths(id, 2) } else { id.to_owned() };
+        let shown = |id: &str| match public {
+            Some(_) => aliases.get(id).cloned().unwrap_or_else(|| without_paths(id, 2)),
+            None => id.to_owned(),
+        };
+        // A name that a student chose may well be their own, so it is not shown beside an alias.
+        let name = |entry: &Entry| match aliases.get(&entry.id) {
+            Some(alias) => public.is_none().then(|| alias.clone()),
+            None => entry.chosen_name().map(str::to_owned),
+        };
         let ids: Vec<_> = entries.iter().map(|entry| (shown(&entry.id), shown(&entry.id))).collect();
         let (mut entrants, mut absent) = (Vec::new(), Vec::new());
         for (entry, id) in entries.iter().zip(distinct_names(&ids)) {
             match &entry.error {
                 Some(error) => absent.push((id, Some(error.clone()).filter(|_| public.is_none()))),
-                None => entrants.push(Entrant { id, name: entry.chosen_name().map(str::to_owned) }),
+                None => entrants.push(Entrant { id, name: name(entry) }),
             }
         }
         Site { standings, source, public, entrants, absent, written: HashSet::new() }

@@ -3,6 +3,7 @@
 
 use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use axum::Router;
@@ -11,11 +12,20 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::sync::Semaphore;
+use tokio_io_timeout::TimeoutStream;
+use tower_http::timeout::RequestBodyTimeoutLayer;
 
 use crate::process::os::host_name;
 
 /// The most threads for blocking work, such as a database query.
 const MOST_THREADS: usize = 6;
+/// Further connections wait until one of these closes, so that file descriptors are left for games.
+const MOST_CONNECTIONS: usize = 4096;
+/// A connection is closed if it is idle for this long, or stops for this long within a request or a response.
+const LONGEST_SILENCE: Duration = Duration::from_secs(20);
 
 pub struct Listener {
     socket: TcpListener,
@@ -49,18 +59,38 @@ impl Listener {
     /// if there is one.
     pub fn serve(self, routes: Router, proxy: Option<String>) -> Result<()> {
         let names = Arc::new(Names { is_public: !self.address.ip().is_loopback(), proxy });
-        let routes = routes.layer(middleware::from_fn_with_state(names, guard));
+        let routes = routes
+            .layer(middleware::from_fn_with_state(names, guard))
+            .layer(RequestBodyTimeoutLayer::new(LONGEST_SILENCE));
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .max_blocking_threads(MOST_THREADS)
             .build()?;
         std::thread::Builder::new().name("web".to_owned()).spawn(move || {
-            let served = runtime.block_on(async {
-                axum::serve(tokio::net::TcpListener::from_std(self.socket)?, routes).await
-            });
+            let served = runtime.block_on(accept_for_ever(self.socket, routes));
             served.unwrap_or_else(|error| logging::error!("the web server stopped: {error}"));
         })?;
         Ok(())
+    }
+}
+
+/// Answers each connection on a task of its own. `axum::serve` would do this, but it has no timeouts.
+async fn accept_for_ever(socket: TcpListener, routes: Router) -> Result<()> {
+    let mut socket = tokio::net::TcpListener::from_std(socket)?;
+    let room = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+    let mut http = hyper::server::conn::http1::Builder::new();
+    // This timeout also runs while a connection waits for its next request.
+    http.timer(TokioTimer::new()).header_read_timeout(LONGEST_SILENCE);
+    loop {
+        let place = Arc::clone(&room).acquire_owned().await?;
+        let mut stream = TimeoutStream::new(axum::serve::Listener::accept(&mut socket).await.0);
+        stream.set_write_timeout(Some(LONGEST_SILENCE));
+        let connection =
+            http.serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(routes.clone()));
+        tokio::spawn(async move {
+            connection.await.ok();
+            drop(place);
+        });
     }
 }
 

@@ -3,6 +3,8 @@
 //! The games come in rounds, and the results of each round decide the games of the next. This lets a caller examine
 //! many players at once, on one runner.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use serde_json::json;
 
@@ -35,7 +37,10 @@ pub struct Examination {
     failed_turn_of_control: SeatList<Option<u32>>,
     round: Vec<Trial>,
     stage: Stage,
-    has_variations: bool,
+    /// In a brief examination, how long the player may think in each game. Such an examination has no variations.
+    thinking_limit: Option<Duration>,
+    /// The longest that the player has thought in one ordinary game.
+    pub longest_thinking: Duration,
 }
 
 /// How far the examination has got. A player that fails an ordinary game goes no further, because it would fail the
@@ -100,15 +105,24 @@ impl Examination {
             failed_turn_of_control: SeatList::filled(template.seats(), None),
             round: Vec::new(),
             stage: Stage::FirstGame,
-            has_variations: true,
+            thinking_limit: None,
+            longest_thinking: Duration::ZERO,
         };
         examination.round = vec![examination.ordinary(Seat::One, 0)];
         Ok(examination)
     }
 
-    /// Leaves out the games with other boards and with variations, which take most of the time.
-    pub fn of_ordinary_games_only(self) -> Examination {
-        Examination { has_variations: false, ..self }
+    /// Bounds the examination's cost. It has only the ordinary games, and they end early if the player would think for
+    /// more than `thinking` in all. The move that passes that limit is still finished and judged.
+    pub fn brief(mut self, thinking: Duration) -> Examination {
+        self.thinking_limit = Some(thinking / (GAMES_PER_SEAT as u32 * self.template.seats() as u32));
+        self.round = vec![self.ordinary(Seat::One, 0)];
+        self
+    }
+
+    /// Whether a game of a brief examination reached its limit.
+    pub fn was_cut_short(&self) -> bool {
+        self.thinking_limit.is_some_and(|limit| self.longest_thinking >= limit)
     }
 
     /// Ends the examination of a player that could not be made ready.
@@ -155,7 +169,7 @@ impl Examination {
                     Check::PlaysOn,
                     Check::OriginalAccepts,
                 ]);
-                if self.has_variations {
+                if self.thinking_limit.is_none() {
                     self.round = self.variations()?;
                 }
             }
@@ -168,7 +182,13 @@ impl Examination {
         let seed = self.template.seed.derive(format_args!("check {seat} {number}"));
         let mut players = SeatList::filled(self.template.seats(), PlayerSpec::builtin(RANDOM));
         players[seat] = self.player.clone();
-        let spec = GameSpec { seed: Seed::from(seed.bits() % 1_000_000), players, ..self.template.clone() };
+        let variation = self.thinking_limit.map(|most| (seat, Variation::ThinkingLimit(most)));
+        let spec = GameSpec {
+            seed: Seed::from(seed.bits() % 1_000_000),
+            players,
+            variation,
+            ..self.template.clone()
+        };
         Trial { purpose: Purpose::Ordinary { is_control: number == 0 }, seat, spec }
     }
 
@@ -239,6 +259,7 @@ impl Examination {
 
     /// Records the result of an ordinary game. Returns whether the player did well enough to be tested further.
     fn judge_ordinary(&mut self, trial: &Trial, is_control: bool, result: &SeatResult) -> Result<bool> {
+        self.longest_thinking = self.longest_thinking.max(Duration::from_micros(result.conduct.thinking_us));
         let own = if trial.seat == Seat::One { Check::FirstSeat } else { Check::SecondSeat };
         let plays_badly = self.judge_remarks(trial, own, result);
         let Some(fault) = &result.fault else {
