@@ -4,13 +4,11 @@
 
 mod support;
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
-use support::{REFEREE, command, enter_scratch, memory_mib, output, seconds};
+use support::server::Server;
+use support::{REFEREE, enter_scratch, memory_mib, output, seconds};
 
 const ENTRIES: usize = 500;
 const CLIENTS: usize = 50;
@@ -33,62 +31,14 @@ const MAKE_LARGE: &str = "
         1 + abs(random()) % 2 AS winner, i % 11 = 0 AS has_log FROM n;
     UPDATE played SET first = first - (first % 10 = 9), second = second - (second % 10 = 9) WHERE key > 150000;
     INSERT INTO games (key, played_at, kind, digest, log_bytes) SELECT key, 0, 'rated', key, iif(has_log, 0, NULL) FROM played;
-    INSERT INTO seats SELECT key, i + 1, iif(i, second, first), 1 + (winner != i + 1), 1, NULL, has_log
+    INSERT INTO seats SELECT key, i + 1, iif(i, second, first), 1 + (winner != i + 1), 1, NULL, has_log, 0
         FROM played, (SELECT 0 AS i UNION SELECT 1) ORDER BY 1, 2;
     INSERT INTO encounters SELECT min(first, second), max(first, second), '', sum((winner = 1) = (first < second)), 0,
         sum((winner = 1) != (first < second)), 0, 0, 0, 1 FROM played GROUP BY 1, 2;
     UPDATE versions SET games = 60, sound_turns = 60 WHERE key >= 10000;
-    INSERT INTO history SELECT key, i + 1, key + i, 1000 + i, 50 FROM versions, n WHERE key >= 10000 AND i < 15;
+    INSERT INTO history SELECT key, 1, i + 1, key + i, 1000 + i, 50 FROM versions, n WHERE key >= 10000 AND i < 15;
     UPDATE ladder SET games = 1000000;
     COMMIT;";
-
-struct Server {
-    process: Child,
-    host: String,
-}
-
-impl Server {
-    fn start(folder: &str) -> Server {
-        let mut process = command(&format!("{REFEREE} ladder serve {folder} --port 0"))
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
-        let host = lines
-            .find_map(|line| Some(line.split_once("http://")?.1.trim_end_matches('/').to_owned()))
-            .unwrap();
-        std::thread::spawn(move || lines.for_each(drop));
-        Server { process, host }
-    }
-
-    fn get(&self, path: &str) -> String {
-        let (mut stream, mut response) = (TcpStream::connect(&self.host).unwrap(), String::new());
-        write!(stream, "GET {path} HTTP/1.0\r\nHost: {}\r\n\r\n", self.host).unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        assert!(response.starts_with("HTTP/1.0 200"), "{response}");
-        response.split_once("\r\n\r\n").unwrap().1.to_owned()
-    }
-
-    fn json(&self, path: &str) -> serde_json::Value {
-        serde_json::from_str(&self.get(path)).unwrap()
-    }
-
-    fn games(&self) -> f64 {
-        self.json("/api/ladder")["games"].as_f64().unwrap()
-    }
-
-    fn signal(&self, name: &str) {
-        command(&format!("kill -{name} {}", self.process.id())).status().ok();
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.signal("TERM");
-        self.signal("CONT");
-        self.process.wait().ok();
-    }
-}
 
 fn main() {
     let _scratch = enter_scratch();

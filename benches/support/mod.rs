@@ -1,6 +1,8 @@
 //! What the benchmarks share. They run on Linux, and take any peer's path as an argument.
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
+pub mod server;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};

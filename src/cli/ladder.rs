@@ -114,7 +114,7 @@ fn set(args: &Set, game: Option<&GameChoice>, built_in: &Registry) -> Result<Com
     let mut text = match &difference {
         Some(difference) => {
             logging::info!(
-                "Season {season} has begun, because {difference}. The versions are now checked again."
+                "Season {season} has begun, and the versions are checked again. What changed: {difference}."
             );
             shutdown::set_stop_message("Stopped. The next `run` or `serve` checks the rest.".to_owned());
             Checker::default()

@@ -69,8 +69,8 @@ pub struct PlayingField {
     askers: Vec<EntryKey>,
     /// How many more games may be taken.
     pub games_left: u64,
-    /// The games that have been taken, and have not finished.
-    running: usize,
+    /// The versions in each game that has been taken, and has not finished.
+    running: Vec<SeatList<VersionKey>>,
     pub games_since_fit: u64,
     /// For each new version, how many more games it plays before the ratings are fitted early to show its first one.
     games_until_first_rating: HashMap<VersionKey, u32>,
@@ -98,7 +98,7 @@ impl PlayingField {
             challenges: Vec::new(),
             askers: Vec::new(),
             games_left: 0,
-            running: 0,
+            running: Vec::new(),
             games_since_fit: 0,
             games_until_first_rating: HashMap::new(),
             ladder,
@@ -108,7 +108,8 @@ impl PlayingField {
 
     /// Starts a spell of at most `games` games. An error may have ended the last spell while games were running.
     pub fn begin(&mut self, games: u64) {
-        (self.games_left, self.running) = (games, 0);
+        self.games_left = games;
+        self.running.clear();
         self.askers.clear();
     }
 
@@ -143,7 +144,7 @@ impl PlayingField {
 
     /// Whether no game is running, and none can be taken.
     pub fn is_idle(&mut self) -> bool {
-        self.running == 0
+        self.running.is_empty()
             && (self.games_left == 0
                 || self.next_challenge(f64::MAX, true).is_none() && !self.draw_if_none_due(f64::MAX))
     }
@@ -177,7 +178,11 @@ impl PlayingField {
         self.games_until_first_rating.clear();
         for ActiveVersion { version, .. } in &field {
             let (figures, rating) = rated[&version.key];
-            let (games, seconds) = (figures.games, figures.seconds);
+            // The matchmaker counts a game from when it is drawn.
+            let unfinished = self.due.iter().map(|game| &game.pairing.versions).chain(&self.running);
+            let games =
+                figures.games + unfinished.filter(|seated| seated.0.contains(&version.key)).count() as u32;
+            let seconds = figures.seconds;
             contenders.push(Contender {
                 key: version.entry.0,
                 elo: rating.value,
@@ -185,8 +190,8 @@ impl PlayingField {
                 games,
                 seconds,
             });
-            if games < GAMES_FOR_FIRST_RATING {
-                self.games_until_first_rating.insert(version.key, GAMES_FOR_FIRST_RATING - games);
+            if figures.games < GAMES_FOR_FIRST_RATING {
+                self.games_until_first_rating.insert(version.key, GAMES_FOR_FIRST_RATING - figures.games);
             }
         }
         self.is_paused = self.is_paused_now()?;
@@ -216,7 +221,7 @@ impl PlayingField {
             game.or_else(|| self.next_rated_game(slowest)).or_else(|| self.next_challenge(slowest, true))?;
         self.askers.extend(game.pairing.challenge.map(|challenge| challenge.asker));
         self.games_left -= 1;
-        self.running += 1;
+        self.running.push(game.pairing.versions.clone());
         Some(game)
     }
 
@@ -276,7 +281,9 @@ impl PlayingField {
         played: Option<Played>,
         seconds: SeatList<f64>,
     ) -> Result<bool> {
-        self.running -= 1;
+        if let Some(place) = self.running.iter().position(|versions| *versions == game.pairing.versions) {
+            self.running.swap_remove(place);
+        }
         self.askers.retain(|&asker| game.pairing.challenge.is_none_or(|challenge| challenge.asker != asker));
         self.charge(&mut game, seconds)?;
         let is_stored = match played {

@@ -24,6 +24,8 @@ const URGENCY: i32 = 5;
 const NEARNESS: i32 = 24;
 /// A player may take this many times the usual player's time in a game, and need no rest.
 const FREE_TIME: f64 = 2.0;
+/// It may always take this many seconds, because shorter times depend more on the machine than on the player.
+const FREE_SECONDS: f64 = 0.2;
 /// A player that takes at most this many seconds in a game is quick. A new version plays quick opponents first, so that
 /// its first rating comes soon.
 const QUICK_SECONDS: f64 = 1.0;
@@ -225,7 +227,7 @@ impl Matchmaker {
     /// Notes that a player's time in one game has grown from `before` to `after` seconds. It rests for the part that is
     /// not free.
     pub fn charge(&mut self, place: usize, before: f64, after: f64) {
-        let excess = after - before.max(FREE_TIME * self.usual_seconds);
+        let excess = after - before.max(FREE_TIME * self.usual_seconds).max(FREE_SECONDS);
         if excess > 0.0 {
             let own = &mut self.places[place];
             own.rests_until =

@@ -33,11 +33,11 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-/** Opens a page that fails the test on any console error, or any request that leaves this machine. */
-export async function open(test, address, settings = {}) {
+/** Opens a page that fails the test on any console error, or any request that leaves this machine. An error that matches `expected` is allowed. */
+export async function open(test, address, settings = {}, expected = /net::ERR/) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...settings });
   const errors = [];
-  page.on("console", (message) => message.type() === "error" && !message.text().includes("net::ERR") && errors.push(message.text()));
+  page.on("console", (message) => message.type() === "error" && !expected.test(message.text()) && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("request", (request) => /^(file:|data:|about:|http:\/\/127\.0\.0\.[12]:)/.test(request.url()) || errors.push(request.url()));
   test.after(async () => {

@@ -10,17 +10,22 @@ use crate::support::{Lab, Running, assert_has, has, wait_until};
 
 pub struct Site<'a> {
     lab: &'a Lab,
-    url: String,
+    pub url: String,
     server: Running,
 }
 
-/// A ladder, and the links of `ann`, `bob`, `gone` and `teacher`.
+/// A ladder whose public pages show ids, and the links of `ann`, `bob`, `gone` and `teacher`.
 pub fn with_class() -> Option<(Lab, BTreeMap<String, String>)> {
+    with_roster(&format!("{INIT} --public-names ids"), "\u{feff}name;ID\r\nA;ann\r\nB;bob\r\nG;gone\r\n")
+}
+
+/// The ladder that the command `init` makes, with the links of the roster's students and of `teacher`.
+pub fn with_roster(init: &str, roster: &str) -> Option<(Lab, BTreeMap<String, String>)> {
     let lab = Lab::new();
     if !has(&["curl"]) || !lab.has_sandbox() {
         return None;
     }
-    lab.write("class.csv", "\u{feff}name;ID\r\nA;ann\r\nB;bob\r\nG;gone\r\n").run(INIT).ok();
+    lab.write("class.csv", roster).run(init).ok();
     let rows = lab.run("referee ladder invite league class.csv").ok();
     let cells = rows.lines().skip(1).map(|row| row.split(',').map(str::to_owned).collect::<Vec<_>>());
     let mut links: BTreeMap<String, String> =
@@ -111,6 +116,22 @@ fn every_route_shows_each_viewer_only_what_is_theirs() {
         ("/entries/ann/versions/1".into(), String::new(), [403, 200, 403, 200]),
         (game.clone(), String::new(), all),
         (format!("{game}/log"), String::new(), all),
+        ("/projector".into(), String::new(), all),
+        ("/game".into(), String::new(), all),
+        ("/protocol".into(), String::new(), all),
+        ("/notes".into(), String::new(), [404; 4]),
+        ("/starters/python.zip".into(), String::new(), all),
+        ("/starters/cobol.zip".into(), String::new(), [404; 4]),
+        ("/game-files.zip".into(), String::new(), [403, 404, 404, 404]),
+        ("/seasons/1".into(), String::new(), all),
+        ("/api/seasons/1".into(), String::new(), all),
+        ("/seasons/2".into(), String::new(), [404; 4]),
+        ("/entries/ann/games?show=losses&page=2".into(), String::new(), all),
+        ("/api/entries/ann/games?show=unrated".into(), String::new(), all),
+        ("/entries/gone/games".into(), String::new(), [404, 404, 404, 200]),
+        ("/games/abc".into(), String::new(), [404; 4]),
+        ("/go-back".into(), send(r#"{"version": 1}"#), students),
+        ("/deadline".into(), send(r#"{"deadline": null, "id": "ann"}"#), teacher),
         ("/api/ladder".into(), String::new(), all),
         ("/api/standings".into(), String::new(), all),
         ("/api/entries/ann".into(), String::new(), all),
@@ -143,6 +164,7 @@ fn every_route_shows_each_viewer_only_what_is_theirs() {
         [[false, true, false, false], [false, false, false, true]]
     );
     assert!(!seen[0].contains(lab.path("league").to_str().unwrap()));
+    assert_eq!([who_saw("gridref/builds"), who_saw("Cannot parse")], [[false; 4]; 2]);
     let page = site.curl(ann, "").1;
     assert!(page.contains("ANNS_SOURCE &lt;script&gt;") && !page.contains("<b>x"), "{page}");
     lab.write("public.jsonl", site.curl(&format!("{game}/log"), "").1)
@@ -211,7 +233,10 @@ fn limits_a_deadline_and_a_pause_hold() {
     std::thread::sleep(Duration::from_secs(1));
     assert_eq!(row_of(&site.json("/api/standings"), "ann")["games"], 0);
     assert_has(&site.upload(&links["bob"], "bot.py", "").1, &["is empty"]);
-    assert_has(&site.curl(&format!("{teacher}/standings.csv"), "").1, &[",ann,3,", "\n,bob,,"]);
+    assert_has(
+        &site.curl(&format!("{teacher}/standings.csv"), "").1,
+        &[",ann,3,", ",playing,", "\n,bob,,,,,,,,not submitted"],
+    );
     lab.run("referee ladder export league --out final").exits(0, &["left out: bob, gone"]);
     site.post(&format!("{teacher}/deadline"), json!({"deadline": 1}));
     assert_has(&site.upload(&links["bob"], "bot.sh", passer("a")).1, &["deadline has passed"]);
@@ -260,16 +285,20 @@ fn it_is_not_served_without_the_sandbox() {
         .exits(1, &["only with the whole sandbox: this machine cannot confine files"]);
 }
 
-fn assert_adds_up(lab: &Lab) -> u32 {
+pub fn assert_adds_up(lab: &Lab) -> u32 {
     let database = rusqlite::Connection::open(lab.path("league/ladder.sqlite")).unwrap();
     let number = |sql: &str| database.query_row(sql, [], |row| row.get::<_, u32>(0)).unwrap();
-    let games = number("SELECT count(*) FROM games");
+    let games =
+        number("SELECT count(*) FROM games WHERE kind = 'rated' AND season = (SELECT season FROM ladder)");
     assert_eq!(
         [number("SELECT games FROM ladder"), number("SELECT sum(games) / 2 FROM versions")],
         [games; 2]
     );
-    let rated = number("SELECT count(*) FROM games WHERE kind = 'rated'");
-    assert_eq!(number("SELECT coalesce(sum(wins + draws + losses), 0) FROM meetings"), 2 * rated);
+    let bytes_of_logs = ["ladder", "entries", "games"].map(|table| {
+        number(&format!("SELECT total(log_bytes) + 0 = (SELECT total(log_bytes) FROM seats) FROM {table}"))
+    });
+    assert_eq!(bytes_of_logs, [1; 3]);
+    assert_eq!(number("SELECT coalesce(sum(wins + draws + losses), 0) FROM meetings"), 2 * games);
     assert_eq!(number("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
     games
 }
@@ -299,7 +328,9 @@ fn fifty_kills_under_load_lose_nothing() {
                     .collect::<Vec<_>>()
             });
             std::thread::sleep(Duration::from_millis(kill * 7919 % 400));
-            counted = site.json("/api/ladder")["games"].as_u64().unwrap();
+            let page = site.curl("/", "").1;
+            let before_count = page.split(" game").find(|text| text.contains("id=\"state\"")).unwrap();
+            counted = before_count.rsplit('>').next().unwrap().parse::<u64>().unwrap();
             site.server.signal("KILL");
             uploading.join().unwrap()
         });

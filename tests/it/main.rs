@@ -22,8 +22,13 @@ mod import;
 mod inputs;
 mod ladder;
 #[cfg(target_os = "linux")]
-mod ladder_site;
+mod ladder_home;
 #[cfg(target_os = "linux")]
+mod ladder_network;
+#[cfg(target_os = "linux")]
+mod ladder_sharing;
+mod ladder_site;
+mod ladder_term;
 mod ladder_upkeep;
 #[cfg(target_os = "linux")]
 mod layouts;
