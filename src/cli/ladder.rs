@@ -92,7 +92,7 @@ fn init(args: &Init, game: &GameChoice) -> Result<CommandOutput> {
     let change = ladder_settings::for_init(args, game)?;
     let (name, folder) = (game.entry.name(), shell_command([&args.at.folder]));
     let text = format!(
-        "Made a ladder for {name}, with {}. Next:\n  referee ladder add {folder} PLAYER\n",
+        "Made a ladder for {name}, with {}. Next, for your own bots or for a class:\n  referee ladder add {folder} PLAYER\n  referee ladder invite {folder} ROSTER.csv > links.csv && referee ladder serve {folder}\n",
         change.builtins.join(", ")
     );
     let json = json!({"game": name, "entries": change.builtins, "anchors": change.settings.anchors});
@@ -125,7 +125,9 @@ fn set(args: &Set, game: Option<&GameChoice>, built_in: &Registry) -> Result<Com
             )
         }
         None => {
-            format!("The settings are stored. The terms of play are the same, so season {season} goes on.\n")
+            format!(
+                "The terms of play are the same, so season {season} goes on, with any other settings that you gave.\n"
+            )
         }
     };
     let lost = if difference.is_some() { ladder.lost_with_the_season()? } else { Vec::new() };
@@ -154,7 +156,7 @@ fn erase(ladder: &Ladder, id: &str, is_confirmed: bool) -> Result<CommandOutput>
         ensure!(answer.trim() == id, "nothing was erased. To confirm, type the id or give --yes");
     }
     ladder.erase(&erasure)?;
-    let text = format!("Erased {}\nBackups and exports are not changed.\n", erasure.description);
+    let text = format!("Erased {}\nYour roster, backups and exports are not changed.\n", erasure.description);
     Ok(CommandOutput::new(text, json!({"erased": id})))
 }
 

@@ -32,6 +32,9 @@ pub struct Check {
     /// Play this many more ordinary games, on other seeds and maps, to hunt for rare faults. Rules get this many, or 100
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true, value_parser = clap::value_parser!(u64).range(..=100_000))]
     games: u64,
+    /// Set the games up as a tournament or a ladder does, so that they differ from seed to seed
+    #[arg(long)]
+    series: bool,
     /// Print the checklist as JSON
     #[arg(long)]
     json: bool,
@@ -48,7 +51,12 @@ impl Check {
         let seed = self.shared.seed.unwrap_or(Seed::from(1_u64));
         let player = game.words.first().map(PlayerSpec::parse);
         let authors = Authors::of(&player);
-        let template = GameSpec { seed, map: self.map.clone(), ..self.shared.spec(&game, authors)? };
+        let template = GameSpec {
+            seed,
+            map: self.map.clone(),
+            in_series: self.series,
+            ..self.shared.spec(&game, authors)?
+        };
         let player = match player {
             Some(player) => player,
             None if game.entry.folder().is_some() => return self.check_rules(&template),

@@ -74,6 +74,8 @@ impl Checker {
         match receipt.status {
             VersionStatus::Ready => logging::info!("{id}: version {version} passed."),
             VersionStatus::Failed => logging::info!("{id}: version {version} failed."),
+            // A new season began during the check.
+            _ if report.is_empty() => {}
             _ => warn_once(format!("{id}: version {version} is pending. {report}")),
         }
         Ok(receipt)
@@ -164,7 +166,11 @@ fn outcome_of(examination: Examination) -> CheckOutcome {
     report.items.retain(|item| !matches!(item.status, CheckStatus::Skipped));
     let mut failed = report.items.iter().filter(|item| item.finding().is_some());
     let has_passed = failed.all(|item| matches!(item.check, Check::PlaysOn | Check::OriginalAccepts));
-    let mut report = report.text(true);
+    let mut report = if report.failures() == 0 {
+        "It played its test games with no fault.\n".to_owned()
+    } else {
+        report.text(true)
+    };
     if has_passed && was_cut_short {
         report += "It takes its time, so only the first moves of each game were checked.\n\
                    Every entry gets the same share of the machine, so a slow one plays fewer games.\n";

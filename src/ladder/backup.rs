@@ -21,6 +21,12 @@ impl Ladder {
     /// complete one.
     pub fn back_up(&self, out: &Path, built_in: &Registry) -> Result<Vec<String>> {
         ensure!(!out.exists(), "{} exists; a backup needs a new folder", out.display());
+        let parent = std::path::absolute(out)?.parent().and_then(|parent| parent.canonicalize().ok());
+        ensure!(
+            parent.is_none_or(|parent| !parent.starts_with(&self.folder)),
+            "{} is within the ladder's own folder; put a backup somewhere else",
+            out.display()
+        );
         let mut damage = Vec::from_iter(
             self.load_game(&self.settings()?, built_in).err().map(|error| format!("{error:#}")),
         );

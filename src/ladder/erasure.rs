@@ -46,7 +46,7 @@ impl Ladder {
             counted(logs, "log")
         );
         if keeps_entry {
-            description += &format!(" The team {} keeps its entry and its files.", entry.name.id);
+            description += &format!(" Their team, {}, keeps its entry and its files.", entry.name.id);
         }
         Ok(Erasure { id: id.to_owned(), entries, description })
     }

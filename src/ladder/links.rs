@@ -28,10 +28,19 @@ impl Ladder {
             let is_private = is_roster || self.store.has_private_students()?;
             // A roster may spell one team in several ways. The first spelling is its id.
             let mut teams = HashMap::new();
-            let mut links = Vec::new();
+            let (mut links, mut newcomers, had_students) =
+                (Vec::new(), Vec::new(), self.store.has_students()?);
             for &Invitation { id, team } in students {
                 ensure!(!id.starts_with("builtin:"), "{} is a built-in player's id", quoted(id));
                 self.check_id(id)?;
+                let renamed = self.store.student_formerly(id)?;
+                renamed.iter().for_each(|new| {
+                    logging::warn!("{id} was renamed, so that link is for {new}. Mend your roster too")
+                });
+                let id = renamed.as_deref().unwrap_or(id);
+                if self.store.entry_of_student(id)?.is_none() {
+                    newcomers.push(id.to_owned());
+                }
                 let entry = match team {
                     Some(team) => {
                         self.join_team(id, teams.entry(team_key(team)).or_insert(team), students)?
@@ -43,6 +52,12 @@ impl Ladder {
                     self.store.mark_id_private(entry)?;
                 }
                 links.push(self.new_link(Some(id))?);
+            }
+            if had_students && !newcomers.is_empty() {
+                logging::info!(
+                    "New to this ladder: {}. `referee ladder erase` takes a mistake back.",
+                    newcomers.join(", ")
+                );
             }
             self.update_aliases()?;
             Ok(links)

@@ -79,7 +79,7 @@ impl Ladder {
 
     /// Changes the id of an entry or of a team's member. Links, versions, ratings and the alias all stay.
     ///
-    /// `new` may be a student who was invited and has handed nothing in. The entry then becomes theirs.
+    /// If the entry is nobody's, `new` may be a student who has handed nothing in. The entry then becomes theirs.
     pub fn rename(&self, old: &str, new: &str) -> Result<()> {
         ensure!(
             !old.starts_with("builtin:") && !new.starts_with("builtin:"),
@@ -89,25 +89,21 @@ impl Ladder {
         let store = &self.store;
         store.atomically(|| {
             let entry = store.entry_with_key(self.entry_key(old)?)?;
-            let is_member = entry.name.id != old;
             let Some(target) = self.find_entry(new)?.map(|key| store.entry_with_key(key)).transpose()? else {
                 if let Some(own) = store.entry(old)? {
                     store.set_id(own.key, new)?;
                 }
                 return store.rename_student(old, new);
             };
+            // Otherwise one student's link would lead to another's work.
             ensure!(
-                !is_member && entry.has_versions && !target.has_versions,
-                "there is already an entry or a student {}. Only an entry with versions can take the place of one with none",
+                store.students_of(entry.key)?.is_empty() && !target.has_versions,
+                "there is already an entry or a student {}. If that one is a mistake, erase it first",
                 quoted(new)
             );
             for student in store.students_of(target.key)? {
                 store.set_entry_of_student(&student, entry.key)?;
                 store.mark_id_private(entry.key)?;
-            }
-            if store.entry_of_student(new)?.is_some() {
-                store.move_links(old, new)?;
-                store.delete_student(old)?;
             }
             store.delete_entry(target.key)?;
             store.set_id(entry.key, &target.name.id)?;

@@ -79,6 +79,7 @@ impl Ladder {
         for line in &mut versions {
             let rated = rated.iter().find(|rated| rated.key.0 == line.key);
             line.rating = rated.map_or(line.rating, |rated| shown_rating(rated, measure));
+            line.games = rated.map_or(line.games, |rated| rated.games_in_last_fit);
             line.place = place_in(&queue, line);
             if viewer != Viewer::Teacher {
                 line.report =

@@ -55,7 +55,7 @@ pub fn entry_page(mut page: EntryPage) -> String {
         h2 { "Games" }
         (filter(if page.seats == 1 { "Filter: try crash or a map" } else { "Filter: try loss, crash or an opponent" }))
         div.scroll tabindex="0" { table.games.filtered {
-            (own_games_headings("Game", page.seats))
+            (own_games_headings("Game", page.seats, page.games.iter().any(|game| game.map.is_some())))
             @if page.seats != 2 { tbody { (rows(None)) } }
             @for meeting in &page.meetings {
                 @let opponent = &page.entrants[meeting.opponent];
@@ -85,6 +85,6 @@ fn game_row(game: &GameRow, seat: Seat, entrants: &[Entrant]) -> Markup {
             } }
             td.wide { (seat) }
         }
-        td.text.wide { (game.map.as_deref().unwrap_or_default()) }
+        @if let Some(map) = &game.map { td.text.wide { (map) } }
     } }
 }

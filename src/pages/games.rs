@@ -122,10 +122,10 @@ pub(super) fn games_table(entrants: &[Entrant], mut games: Vec<GameRow>) -> Mark
 }
 
 /// The headings of a table of one player's games. `first` heads the column of links.
-pub(super) fn own_games_headings(first: &str, seats: usize) -> Markup {
+pub(super) fn own_games_headings(first: &str, seats: usize, has_maps: bool) -> Markup {
     html! { thead { tr {
         th.text { (first) } th.text { @if seats > 1 { "Result" } @else { "Fault" } } th { "Score" }
         @if seats > 1 { th.text { "Opponent" @if seats > 2 { "s" } } th.wide { "Seat" } }
-        th.text.wide { "Map" }
+        @if has_maps { th.text.wide { "Map" } }
     } } }
 }

@@ -192,7 +192,9 @@ impl GameSpec {
         let mut words: Vec<OsText> = vec!["referee".into(), "check".into(), self.game.typed(), player.into()];
         words.extend((self.seats() != 2).then(|| format!("--seats={}", self.seats()).into()));
         words.extend(self.map.iter().map(|map| map.prefixed("--map=")));
-        words.extend(self.options.flags().into_iter().chain(self.running_flags()));
+        words.extend(self.options.flags());
+        words.extend(self.in_series.then(|| "--series".into()));
+        words.extend(self.running_flags());
         shell_command(words)
     }
 

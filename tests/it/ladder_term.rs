@@ -91,6 +91,12 @@ fn a_whole_term() {
     lab.run("referee ladder rename league smithann_101 smithanne_101").ok();
     assert_eq!(json!([own(&site, ann)["id"], own(&site, ann)["alias"]]), json!(["smithanne_101", alias]));
 
+    lab.run("referee ladder rename league smithanne_101 late_105")
+        .exits(1, &["already an entry or a student"]);
+    let again =
+        lab.run("referee ladder invite league --id smithann_101 --json").exits(0, &["was renamed"]).json();
+    assert_eq!(own(&site, again[0]["link"].as_str().unwrap())["id"], "smithanne_101");
+
     let deadline = |body| site.post(&format!("{teacher}/deadline"), body);
     assert_eq!(
         [json!({"deadline": 5}), json!({}), json!({"deadline": 4, "id": "late_105"})].map(deadline),
@@ -169,6 +175,7 @@ fn new_terms_check_versions_again_and_fall_back_to_one_that_passes() {
         ("rename league ann bob", 1, "already an entry"),
         ("rename league nobody x", 1, "no entry"),
         ("rename league ann ../x", 1, "cannot be an id"),
+        ("backup league --out league/copy", 1, "somewhere else"),
         ("erase league builtin:random --yes", 1, "retire"),
     ] {
         lab.run(&format!("referee ladder {command}")).exits(code, &[said]);

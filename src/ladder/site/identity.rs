@@ -61,8 +61,7 @@ async fn answer(
         return Ok((cookie, route(visit, page, request, next).await?).into_response());
     }
     if let Some((handle, page)) = split_after(HANDLE_PREFIX, &path) {
-        let no_cookie =
-            "Open your personal link again. This browser has no cookie from it, and the site needs one.";
+        let no_cookie = "This address works only in a browser that has opened your personal link. Use that link itself, which has /s/ in it.";
         let secret =
             secret_in_cookie(request.headers(), handle).ok_or(UserError::NotAllowed(no_cookie.to_owned()))?;
         return route(sign_in(visitor, &secret).await?, page, request, next).await;
@@ -79,7 +78,7 @@ fn split_after<'a>(prefix: &str, path: &'a str) -> Option<(&'a str, &'a str)> {
 async fn sign_in(visitor: Visit, secret: &str) -> RouteResult<Visit> {
     let (base, secret) = (format!("{HANDLE_PREFIX}{}", handle_of(secret)), secret.to_owned());
     let viewer = visitor.with_ladder(move |ladder, _| ladder.viewer(&secret)).await?;
-    let unknown = "This link is cut short, or has been revoked. Ask your teacher for a new one.";
+    let unknown = "This link is incomplete, or has been revoked. Ask your teacher for a new one.";
     Ok(Visit { viewer: viewer.ok_or(UserError::Missing(unknown.to_owned()))?, base, ..visitor })
 }
 

@@ -159,6 +159,9 @@ async fn challenge(visit: Extension<Visit>, body: Body) -> RouteResult<Json<Valu
         let own = own.ok_or(UserError::NotAllowed("You have no version that plays yet.".to_owned()))?;
         let opponent = ladder.entry_seen_by(visit.viewer, &asked.opponent)?.current;
         let opponent = opponent.ok_or(UserError::Missing("That entry has no version in play.".to_owned()))?;
+        if opponent == own {
+            bail!(UserError::Wrong("Choose another entry than your own.".to_owned()));
+        }
         visit.site.challenges.count(entry)?;
         ladder.store.insert_challenge(own, opponent)
     });

@@ -55,11 +55,17 @@ async fn deadline(visit: Extension<Visit>, body: Body) -> RouteResult<Json<Ladde
     let sent: Deadline =
         read_json(body, r#"{"deadline": 1798761600}, in seconds since 1970, or null for none"#)?;
     let changed = visit.with_ladder(move |ladder, visit| {
-        match &sent.id {
-            Some(id) => extend(ladder, id, sent.deadline)?,
-            None => ladder.store.set_deadline(sent.deadline)?,
-        }
-        visit.site.state(ladder)
+        let Some(id) = &sent.id else {
+            ladder.store.set_deadline(sent.deadline)?;
+            return visit.site.state(ladder);
+        };
+        extend(ladder, id, sent.deadline)?;
+        let entry = ladder.store.entry_with_key(ladder.entry_key(id)?)?;
+        Ok(LadderState {
+            deadline: entry.deadline,
+            closed: entry.is_past_deadline,
+            ..visit.site.state(ladder)?
+        })
     });
     changed.await.map(Json)
 }

@@ -1,4 +1,4 @@
-//! The tables `students` and `links`. A student of `None` stands for the teacher.
+//! The tables `students`, `former_ids` and `links`. A student of `None` stands for the teacher.
 
 use anyhow::Result;
 
@@ -31,7 +31,14 @@ impl Store {
 
     /// Changes a student's id. Their links go on working.
     pub fn rename_student(&self, old: &str, new: &str) -> Result<()> {
-        self.change("UPDATE students SET id = ? WHERE id = ?", [new, old])
+        self.change("UPDATE students SET id = ? WHERE id = ?", [new, old])?;
+        self.change("DELETE FROM former_ids WHERE id = ?", [new])?;
+        self.change("INSERT OR REPLACE INTO former_ids SELECT ?, id FROM students WHERE id = ?", [old, new])
+    }
+
+    /// Finds the student who had this id before they were renamed.
+    pub fn student_formerly(&self, id: &str) -> Result<Option<String>> {
+        self.optional_value("SELECT student FROM former_ids WHERE id = ?", [id])
     }
 
     /// Deletes a student, with their links.
@@ -46,10 +53,6 @@ impl Store {
     /// Deletes all the links of one owner, and returns how many there were.
     pub fn delete_links(&self, student: Option<&str>) -> Result<usize> {
         Ok(self.db.execute("DELETE FROM links WHERE student IS ?", [student])?)
-    }
-
-    pub fn move_links(&self, from: &str, to: &str) -> Result<()> {
-        self.change("UPDATE links SET student = ? WHERE student = ?", [to, from])
     }
 
     /// The entry of a link's owner, which is `None` for the teacher. The outer `None` means that there is no such link.

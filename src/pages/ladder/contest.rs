@@ -46,8 +46,8 @@ pub fn game_page(frame: &Frame, game: &GameIntroduction) -> String {
             li { "The ladder builds your bot and tests it. If it passes, it gets a rating. If not, your page says why." }
         }
         h2 { "The game" }
-        p { (game.guide.goal) }
         @for paragraph in &game.guide.rules { p { (paragraph) } }
+        @if game.guide.goal != game.about { p { (game.guide.goal) } }
         @if !game.guide.cards.is_empty() { ul { @for (name, effect) in &game.guide.cards { li { strong { (name) } ": " (effect) } } } }
         p { "To see a game, open an entry in " a href={ (base) "/standings" } { "the standings" } ", and watch one of its replays." }
         h2 #terms { "The terms of play" }
@@ -80,7 +80,7 @@ fn at_home(frame: &Frame, game: &GameIntroduction) -> Markup {
         @if game.terms.terms.limits.is_some() {
             p { "The sandbox needs Linux. On macOS, leave out " code { "--sandbox" } " and any option that begins with " code { "--max" } "." }
         }
-        p { "To watch a game, write " code { "play" } " in place of " code { "check" } ", and add " code { "--web" } "." }
+        p { "To watch a game, write " code { "play" } " in place of " code { "check" } ", and add " code { "--web --log game.jsonl" } "." }
     }
 }
 

@@ -105,7 +105,13 @@ fn upload_box(base: &str, report: &EntryReport, private: &PrivateReport, terms: 
 }
 
 fn versions(base: &str, private: &PrivateReport, standing: Option<&Standing>, may_go_back: bool) -> Markup {
-    let (latest, earlier) = private.versions.split_at(private.versions.len().min(VERSIONS_SHOWN));
+    // An old failure is of little use, so it is folded away before any version that could play again.
+    let (mut latest, mut earlier) = (Vec::new(), Vec::new());
+    for version in &private.versions {
+        let is_shown =
+            latest.is_empty() || latest.len() < VERSIONS_SHOWN && version.status != ShownStatus::Failed;
+        if is_shown { &mut latest } else { &mut earlier }.push(version);
+    }
     let card =
         |version, is_open| version_card(base, version, CardStyle { is_named: false, is_open, may_go_back });
     html! {
@@ -113,9 +119,9 @@ fn versions(base: &str, private: &PrivateReport, standing: Option<&Standing>, ma
             h2 { "Versions" }
             @if let (Some(standing), ShownStatus::Failed) = (standing, newest.status) { p { "The latest failed, so version " (standing.version) " plays on." } }
         }
-        @for (place, version) in latest.iter().enumerate() { (card(version, place == 0)) }
+        @for (place, version) in latest.into_iter().enumerate() { (card(version, place == 0)) }
         @if !earlier.is_empty() {
-            details #earlier { summary { (counted(earlier.len(), "earlier version")) } @for version in earlier { (card(version, false)) } }
+            details #earlier { summary { (counted(earlier.len(), "other version")) } @for version in earlier { (card(version, false)) } }
         }
     }
 }

@@ -50,7 +50,7 @@ impl Frame<'_> {
         let state = &self.state;
         html! {
             p.quiet #state data-live {
-                @if state.season > 1 { "Season " (state.season) ". " }
+                @if state.season > 1 { "Season " (state.season) ", with " a href={ (self.base) "/game#terms" } { "new terms" } " and new ratings. " }
                 (counted(state.games, "game")) " played."
                 @if state.paused { " " strong { "Play is paused." } }
                 @if state.stopped { " " em { "The server has a problem, which the teacher's page explains." } }

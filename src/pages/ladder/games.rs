@@ -22,7 +22,7 @@ pub fn games_page(frame: &Frame, report: &GamesReport) -> String {
         format!("{}/games?season={season}&show={word}&page={page}", name.address(frame.base))
     };
     let content = html! {
-        h1 { "Games of " (name.link(frame.base)) @if frame.state.season > 1 { " " small { "season " (season) } } }
+        h1 { @if frame.state.season > 1 { "Season " (season) ": games of " } @else { "Games of " } (name.link(frame.base)) }
         @if report.history.len() > 1 { (rating_chart(&report.history)) }
         nav.pages.filters aria-label="Which games" { @for (filter, _, label) in FILTERS {
             @if filter == *show { strong aria-current="page" { (label) } }
@@ -41,9 +41,10 @@ pub fn games_page(frame: &Frame, report: &GamesReport) -> String {
 }
 
 pub fn games_table(base: &str, own: &Name, games: &[GameLine]) -> Markup {
+    let has_maps = games.iter().any(|game| game.map.is_some());
     html! { @if let Some(first) = games.first() {
         div.scroll tabindex="0" { table.games {
-            (own_games_headings("Game", first.players.count()))
+            (own_games_headings("Game", first.players.count(), has_maps))
             tbody { @for game in games { (game_row(base, own, game)) } }
         } }
     } }
@@ -76,6 +77,6 @@ fn game_row(base: &str, name: &Name, game: &GameLine) -> Markup {
             } }
             td.wide { (own) }
         }
-        td.text.wide { (game.map.as_deref().unwrap_or("usual")) }
+        @if let Some(map) = &game.map { td.text.wide { (map) } }
     } }
 }

@@ -73,6 +73,6 @@ fn deadlines(frame: &Frame, queue: &QueueReport, entries: &[Name]) -> Markup {
                     output {}
                 }
             }
-        }
+        } @else { p.quiet { "Once the class has a deadline, you can give a student an extension here." } }
     }
 }

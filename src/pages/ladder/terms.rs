@@ -62,7 +62,8 @@ impl ShownTerms {
         let duration = |ms: u64| format_duration(Duration::from_millis(ms));
         html! {
             dt { "Players in a game" } dd { (self.seats) }
-            dt { "Game options" } dd { @if self.options.is_empty() { "The usual ones" } @else { (code_list(&self.options)) } }
+            dt { "Game options" } dd { @if self.options.is_empty() { "The usual ones" } @else { (code_list(&self.options)) }
+                ". Each game has a new seed, which may change its first position." }
             @if !self.maps.is_empty() { dt { @if self.maps.len() > 1 { "Maps, in turn" } @else { "Map" } } dd { (code_list(&self.maps)) } }
             dt { "Time" }
             dd { @match self.time_ms {
@@ -103,7 +104,7 @@ impl PresentTerms {
                 dt { "Your own packages" }
                 dd { "List them in " code { "requirements.txt" } " or " code { "package.json" } ", and they are installed for you." }
             }
-            @if !packages.is_empty() { dt { "Python packages on the server" } dd { (code_list(packages)) } }
+            @if !packages.is_empty() { dt { "Python packages on the server" } dd { details { summary { (counted(packages.len(), "package")) } (code_list(packages)) } } }
             dt { "Cores" }
             dd {
                 (counted(cores, "core")) " for each game."

@@ -37,10 +37,8 @@ pub fn version_card(base: &str, version: &VersionLine, style: CardStyle) -> Mark
             p { (rating.measure.heading()) " " strong { (rating.text()) } " (" (rating.interval_text()) ") after " (counted(version.games, "game")) }
         }
         p.quiet {
-            @if version.bytes > 0 {
-                a href={ (version.entry.address(base)) "/versions/" (version.version) } { bdi { (version.name) } }
-            } @else { bdi { (version.name) } }
-            ", " (time(version.at))
+            bdi { (version.name) } ", " (time(version.at)) ". "
+            @if version.bytes > 0 { a href={ (version.entry.address(base)) "/versions/" (version.version) } { "Download its files" } }
         }
         @if report.contains('\n') || has_failed {
             details open[style.is_open] {

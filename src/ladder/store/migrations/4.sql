@@ -67,6 +67,12 @@ CREATE TABLE students (
 CREATE INDEX students_by_entry ON students (entry);
 INSERT INTO students SELECT id, key FROM entries WHERE has_private_id;
 
+-- The ids that students had before `ladder rename`, which the teacher's roster may still hold.
+CREATE TABLE former_ids (
+    id TEXT PRIMARY KEY,
+    student TEXT NOT NULL REFERENCES students (id) ON UPDATE CASCADE ON DELETE CASCADE
+) WITHOUT ROWID;
+
 ALTER TABLE links RENAME TO links_of_entries;
 CREATE TABLE links (
     -- The SHA-256 of the link's secret.
