@@ -48,7 +48,9 @@ fn main() {
     upload(&crowded, "builder", "builder");
     println!("A quick upload right behind all four slow ones: {:.1?}", first_rating(&crowded, "early"));
     for link in &slow {
-        wait_until(|| crowded.json(&format!("{link}/api/me"))["versions"][0]["status"] == "playing");
+        let version = || crowded.json(&format!("{link}/api/me"))["versions"][0].clone();
+        wait_until(|| version()["status"] == "playing" || version()["status"] == "failed");
+        assert_eq!(version()["status"], "playing", "{}", version());
     }
     println!("The slow entries are all admitted after {:.0?}", began.elapsed());
     println!("A quick upload while they play: {:.1?}", first_rating(&crowded, "late"));

@@ -196,6 +196,11 @@ impl PlayingField {
         }
         self.is_paused = self.is_paused_now()?;
         self.matchmaker.update(&contenders);
+        for (place, playing) in field.iter().enumerate() {
+            if contenders[place].games == 0 && !self.places.contains_key(&playing.version.key) {
+                self.matchmaker.move_to_front(place);
+            }
+        }
         self.places = (0..).zip(&field).map(|(place, playing)| (playing.version.key, place)).collect();
         self.playing = field;
         let mut due = std::mem::take(&mut self.due);

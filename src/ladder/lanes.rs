@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::store::EntryKey;
 use crate::text::lock;
 
-const LONG: Duration = Duration::from_secs(2);
+const LONG: Duration = Duration::from_secs(1);
 const MOST_AT_ONCE: usize = 8;
 
 /// The entries that have work under way, and when each piece began.

@@ -120,6 +120,8 @@ impl Turn<'_> {
                 paused_opponents =
                     self.idle.groups.into_iter().flatten().filter_map(Paused::if_computing).collect();
             }
+            // If a pause and its end both arrive while the player forks, Linux gives the new process only the pause.
+            player.set_paused(false);
             let step = self.later_step(charged);
             answer = player.listen(looked + step, &mut self.idle.programs);
             let passed = looked.elapsed();

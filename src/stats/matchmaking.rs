@@ -5,8 +5,8 @@
 //! ranked on the wrong side of a rival. The opponents are drawn from players of similar strength, because a game with a
 //! certain result tells nothing. In a solo game, all players but the new ones have the same pace.
 //!
-//! The machine is shared by time. A player that takes much longer than the usual one rests after its games, for as many
-//! turns as the others need to use the same time.
+//! The machine is shared by time. A player that takes much longer than the usual one rests, until the others have had as
+//! much time on average.
 
 use super::distribution::{ELO_PER_LOGIT, Z, expected_score};
 use super::ratings::weight_of_pair;
@@ -29,7 +29,7 @@ const FREE_SECONDS: f64 = 0.2;
 /// A player that takes at most this many seconds in a game is quick. A new version plays quick opponents first, so that
 /// its first rating comes soon.
 const QUICK_SECONDS: f64 = 1.0;
-pub const GAMES_FOR_FIRST_RATING: u32 = 10;
+pub const GAMES_FOR_FIRST_RATING: u32 = 6;
 
 /// The limits at which a player's rating is settled, so that it needs no more games.
 #[derive(Clone, Copy)]
@@ -63,7 +63,8 @@ struct Place {
     /// The time of the player's next turn. The player with the lowest value goes next.
     next_turn: f64,
     seconds: f64,
-    /// Until this time, the player has no turn and is nobody's opponent, unless there is nobody else.
+    /// Until `mean_seconds_used` reaches this, the player has no turn and is nobody's opponent, unless there is nobody
+    /// else.
     rests_until: f64,
 }
 
@@ -74,6 +75,8 @@ pub struct Matchmaker {
     usual_need: f64,
     usual_seconds: f64,
     now: f64,
+    /// The machine's time that has been used so far, divided by the number of players.
+    mean_seconds_used: f64,
 }
 
 impl Settling {
@@ -86,10 +89,6 @@ impl Place {
     fn need(&self) -> f64 {
         self.crowding / (self.precision * self.precision)
     }
-
-    fn ready_at(&self) -> f64 {
-        self.next_turn.max(self.rests_until)
-    }
 }
 
 impl Matchmaker {
@@ -101,6 +100,7 @@ impl Matchmaker {
             usual_need: 1.0,
             usual_seconds: QUICK_SECONDS,
             now: 0.0,
+            mean_seconds_used: 0.0,
         }
     }
 
@@ -162,12 +162,15 @@ impl Matchmaker {
     pub fn next_group(&mut self, slowest: f64, mut chance: impl FnMut() -> f64) -> Option<Vec<usize>> {
         let waiting = self.places.iter().enumerate();
         let waiting = waiting.filter(|(_, place)| self.is_unsettled(place) && place.seconds <= slowest);
-        let (first, own) =
-            waiting.min_by(|(_, one), (_, other)| one.ready_at().total_cmp(&other.ready_at()))?;
-        let (turn, pace) = (self.now.max(own.ready_at()), self.pace(own));
+        let rest_left = |place: &Place| (place.rests_until - self.mean_seconds_used).max(0.0);
+        let (first, own) = waiting.min_by(|(_, one), (_, other)| {
+            rest_left(one).total_cmp(&rest_left(other)).then(one.next_turn.total_cmp(&other.next_turn))
+        })?;
+        let (turn, pace) = (self.now.max(own.next_turn), self.pace(own));
+        self.skip_rest(first);
         let mut group = vec![first];
         while group.len() < self.seats.min(self.places.len().max(2)) {
-            let opponents = self.possible_opponents(&group, slowest, turn);
+            let opponents = self.possible_opponents(&group, slowest);
             group.push(self.draw_opponent(first, &opponents, chance())?);
         }
         self.now = turn;
@@ -194,8 +197,8 @@ impl Matchmaker {
         4.0 * expected * (1.0 - expected)
     }
 
-    /// Lists the players that may join `group` at the time `turn`.
-    fn possible_opponents(&self, group: &[usize], slowest: f64, turn: f64) -> Vec<usize> {
+    /// Lists the players that may join `group`.
+    fn possible_opponents(&self, group: &[usize], slowest: f64) -> Vec<usize> {
         let is_allowed = |place: &usize| !group.contains(place) && self.places[*place].seconds <= slowest;
         let mut opponents: Vec<usize> = (0..self.places.len()).filter(is_allowed).collect();
         let mut prefer = |is_preferred: &dyn Fn(&Place) -> bool| {
@@ -207,7 +210,7 @@ impl Matchmaker {
         if first.games < GAMES_FOR_FIRST_RATING {
             prefer(&|other| other.seconds <= QUICK_SECONDS);
         }
-        prefer(&|other| other.rests_until <= turn);
+        prefer(&|other| other.rests_until <= self.mean_seconds_used);
         opponents
     }
 
@@ -230,9 +233,15 @@ impl Matchmaker {
         let excess = after - before.max(FREE_TIME * self.usual_seconds).max(FREE_SECONDS);
         if excess > 0.0 {
             let own = &mut self.places[place];
-            own.rests_until =
-                own.rests_until.max(self.now) + excess / (self.seats as f64 * self.usual_seconds);
+            own.rests_until = own.rests_until.max(self.mean_seconds_used) + excess;
         }
+        self.mean_seconds_used += (after - before) / self.places.len() as f64;
+    }
+
+    /// Gives a player the very next turn, so that a version which has just arrived soon has a rating.
+    pub fn move_to_front(&mut self, place: usize) {
+        let earliest = self.places.iter().map(|place| place.next_turn).fold(self.now, f64::min);
+        self.places[place].next_turn = earliest - 1.0 / MOST_PACE;
     }
 
     /// The time that a player takes in one game.
@@ -246,12 +255,12 @@ impl Matchmaker {
     }
 
     pub fn is_resting(&self, place: usize) -> bool {
-        self.places[place].rests_until > self.now
+        self.places[place].rests_until > self.mean_seconds_used
     }
 
     /// Lets the time pass until a player has rested. This is for when nobody else can use the machine.
     pub fn skip_rest(&mut self, place: usize) {
-        self.now = self.now.max(self.places[place].rests_until);
+        self.mean_seconds_used = self.mean_seconds_used.max(self.places[place].rests_until);
     }
 
     /// Adjusts two players' strengths by one game's result, until the next full fit. `points` are the first player's
@@ -300,7 +309,7 @@ mod tests {
             let (mut matchmaker, mut league) = (Matchmaker::new(endless, 2), league(80.0));
             league[..slow].iter_mut().for_each(|it| it.seconds = 100.0);
             let mut games = [0.0; 20];
-            for draw in 0..5000 {
+            for draw in 0..20_000 {
                 matchmaker.update(&league);
                 for place in matchmaker.next_group(f64::MAX, || f64::from(draw) * 0.618 % 1.0).unwrap() {
                     (0..2).for_each(|_| matchmaker.charge(place, 0.0, league[place].seconds));
@@ -308,9 +317,7 @@ mod tests {
                 }
             }
             let mean = |games: &[f64]| games.iter().sum::<f64>() / games.len() as f64;
-            // Against a slow majority, a quick player counts as taking a second.
-            let quick_seconds = if slow > 10 { QUICK_SECONDS } else { 0.1 };
-            assert!(mean(&games[..slow]) * 100.0 < 2.0 * mean(&games[slow..]) * quick_seconds, "{games:?}");
+            assert!(mean(&games[..slow]) * 100.0 < 2.0 * mean(&games[slow..]) * 0.1, "{games:?}");
             assert!(games.iter().all(|&own| own >= 2.0), "{games:?}");
         }
     }
