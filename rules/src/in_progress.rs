@@ -2,11 +2,13 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::ledger::Ledger;
 use super::outside::Position;
 use super::scene::Scene;
 use super::state::{Action, GameState, PlayError, Ruling};
+use super::terms::{Clock, TimeLimit};
 use super::{
     Coach, Draw, FaultKind, Framing, Game, Info, MoveError, Outcome, Ranking, Score, Seat, SeatList, Status,
     View,
@@ -109,6 +111,21 @@ impl GameInProgress {
     /// effect at any time.
     pub fn rules_hear_of_faults(&self) -> bool {
         self.stated_position().is_some_and(|position| position.hears_of_faults())
+    }
+
+    /// See [`GameState::set_banks`].
+    pub fn set_banks(&mut self, bank_ms: SeatList<u64>) {
+        self.state.set_banks(bank_ms);
+    }
+
+    /// Returns the clock for the replies of this position. A time limit that the rules set takes the place of the usual
+    /// one, but not of one that the user chose.
+    pub fn clock(&self, chosen: Clock) -> Clock {
+        let stated = || self.stated_position()?.time_ms;
+        match (chosen.time == Clock::DEFAULT.time).then(stated).flatten() {
+            Some(ms) => Clock { time: TimeLimit(Some(Duration::from_millis(ms.get().into()))), ..chosen },
+            None => chosen,
+        }
     }
 
     /// Plays one step of the game: an action of each seat that is to move, in seat order.

@@ -6,6 +6,8 @@ use crate::text::joined;
 const OPENING: &str = "opening";
 
 pub struct Info {
+    /// How players are spoken to, if the rules write their text. With `None`, they get gridref's own protocol.
+    pub wire: Option<crate::wire::Wire>,
     pub name: String,
     /// One line, for lists and `--help`.
     pub about: String,

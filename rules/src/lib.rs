@@ -39,6 +39,7 @@ pub mod terms;
 pub mod text;
 pub mod tool;
 mod view;
+pub mod wire;
 
 pub use by_seat::BySeat;
 pub use coach::{Checklist, Coach, DialectInfo, Mistake, OriginalChecks, Remark};

@@ -1,10 +1,14 @@
 //! The bytes that are sent to a seat. The referee and `referee extract` both use this module to produce them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{GameInProgress, Outcome, Ranking, Seat, Seed, ToJson};
+use crate::outside::Position;
 use crate::text::joined;
+use crate::wire::{Exchange, Wire};
 
 const VERSION: u32 = 1;
 
@@ -29,10 +33,63 @@ pub struct SeatProtocol {
     pub time_ms: Option<u64>,
     /// The time left in the player's bank, if the game has banks.
     pub bank_ms: Option<u64>,
+    pub wire: WireState,
+}
+
+/// How far a seat has got through the text that rules with a wire write for it.
+#[derive(Clone, Debug, Default)]
+pub struct WireState {
+    /// The steps of the handshake that the seat has yet to go through.
+    handshake: Vec<Exchange>,
+    /// Text that expects no reply. It waits for the seat's next prompt, because a player may be paused until then.
+    unsent: String,
+    /// Whether the seat's program takes over after turns that it was not told of.
+    has_missed_turns: bool,
+    last_seen: Option<Arc<Position>>,
 }
 
 impl SeatProtocol {
+    /// The game's wire, if it has one and this seat speaks it. A JSON player gets gridref's own messages in any game.
+    pub fn wire_of<'a>(&self, game: &'a GameInProgress) -> Option<&'a Wire> {
+        game.info().wire.as_ref().filter(|_| self.protocol == Protocol::Text)
+    }
+
+    /// Collects the text that a position has for this seat while it is not to move. Call this for every position, in
+    /// order. A second call for the same position does nothing.
+    pub fn observe(&mut self, game: &GameInProgress) {
+        let Some(position) = self.wire_of(game).and_then(|_| game.stated_position()) else { return };
+        match &self.wire.last_seen {
+            Some(seen) if Arc::ptr_eq(seen, &position) => return,
+            Some(_) => self.wire.last_seen = Some(Arc::clone(&position)),
+            None => self.begin_at(&position),
+        }
+        let state = &mut self.wire;
+        if !state.has_missed_turns && !position.movers().contains(self.seat) {
+            state.unsent += position.text_for(self.seat, false);
+        }
+    }
+
+    /// Takes the handshake from the game's `first` position.
+    pub fn begin_at(&mut self, first: &Arc<Position>) {
+        self.wire.handshake.clone_from(&first.handshake);
+        self.wire.last_seen = Some(Arc::clone(first));
+    }
+
+    /// Notes that turns were played of which this seat is not told.
+    pub fn miss_turns(&mut self) {
+        self.wire.has_missed_turns = true;
+        self.wire.unsent.clear();
+    }
+
+    /// Takes the handshake, which comes before the seat's first prompt. Later calls return nothing.
+    pub fn take_handshake(&mut self) -> Vec<Exchange> {
+        std::mem::take(&mut self.wire.handshake)
+    }
+
     pub fn write_greeting(&self, game: &GameInProgress, out: &mut Vec<u8>) {
+        if self.wire_of(game).is_some() {
+            return;
+        }
         let name = &*game.info().name;
         let seat = self.seat;
         let view = game.view(seat);
@@ -54,7 +111,13 @@ impl SeatProtocol {
         }
     }
 
-    pub fn write_turn(&self, game: &GameInProgress, out: &mut Vec<u8>) {
+    pub fn write_turn(&mut self, game: &GameInProgress, out: &mut Vec<u8>) {
+        if let Some(position) = self.wire_of(game).and_then(|_| game.stated_position()) {
+            out.extend(std::mem::take(&mut self.wire.unsent).bytes());
+            return out.extend(
+                position.text_for(self.seat, std::mem::take(&mut self.wire.has_missed_turns)).bytes(),
+            );
+        }
         let view = game.view(self.seat);
         if self.protocol == Protocol::Text {
             if let Some(bank_ms) = self.bank_ms.filter(|_| view.native_greeting(&self.path).is_none()) {
@@ -75,6 +138,9 @@ impl SeatProtocol {
     }
 
     pub fn write_farewell(&self, game: &GameInProgress, outcome: &Outcome, out: &mut Vec<u8>) {
+        if let Some(wire) = self.wire_of(game) {
+            return out.extend(self.wire.unsent.bytes().chain(wire.farewell.bytes()));
+        }
         let ranks = outcome.ranks();
         let rank = ranks.as_ref().map(|ranks| ranks[self.seat]);
         let word = match (&outcome.ranking, rank) {

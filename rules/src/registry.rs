@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::scene::Spot;
-use super::{Info, Rng, Rules};
+use super::{Info, Options, Rng, Rules, Seat};
 use crate::text::{OsText, unknown_name};
 
 pub struct GameEntry {
@@ -20,6 +20,10 @@ pub struct GameEntry {
     /// The percentage that the starter scores against each built-in player, where that is known. The usual rubric gives
     /// no points for doing as well as that.
     pub starter_scores: Vec<(String, u8)>,
+    /// A pattern for the name of the program that a submission builds, such as `pbrain-*`.
+    pub program: Option<String>,
+    /// The checks that the game's folder adds to the usual ones.
+    pub checks: Vec<OwnCheck>,
     /// Converts the command-line words after the game's name into players. The words are in the form that the game's
     /// original program takes.
     pub players_from_words: fn(&[OsText]) -> Result<Vec<OsText>, String>,
@@ -72,6 +76,19 @@ pub struct Opponent {
     pub player: OsText,
 }
 
+/// A check that a game's folder brings: one more game, which a player must get through with no fault.
+#[derive(Clone)]
+pub struct OwnCheck {
+    pub name: String,
+    pub title: String,
+    pub fix: String,
+    pub seat: Seat,
+    pub options: Options,
+    pub map: Option<String>,
+    /// If there are any, the player's first reply must be one of these.
+    pub first_replies: Vec<String>,
+}
+
 /// A working player for `referee new` to write.
 pub struct Starter {
     pub language: String,
@@ -91,6 +108,8 @@ impl GameEntry {
             default_opponent: None,
             usual_mean_score: None,
             starter_scores: Vec::new(),
+            program: None,
+            checks: Vec::new(),
             players_from_words,
         }
     }

@@ -21,6 +21,9 @@ pub trait GameState: Conventions + Coach + Draw + Any + Send {
     fn play(&mut self, step: &[(Seat, Action)]) -> Result<Ruling, PlayError>;
     fn boxed_clone(&self) -> Box<dyn GameState>;
 
+    /// Notes what each seat will have left in its time bank after the next step. Only rules with a wire are told.
+    fn set_banks(&mut self, _bank_ms: SeatList<u64>) {}
+
     /// Returns this position as a rules program stated it, for the log to keep. Compiled games return `None`.
     fn stated_position(&self) -> Option<Arc<Position>> {
         None

@@ -190,6 +190,23 @@ pub fn running_flags(clock: Clock, legal_moves: bool, sandbox: Option<SandboxPol
     flags
 }
 
+/// What each player may use in a game, as its rules are told it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct PlayerLimits {
+    /// The time for each move. `None` if there is no limit.
+    pub time_ms: Option<u64>,
+    pub bank_ms: u64,
+    /// The most bytes of memory. `None` if there is no limit.
+    pub memory: Option<u64>,
+}
+
+impl PlayerLimits {
+    pub fn of(clock: Clock, sandbox: Option<SandboxPolicy>) -> PlayerLimits {
+        let memory = sandbox.map(|policy| policy.limits.memory);
+        PlayerLimits { time_ms: clock.time.as_millis(), bank_ms: clock.full_bank().unwrap_or(0), memory }
+    }
+}
+
 /// The resources that a player's process used in one game, including those of the children that it waited for.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {

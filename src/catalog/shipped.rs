@@ -25,7 +25,7 @@ macro_rules! folder {
 }
 
 /// The folders. If a game is here in several languages, its name stands for the first.
-const SHIPPED_GAMES: [ShippedGame; 4] = [
+const SHIPPED_GAMES: [ShippedGame; 7] = [
     folder!("connect4" in "python" at "connect4/python":
         "rules.py" "game.toml" "greedy.py" "searcher.py" "starter/bot.py" "starter/bot.toml"),
     folder!("connect4" in "javascript" at "connect4/javascript":
@@ -33,6 +33,12 @@ const SHIPPED_GAMES: [ShippedGame; 4] = [
     folder!("lightcycles" in "python" at "lightcycles":
         "rules.py" "game.toml" "roomy.py" "claimer.py" "maps/pillars.txt" "maps/rooms.txt" "starter/bot.py" "starter/bot.toml"),
     folder!("2048" in "python" at "2048": "rules.py" "game.toml" "starter/bot.py" "starter/bot.toml"),
+    folder!("gomoku" in "python" at "gomoku":
+        "rules.py" "game.toml" "attacker.py" "balanced.py" "maps/centre.txt"
+        "starter/bot.py" "starter/bot.toml" "starter-c/bot.c" "starter-c/bot.toml"),
+    folder!("planets" in "python" at "planets":
+        "rules.py" "game.toml" "idle.py" "raider.py" "maps/duel.txt" "starter/bot.py" "starter/bot.toml"),
+    folder!("codingame" in "python" at "codingame": "rules.py" "game.toml" "Host.java" "no-test-case.txt"),
 ];
 
 pub fn shipped_names() -> Vec<&'static str> {

@@ -12,9 +12,11 @@ use super::args::{MatchArgs, painter};
 use super::exit::print;
 use super::logs::{open, seat_parser};
 use crate::games::registry::Registry;
+use crate::games::wire::cannot_resume;
 use crate::games::{GameInProgress, Seat, SeatList};
 use crate::intake::PlayerSpec;
 use crate::log::{Event, Opening, Reader};
+use crate::outside;
 use crate::process::StderrMode;
 use crate::referee::{Authors, Console, GameSpec, Lineup, MatchOptions, People, Span};
 use crate::text::{OsText, Output, counted, indented, printable, shell_command};
@@ -90,6 +92,9 @@ pub struct Ask {
     /// Ask in the position after this many moves, as the visualizer counts them
     #[arg(long = "move", id = "move", value_name = "N")]
     moves: u32,
+    /// The folder of the game, if its rules are a program of their own. They then judge the reply
+    #[arg(long, value_name = "DIR")]
+    game: Option<PathBuf>,
     /// Print the answer as JSON
     #[arg(long)]
     json: bool,
@@ -100,9 +105,19 @@ pub struct Ask {
 impl Ask {
     pub fn run(self, games: &Registry) -> Result<ExitCode> {
         ensure!(!self.log.is_dir(), "{} is a folder; name the player first, and then the log", self.log);
+        let mut games = games.clone();
+        self.game.iter().try_for_each(|folder| outside::load_named(folder, &mut games))?;
+        let games = &games;
         let Opening { mut start, position, to_move: seat, next, .. } =
             Opening::read(&self.log, self.moves, games)?;
         let mut spec = GameSpec::recorded(&start, &self.log, games)?;
+        let wire = position.info().wire.as_ref();
+        ensure!(self.moves == 0 || wire.is_none_or(|wire| wire.resumes), "{}", cannot_resume(&start.game));
+        // A log can judge a reply only by a list of all the legal ones. Otherwise the rules must be run.
+        let needs_rules =
+            wire.is_some() || position.stated_position().is_some_and(|it| !it.lists_all_moves());
+        let has_rules = start.game_among(games).is_ok_and(|game| game.folder().is_some());
+        let (stated, is_judged) = (position.stated_position(), has_rules || !needs_rules);
         if !start.has_seed() {
             spec = GameSpec::new(&spec.game, spec.seed)
                 .with_seats(Some(position.seats()))
@@ -127,8 +142,12 @@ impl Ask {
             .for_each(|asked| asked.name.clone_from(&player.name));
         let (mut answer, mut later_stderr) = (None, String::new());
         let people = People::AtConsole(Console::new(Box::new(io::sink()), None));
-        let started =
-            lineup.start_at(&spec, position, MatchOptions::of_one_game(people, StderrMode::Hidden))?;
+        let match_options = MatchOptions::of_one_game(people, StderrMode::Hidden);
+        let started = match needs_rules && has_rules {
+            true => lineup
+                .start(&GameSpec { from: Some((self.log.clone(), self.moves)), ..spec }, match_options)?,
+            false => lineup.start_at(&spec, position, start.position.as_ref(), match_options)?,
+        };
         let mut listen = |event: &Event, _: &GameInProgress| {
             match event {
                 Event::Stderr { text, .. } => later_stderr += text,
@@ -137,9 +156,15 @@ impl Ask {
             }
             Ok(())
         };
-        started.play_one_turn(seat, &mut listen)?;
+        started.play_one_turn(seat, !is_judged && self.moves > 0, &mut listen)?;
         let answer = answer.context("the player was not asked")?;
-        let (is_legal, is_fault) = (matches!(answer, Event::Move(_)), matches!(answer, Event::Fault(_)));
+        let is_fault = matches!(answer, Event::Fault(_));
+        let is_listed =
+            || stated.zip(answer.reply()).is_some_and(|(position, reply)| position.lists(seat, reply));
+        let is_legal = match answer {
+            Event::Move(_) => (is_judged || is_listed()).then_some(true),
+            _ => Some(false),
+        };
         let recorded = next.as_ref().and_then(Event::reply);
         let mut fields = json!(answer);
         let stderr = fields["stderr"].as_str().unwrap_or_default().to_owned() + &later_stderr;
@@ -158,10 +183,14 @@ impl Ask {
                 Event::Fault(failed) | Event::Retire(failed) => {
                     describe_failure(&start, failed, is_fault).join("\n") + "\n"
                 }
-                _ => format!(
-                    "{}\nThat is legal for player {seat}.\n",
-                    printable(answer.reply().unwrap_or_default())
-                ),
+                _ if is_legal.is_some() => {
+                    indented(answer.reply().unwrap_or_default(), "")
+                        + &format!("That is legal for player {seat}.\n")
+                }
+                _ => {
+                    indented(answer.reply().unwrap_or_default(), "")
+                        + "The log cannot tell whether that is legal. To have the rules judge it, give their folder as --game.\n"
+                }
             };
             text += &format!("It took {} ms, with its start-up.\n", fields["time_ms"]);
             if let Some(drawings) = fields["drawings"].as_array() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::exit::print;
@@ -32,9 +32,7 @@ pub struct Verify {
 impl Verify {
     pub fn run(self, mut games: Registry) -> Result<ExitCode> {
         if let Some(folder) = &self.game {
-            outside::load(folder, &mut games)?.with_context(|| {
-                format!("{} is not a game's folder: it has no game.toml", folder.display())
-            })?;
+            outside::load_named(folder, &mut games)?;
         }
         if let [log] = &self.logs[..]
             && !self.json

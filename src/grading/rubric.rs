@@ -372,8 +372,8 @@ impl RubricSource<'_> {
     }
 
     fn checks(&self, names: &Spanned<Names>, template: &GameSpec) -> Result<Vec<Check>> {
-        let all: Vec<Check> = Report::new(template).items.iter().map(|item| item.check).collect();
-        let known: Vec<String> = all.iter().map(Check::to_string).collect();
+        let (all, known): (Vec<Check>, Vec<String>) =
+            Report::new(template).items.iter().map(|item| (item.check, item.name())).unzip();
         let wanted = names.get_ref().list();
         if wanted.is_empty() {
             bail!(self.error(names, "name at least one check, or write check = \"all\""));

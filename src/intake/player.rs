@@ -14,7 +14,7 @@ use super::build::{
 use super::command::{CommandStyle, launch_of};
 use super::missing::lack;
 use super::packages::{PackageChoice, Provided, Requirements};
-use super::recognize::{Candidate, choose, contenders, mentions};
+use super::recognize::{Candidate, choose_among, contenders, mentions};
 use super::submission::Submission;
 use super::tree::{SizeLimits, Tree};
 use super::trial::{TrialResult, choose_by_trial};
@@ -277,13 +277,13 @@ fn from_submission(spec: &PlayerSpec, tree: &Tree, how: Preparation) -> Result<P
 /// Finds the player in a submission that has no `bot.toml`. If it could be one of several programs, they are tried in a
 /// sandbox. Without one, only their names and sources decide, because a program such as a trainer may overwrite files.
 fn recognize(spec: &PlayerSpec, tree: &Tree, how: Preparation) -> Result<BotToml> {
-    let contenders = contenders(tree)?;
+    let contenders = contenders(tree, how.game.program.as_deref())?;
     let found = match (contenders.len() > 1).then(|| how.tester.sandbox()).flatten() {
         Some(sandbox) => {
             let how = Preparation { sandbox: Some(sandbox), ..how };
             choose_by_trial(&contenders, |candidate| try_candidate(spec, tree, candidate, how))?
         }
-        None => choose(tree)?,
+        None => choose_among(contenders)?,
     };
     check_tools(&found)?;
     if !how.is_built_in {

@@ -180,7 +180,7 @@ fn with_mistake(game: &GameInProgress, mut cause: Cause) -> Cause {
         Cause::Timeout { stall: TimeoutState::WantsMoreInput, mistake, .. }
         | Cause::Crash { exit: Some(Exit::Status(0)), symptom: None, mistake, .. }
         | Cause::Crash { exit: Some(Exit::Status(_)), error_summary: None, symptom: None, mistake, .. } => {
-            *mistake = game.coach().diagnose_silence();
+            *mistake = mistake.take().or_else(|| game.coach().diagnose_silence());
         }
         _ => {}
     }

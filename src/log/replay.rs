@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::stated::{SharedVerdicts, StatedVerdicts};
 use super::{End, Event, Reader, Response, Start, judge};
+use crate::games::outside::Position;
 use crate::games::{FaultKind, GameInProgress, Outcome, Ranking, Status};
 use crate::text::{counted, joined, lock, printable, quoted, warn_once};
 
@@ -49,7 +50,7 @@ impl Replay {
         );
         let game = entry.and_then(|entry| entry.rules.begin(&start.settings, start.seed));
         let game = game.map_err(|problem| reader.error(problem))?;
-        if game.stated_position() != start.position {
+        if !Position::are_same(game.stated_position().as_ref(), start.position.as_ref()) {
             return Err(reader.error("the rules give another first position than the log has"));
         }
         if game.seats() != start.players.len() {
@@ -177,7 +178,7 @@ fn check_turn(logged: &Event, judged: &Event) -> Result<(), String> {
         (Retire(said), Fault(_)) => {
             format!("this is a fault by player {}, but the log excuses it", said.seat)
         }
-        _ if logged.position() != judged.position() => {
+        _ if !Position::are_same(logged.position(), judged.position()) => {
             format!("by the rules {} leads to another position than the log has", reply())
         }
         (Move(said), Move(played)) if said.result != played.result => {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::games::outside::{Description, Position};
-use crate::games::protocol::{Protocol, SeatProtocol};
+use crate::games::protocol::{Protocol, SeatProtocol, WireState};
 use crate::games::registry::{GameEntry, Registry};
 use crate::games::terms::{Clock, ClockKind, Limits, SandboxPolicy, Strictness, TimeLimit};
 use crate::games::{GameInProgress, Seat, Seed};
@@ -85,7 +85,13 @@ impl Start {
     /// Returns the version of the log of a game that begins like this. A game that version 1 could hold keeps that
     /// version, so that programs which read it go on working.
     pub fn version_for(first: &GameInProgress) -> u64 {
-        if first.rules_hear_of_faults() { VERSION } else { 1 }
+        let has_new_fields =
+            first.stated_position().is_some_and(|it| !it.lists_all_moves() || it.time_ms.is_some());
+        if first.rules_hear_of_faults() || first.info().wire.is_some() || has_new_fields {
+            VERSION
+        } else {
+            1
+        }
     }
 
     /// Whether the rules were a game folder that comes with gridref. Such a game is named, and has no path.
@@ -164,6 +170,7 @@ impl Start {
             match_seed: self.seed,
             time_ms: self.time_ms,
             bank_ms: self.clock().full_bank(),
+            wire: WireState::default(),
         }
     }
 }

@@ -4,13 +4,13 @@ use std::sync::{Arc, Mutex};
 
 use super::{Event, Start};
 use crate::games::outside::{self, Description, Judge, Position, Replies, RulesError, Verdict};
-use crate::games::{FaultKind, GameInProgress, MoveError, Seat};
+use crate::games::{FaultKind, GameInProgress, Info, MoveError, Seat};
 
 pub type SharedVerdicts = Arc<Mutex<StatedVerdicts>>;
 
 pub struct StatedVerdicts {
     seats: usize,
-    has_secrets: bool,
+    info: Arc<Info>,
     /// The verdicts that the log has for the step that is being played, with the first to be given last.
     expected: Vec<Verdict>,
 }
@@ -18,11 +18,11 @@ pub struct StatedVerdicts {
 impl StatedVerdicts {
     /// Returns the game's first position and its judge. Call `expect` on the judge with each step before playing it.
     pub fn begin(start: &Start, rules: &Description) -> Result<(GameInProgress, SharedVerdicts), String> {
-        let judge =
-            StatedVerdicts { seats: start.players.len(), has_secrets: rules.secrets, expected: Vec::new() };
-        let (first, info) = (judge.checked(start.position.as_ref())?, rules.info(&start.game, judge.seats));
+        let (seats, info) = (start.players.len(), Arc::new(rules.info(&start.game, start.players.len())));
+        let judge = StatedVerdicts { seats, info: Arc::clone(&info), expected: Vec::new() };
+        let first = judge.checked(start.position.as_ref())?;
         let judge = Arc::new(Mutex::new(judge));
-        Ok((outside::begin(info.into(), start.settings.clone(), first, judge.clone()), judge))
+        Ok((outside::begin(info, start.settings.clone(), first, judge.clone()), judge))
     }
 
     /// Takes the verdicts from the turns of one step, which is played in the position `before`.
@@ -51,20 +51,21 @@ impl StatedVerdicts {
 
     fn checked(&self, position: Option<&Arc<Position>>) -> Result<Arc<Position>, String> {
         let position = position.ok_or("the position is missing")?;
-        position.check(self.seats, self.has_secrets).map(|()| Arc::clone(position))
+        position.check(self.seats, &self.info).map(|()| Arc::clone(position))
     }
 }
 
 impl Judge for StatedVerdicts {
     /// Returns the verdict that the log recorded. For a reply that is not in the log, the judge knows only whether the
-    /// position lists it as legal. The game cannot continue after such a reply.
+    /// position lists it as legal, and accepts any that the list cannot rule out. The game cannot continue after such a reply.
     fn judge(
         &mut self,
         _steps: usize,
         position: &Arc<Position>,
         replies: Replies,
     ) -> Result<Verdict, RulesError> {
-        let is_unlisted = |&(seat, reply): &(Seat, &str)| !position.lists(seat, reply);
+        let is_list_final = position.lists_all_moves() && self.info.wire.is_none();
+        let is_unlisted = |&(seat, reply): &(Seat, &str)| is_list_final && !position.lists(seat, reply);
         Ok(self.expected.pop().unwrap_or_else(|| match replies.given().find(is_unlisted) {
             Some((seat, _)) => Verdict::Refused(
                 seat,

@@ -112,7 +112,18 @@ fn play_side_by_side(
         let mut legal = games[0].view(seat).legal_moves();
         // A move that was legal earlier is the likeliest to get deep into the rules before it is refused.
         let stale = rng.pick(&played).filter(|reply| !legal.contains(reply));
+        let is_list_final = plain.is_some_and(|position| position.lists_all_moves());
+        let is_searched = number < GAMES_SEARCHED && step < POSITIONS_SEARCHED;
         for reply in stale.map(String::as_str).into_iter().chain([NONSENSE[step % NONSENSE.len()]]) {
+            // A reply that is not in a sample may be legal. It is then played on a copy, which costs a new start.
+            if !is_list_final {
+                let tried =
+                    is_searched.then(|| play(&mut games[2].clone(), &with_reply(&choices, seat, reply)));
+                if let Some(Err(PlayError::RulesFailed(failure))) = tried {
+                    return Err(failure.into());
+                }
+                continue;
+            }
             match play(&mut games[2], &with_reply(&choices, seat, reply)) {
                 Ok(()) => bail!(
                     "{place}, the rules played {} for seat {seat}, which they had not listed as legal",
@@ -122,7 +133,7 @@ fn play_side_by_side(
                 Err(failure) => return Err(failure.into()),
             }
         }
-        if number < GAMES_SEARCHED && step < POSITIONS_SEARCHED {
+        if is_searched {
             rng.shuffle(&mut legal);
             for reply in legal.iter().take(MOVES_TRIED) {
                 play(&mut games[1].clone(), &with_reply(&choices, seat, reply))?;

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::manifest::{FILE, Manifest};
 use super::session::{GameTerms, RulesProgram, Session};
-use crate::games::outside::{self, Description, MAP_SETTING};
+use crate::games::outside::{self, Description, LIMITS_SETTING, MAP_SETTING};
 use crate::games::registry::{GameEntry, Opponent, Registry, Starter};
 use crate::games::{Checklist, GameInProgress, Info, Options, Rules, Seed, Setup};
 use crate::intake::{GameFiles, digest_of_rules_sources, is_source_file, prepare_rules, text_files};
@@ -45,6 +45,12 @@ pub fn load(word: &Path, registry: &mut Registry) -> Result<Option<Arc<GameEntry
     game.map(|game| registry.add(game).map_err(with_advice)).transpose()
 }
 
+/// Works like [`load`], for a word that the user has said is a game.
+pub fn load_named(word: &Path, registry: &mut Registry) -> Result<()> {
+    let game = load(word, registry)?;
+    game.map(drop).with_context(|| format!("{} is not a game's folder: it has no {FILE}", word.display()))
+}
+
 /// Reads the game in `folder`. Nothing is built or run until a game begins.
 pub fn read(folder: &Path) -> Result<GameEntry> {
     // The `./` keeps a folder called `filler` from meaning our own game, in the commands that we print.
@@ -68,6 +74,7 @@ fn read_as(folder: &Path, typed: OsText, location: OsText) -> Result<GameEntry> 
         about: manifest.about.clone(),
         help: manifest.help.lines().map(printable).collect::<Vec<_>>().join("\n"),
         secrets: manifest.secrets,
+        wire: manifest.wire.clone(),
         folder: typed,
         location,
         digest: GameFiles::list(folder)?.digest(&manifest.command),
@@ -103,6 +110,7 @@ fn read_as(folder: &Path, typed: OsText, location: OsText) -> Result<GameEntry> 
     let starters = starters.collect::<Result<_>>().with_context(in_file)?;
     let (default_opponent, usual_mean_score) = (manifest.default_opponent.clone(), manifest.mean_score);
     let starter_scores = manifest.starter_scores.clone().into_iter().collect();
+    let (program, checks) = (manifest.program.clone(), manifest.own_checks(&info).with_context(in_file)?);
     let rules = FolderRules { manifest, info, description, maps, program: OnceLock::new() };
     Ok(GameEntry {
         opponents,
@@ -110,6 +118,8 @@ fn read_as(folder: &Path, typed: OsText, location: OsText) -> Result<GameEntry> 
         default_opponent,
         usual_mean_score,
         starter_scores,
+        program,
+        checks,
         ..GameEntry::bare(Box::new(rules))
     })
 }
@@ -130,7 +140,11 @@ impl FolderRules {
     fn program(&self) -> Result<Arc<RulesProgram>, String> {
         let Manifest { command, build, timeout, max_moves, .. } = &self.manifest;
         let prepare = || match prepare_rules(&self.description.location, command, build.as_ref()) {
-            Ok(launch) => {
+            Ok(mut launch) => {
+                // The rules run in their own folder. They need this to find a file that an option names.
+                launch
+                    .environment
+                    .extend(std::env::current_dir().map(|it| ("GRIDREF_CWD".to_owned(), it.into())));
                 Ok(Arc::new(RulesProgram::new(Arc::clone(&self.info), launch, *timeout, *max_moves)))
             }
             Err(error) => Err(format!("the rules of {}: {error:#}", self.info.name)),
@@ -172,7 +186,10 @@ impl Rules for FolderRules {
             self.manifest.seats.as_ref().and_then(|_| options.shift_remove(SEATS_SETTING)?.as_u64());
         let seats = stated_seats.map_or(2, |seats| seats as usize);
         self.info.check_seats(seats)?;
-        let terms = GameTerms { seats, map: options.shift_remove(MAP_SETTING), options: options.into() };
+        let limits =
+            options.shift_remove(LIMITS_SETTING).and_then(|limits| serde_json::from_value(limits).ok());
+        let terms =
+            GameTerms { seats, limits, map: options.shift_remove(MAP_SETTING), options: options.into() };
         let (session, first) = Session::begin(self.program()?, terms, seed).map_err(|error| error.0)?;
         Ok(outside::begin(Arc::clone(&self.info), settings.clone(), first, Arc::new(Mutex::new(session))))
     }

@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 use toml::Spanned;
 
-use crate::games::{Choice, OptionInfo, OptionKind, Seat};
+use crate::games::registry::OwnCheck;
+use crate::games::wire::Wire;
+use crate::games::{Choice, Info, OptionInfo, OptionKind, Options, Seat};
 use crate::intake::Command;
 use crate::text::{parse_duration, parse_toml, unknown_name};
 
 pub const FILE: &str = "game.toml";
 const LONGEST_NAME: usize = 40;
+const MOST_CHECKS: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,6 +51,24 @@ pub struct Manifest {
     /// The percentage that the starter scores against each opponent.
     #[serde(default)]
     pub starter_scores: BTreeMap<String, u8>,
+    pub wire: Option<Wire>,
+    /// A pattern for the name of the program that a submission builds.
+    pub program: Option<String>,
+    #[serde(default)]
+    checks: BTreeMap<String, Spanned<CheckTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CheckTable {
+    title: String,
+    fix: String,
+    seat: Option<Seat>,
+    #[serde(default)]
+    options: BTreeMap<String, Value>,
+    map: Option<String>,
+    #[serde(default)]
+    first_reply: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -107,7 +128,12 @@ impl Manifest {
     }
 
     fn check(&self) -> Result<()> {
-        let names = self.options.keys().chain(self.opponents.keys()).chain(self.maps.keys());
+        let names = self
+            .options
+            .keys()
+            .chain(self.opponents.keys())
+            .chain(self.maps.keys())
+            .chain(self.checks.keys());
         for name in names.chain([&self.name]) {
             let is_plain = name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
             ensure!(
@@ -135,6 +161,12 @@ impl Manifest {
                 "`starter_scores`: {name} has {score}, but a score is a percentage from 0 to 100"
             );
         }
+        self.wire.iter().try_for_each(Wire::check).map_err(anyhow::Error::msg).context("[wire]")?;
+        self.program
+            .iter()
+            .try_for_each(|pattern| glob::Pattern::new(pattern).map(drop))
+            .context("`program`")?;
+        ensure!(self.checks.len() <= MOST_CHECKS, "a game can bring at most {MOST_CHECKS} checks");
         let seats = self.seat_counts();
         ensure!(
             !seats.is_empty() && seats.iter().all(|count| (1..=Seat::MOST).contains(count)),
@@ -163,6 +195,29 @@ impl Manifest {
 
     pub fn maps(&self) -> Vec<(&String, &MapFile)> {
         in_file_order(&self.maps)
+    }
+
+    /// The checks that the game brings. `info` has the options and maps that they may name.
+    pub fn own_checks(&self, info: &Info) -> Result<Vec<OwnCheck>> {
+        let own_check = |name: &String, table: &CheckTable| {
+            let mut options = Options::default();
+            table.options.iter().try_for_each(|(name, value)| options.set(&info.options, name, value))?;
+            if let Some(map) = table.map.as_ref().filter(|map| !self.maps.contains_key(*map)) {
+                return Err(unknown_name("map", map, self.maps.keys().map(String::as_str)));
+            }
+            let seat = table.seat.unwrap_or(Seat::One);
+            seat.check_among(info.seats.iter().copied().min().unwrap_or(1))?;
+            let CheckTable { title, fix, map, first_reply, .. } = table;
+            let (title, fix, map, first_replies) =
+                (title.clone(), fix.clone(), map.clone(), first_reply.clone());
+            Ok(OwnCheck { name: name.clone(), title, fix, seat, options, map, first_replies })
+        };
+        let checks = in_file_order(&self.checks).into_iter();
+        checks
+            .map(|(name, table)| {
+                own_check(name, table).map_err(|problem| anyhow!("the check {name}: {problem}"))
+            })
+            .collect()
     }
 
     pub fn option_infos(&self) -> Result<Vec<OptionInfo>> {

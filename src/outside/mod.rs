@@ -7,5 +7,5 @@ mod manifest;
 mod session;
 
 pub use check::check_rules;
-pub use folder::{is_game_folder, load, read, read_named};
+pub use folder::{is_game_folder, load, load_named, read, read_named};
 pub use for_players::{files_for_players, is_program, try_files};

@@ -10,7 +10,8 @@ use serde_json::Value;
 
 use crate::games::outside::{Judge, Position, Replies, RulesError, Verdict};
 use crate::games::scene::Spot;
-use crate::games::{Info, MoveError, Seat, SeatSet, Seed, ToJson};
+use crate::games::terms::PlayerLimits;
+use crate::games::{Info, MoveError, Seat, SeatList, SeatSet, Seed, ToJson};
 use crate::process::{Launch, Service};
 use crate::text::{counted, indented, last_lines, lock, printable, quoted};
 
@@ -40,6 +41,8 @@ enum Request<'a> {
     Reply {
         seat: Seat,
         reply: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bank_ms: &'a Option<SeatList<u64>>,
     },
     Replies(&'a Replies),
 }
@@ -52,6 +55,9 @@ pub struct GameTerms {
     /// The text of the map, if one was chosen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map: Option<Value>,
+    /// What the players may use. Only rules with a wire are told, so that they can tell the players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limits: Option<PlayerLimits>,
 }
 
 /// Any answer that is not a position.
@@ -143,7 +149,9 @@ impl Session {
     fn play(&mut self, step: Replies) -> Result<Verdict, RulesError> {
         let before = Arc::clone(&self.positions[self.steps.len()]);
         let request = match step.given().next() {
-            Some((seat, reply)) if !before.hears_of_faults() => Request::Reply { seat, reply },
+            Some((seat, reply)) if !before.hears_of_faults() => {
+                Request::Reply { seat, reply, bank_ms: &step.bank_ms }
+            }
             _ => Request::Replies(&step),
         };
         let (seat, error) = match self.ask(&request)? {
@@ -209,7 +217,7 @@ impl Session {
             match serde_json::from_slice::<Position>(line) {
                 Ok(mut position) => {
                     position.fill_in_scores(self.terms.seats);
-                    match position.check(self.terms.seats, self.program.info.has_secrets) {
+                    match position.check(self.terms.seats, &self.program.info) {
                         Ok(()) => Ok(Ok(Arc::new(position))),
                         Err(problem) => Err(format!("stated an unsound position: {problem}")),
                     }
@@ -253,8 +261,11 @@ impl Judge for Session {
         &mut self,
         steps: usize,
         _position: &Arc<Position>,
-        replies: Replies,
+        mut replies: Replies,
     ) -> Result<Verdict, RulesError> {
+        // With no clock running, as when a log is judged again, every bank is full.
+        let full_banks = self.terms.limits.map(|limits| SeatList::filled(self.terms.seats, limits.bank_ms));
+        replies.bank_ms = replies.bank_ms.or(full_banks);
         if let Err(error) = &self.service {
             return Err(error.clone());
         }

@@ -15,6 +15,7 @@ use super::{ExitingPlayer, Launch, Sandbox, StderrMode};
 use crate::games::cause::Cause;
 use crate::games::drawing::Drawing;
 use crate::games::protocol::Protocol;
+use crate::games::wire::ReplyForm;
 use crate::games::{GameInProgress, Seat};
 
 pub type Answer = Result<Reply, Box<Cause>>;
@@ -187,9 +188,23 @@ impl Conversation {
         self.process.child.stderr.drain(|bytes| self.capture.push(bytes));
     }
 
+    /// Says what form the next reply has, in a game with a wire.
+    pub fn expect(&mut self, form: ReplyForm) {
+        self.replies.expect(form);
+    }
+
+    fn keep_chatter(&mut self) {
+        let chatter = self.replies.take_chatter();
+        if !chatter.is_empty() {
+            self.capture.push(&chatter);
+        }
+    }
+
     fn take_answer(&mut self) -> Option<Answer> {
         if self.early_reply.is_none() {
-            self.early_reply = match self.replies.take() {
+            let taken = self.replies.take();
+            self.keep_chatter();
+            self.early_reply = match taken {
                 Ok(reply) => reply,
                 Err(cause) => return Some(Err(cause)),
             };
@@ -225,7 +240,9 @@ impl Conversation {
                 break;
             }
         }
-        if let Some(reply) = self.replies.take_last()? {
+        let last = self.replies.take_last();
+        self.keep_chatter();
+        if let Some(reply) = last? {
             return Ok(reply);
         }
         Err(Box::new(self.cause_of_crash()))

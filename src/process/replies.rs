@@ -1,9 +1,13 @@
 //! Cuts a player's output into replies, in bounded memory.
 
 use crate::games::cause::{BadLine, Cause};
+use crate::games::wire::ReplyForm;
 use crate::games::{Framing, Remark};
 
 pub const MAX_REPLY: usize = 4096;
+/// The limits for a game with a wire: on one reply with all its lines, and on the chatter of one turn.
+const MAX_WIRE_REPLY: usize = 64 << 10;
+const MAX_CHATTER: usize = 1 << 20;
 
 /// What a player sent, not yet judged.
 #[derive(Debug, PartialEq)]
@@ -18,11 +22,40 @@ pub struct Replies {
     pending: Vec<u8>,
     /// How many reads have added bytes to the first pending line.
     reads: u32,
+    /// The reply that is awaited, in a game with a wire.
+    awaited: Option<AwaitedReply>,
+}
+
+pub struct AwaitedReply {
+    pub form: ReplyForm,
+    /// The reply's whole lines so far, each with its line feed.
+    text: String,
+    lines: usize,
+    /// The chatter that has not been passed on yet.
+    chatter: Vec<u8>,
+    chatter_bytes: usize,
+    pub last_chatter: Option<String>,
 }
 
 impl Replies {
     pub fn new(framing: Framing) -> Replies {
-        Replies { framing, pending: Vec::new(), reads: 0 }
+        Replies { framing, pending: Vec::new(), reads: 0, awaited: None }
+    }
+
+    /// Says what form the next reply has. Without this, a reply is one line.
+    pub fn expect(&mut self, form: ReplyForm) {
+        let (text, chatter) = Default::default();
+        self.awaited =
+            Some(AwaitedReply { form, text, lines: 0, chatter, chatter_bytes: 0, last_chatter: None });
+    }
+
+    pub fn awaited(&self) -> Option<&AwaitedReply> {
+        self.awaited.as_ref()
+    }
+
+    /// Takes the chatter that has been read past.
+    pub fn take_chatter(&mut self) -> Vec<u8> {
+        self.awaited.as_mut().map(|awaited| std::mem::take(&mut awaited.chatter)).unwrap_or_default()
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
@@ -32,6 +65,11 @@ impl Replies {
 
     /// Takes the next reply, if a whole one has arrived. An invalid line is refused without waiting for its end.
     pub fn take(&mut self) -> Result<Option<Reply>, Box<Cause>> {
+        if let Some(awaited) = &mut self.awaited {
+            return awaited
+                .take_from(&mut self.pending)
+                .map_err(|(flaw, received)| Box::new(Cause::Garbled { flaw, received }));
+        }
         let end = self.pending.iter().position(|&byte| byte == b'\n');
         let line = &self.pending[..end.unwrap_or(self.pending.len())];
         let flaw = match std::str::from_utf8(line) {
@@ -59,7 +97,7 @@ impl Replies {
 
     /// Takes a reply after the output has ended. The last line needs no line feed, if the game allows that.
     pub fn take_last(&mut self) -> Result<Option<Reply>, Box<Cause>> {
-        if self.framing == Framing::Lines && !self.pending.is_empty() && !self.pending.contains(&b'\n') {
+        if self.framing == Framing::Lines && self.is_within_a_line() && !self.pending.contains(&b'\n') {
             self.pending.push(b'\n');
         }
         self.take()
@@ -69,9 +107,67 @@ impl Replies {
         !self.pending.is_empty()
     }
 
+    /// Whether the output so far stops before the end of a line.
+    pub fn is_within_a_line(&self) -> bool {
+        self.pending.last().is_some_and(|&byte| byte != b'\n')
+    }
+
     /// What has arrived without being taken as a reply.
     pub fn partial(&self) -> String {
-        String::from_utf8_lossy(&self.pending[..self.pending.len().min(MAX_REPLY)]).into_owned()
+        let lines = self.awaited.as_ref().map(|awaited| awaited.text.as_bytes()).unwrap_or_default();
+        excerpt(&[lines, &self.pending].concat())
+    }
+}
+
+fn excerpt(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_REPLY)]).into_owned()
+}
+
+impl AwaitedReply {
+    /// Takes whole lines from `pending`, until the reply is whole. The error has the flaw, and the text that shows it.
+    fn take_from(&mut self, pending: &mut Vec<u8>) -> Result<Option<Reply>, (BadLine, String)> {
+        let (mut taken, mut is_whole) = (0, false);
+        while !is_whole && let Some(length) = memchr::memchr(b'\n', &pending[taken..]) {
+            is_whole = self.add_line(&pending[taken..=taken + length])?;
+            taken += length + 1;
+        }
+        pending.drain(..taken);
+        if is_whole {
+            self.text.pop();
+            return Ok(Some(Reply { line: std::mem::take(&mut self.text), remark: None }));
+        }
+        match pending.len() {
+            ..=MAX_WIRE_REPLY => Ok(None),
+            _ => Err((BadLine::LongerThan(MAX_WIRE_REPLY), excerpt(pending))),
+        }
+    }
+
+    /// Adds one line, with its line feed, to the reply or to the chatter. Returns whether it ends the reply.
+    fn add_line(&mut self, bytes: &[u8]) -> Result<bool, (BadLine, String)> {
+        let text = String::from_utf8_lossy(bytes);
+        let line = text.trim_end_matches(['\n', '\r']);
+        if self.form.is_chatter(line) {
+            self.chatter_bytes += bytes.len();
+            self.chatter.extend(bytes);
+            self.last_chatter = Some(line.to_owned());
+            let is_flood = self.chatter_bytes > MAX_CHATTER;
+            return if is_flood {
+                Err((BadLine::TooMuchChatter(MAX_CHATTER), excerpt(line.as_bytes())))
+            } else {
+                Ok(false)
+            };
+        }
+        self.text.extend([line, "\n"]);
+        self.lines += 1;
+        let flaw = match text {
+            _ if bytes.contains(&0) => BadLine::NulByte,
+            std::borrow::Cow::Owned(_) => BadLine::NotUtf8,
+            _ if self.text.len() > MAX_WIRE_REPLY => {
+                BadLine::NoEnd { most: MAX_WIRE_REPLY, form: self.form.describe() }
+            }
+            _ => return Ok(self.form.ends_with(line, self.lines)),
+        };
+        Err((flaw, excerpt(self.text.as_bytes())))
     }
 }
 

@@ -39,7 +39,7 @@ pub enum CannotJudge {
     Suspended,
 }
 
-type Timed = Result<(Answer, TurnTime), Cancelled>;
+pub type Timed = Result<(Answer, TurnTime), Cancelled>;
 
 pub struct Turn<'a> {
     pub kind: ClockKind,
@@ -53,7 +53,7 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     /// Sends the queued prompt and waits for the reply. The inner error says that the turn was cancelled.
-    pub fn time(mut self, player: &mut Conversation) -> Result<Timed, CannotJudge> {
+    pub fn time(&mut self, player: &mut Conversation) -> Result<Timed, CannotJudge> {
         if player.splits_prompts {
             player.send_in_parts();
         }
@@ -88,7 +88,7 @@ impl Turn<'_> {
 
     /// Times the rest of a turn that outlasted the first step. `answer` is what arrived in that step, if anything.
     fn time_long_turn(
-        mut self,
+        &mut self,
         player: &mut Conversation,
         began: Instant,
         mut answer: Option<Answer>,

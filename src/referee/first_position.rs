@@ -1,9 +1,12 @@
 //! Setting a game up, before any player is started.
 
 use anyhow::{Result, bail, ensure};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{FileCache, GameSpec};
+use crate::games::outside::LIMITS_SETTING;
+use crate::games::terms::PlayerLimits;
+use crate::games::wire::cannot_resume;
 use crate::games::{GameInProgress, Occupant, SeatList, Setup};
 use crate::intake::PlayerSpec;
 use crate::text::counted;
@@ -30,7 +33,7 @@ impl FirstPosition {
             files,
             scripts: SeatList::filled(spec.seats(), None),
         };
-        let settings = match &spec.settings {
+        let mut settings = match &spec.settings {
             Some(settings) => settings.clone(),
             None => {
                 let (_, options) = entry.info().split_opening(&spec.options);
@@ -44,6 +47,15 @@ impl FirstPosition {
                 settings
             }
         };
+        if let Some((wire, settings)) = entry.info().wire.as_ref().zip(settings.as_object_mut()) {
+            let has_opening = entry.info().split_opening(&spec.options).0 > 0;
+            ensure!(
+                wire.resumes || !has_opening && spec.from.as_ref().is_none_or(|(_, moves)| *moves == 0),
+                "{}",
+                cannot_resume(name)
+            );
+            settings.insert(LIMITS_SETTING.to_owned(), json!(PlayerLimits::of(spec.clock, spec.sandbox)));
+        }
         let game = entry.rules.begin(&settings, spec.seed).map_err(anyhow::Error::msg)?;
         ensure!(
             game.seats() == spec.seats(),

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
+use super::asking::ask_program;
 use super::clock::{CannotJudge, Turn};
 use super::idle_seats::{Cancelled, IdleSeats};
 use super::match_seat::{MatchSeat, may_be_out_of_control};
@@ -15,6 +16,7 @@ use super::pace::Pace;
 use super::result::TurnTime;
 use super::seated::Seated;
 use super::{GameResult, GameSpec, MatchOptions, Variation};
+use crate::games::outside::Position;
 use crate::games::terms::Clock;
 use crate::games::{GameInProgress, Outcome, Remark, Seat, SeatList, SeatSet, Status};
 use crate::intake::WorkingCopy;
@@ -102,11 +104,25 @@ impl Match {
         Match { opening: opening.into(), ..self }
     }
 
-    /// Plays one turn of `seat`, which must be to move, and then shuts its player down. The referee plays for any seat
-    /// that moves at once with it.
-    pub fn play_one_turn(mut self, seat: Seat, sink: &mut dyn Sink) -> Result<()> {
+    /// Gives the players the handshake of `first`, for a match that begins at a later position of the game.
+    pub(super) fn with_handshake_of(mut self, first: Option<&Arc<Position>>) -> Match {
+        for (seat, first) in self.seats.0.iter_mut().zip(first.into_iter().cycle()) {
+            seat.protocol.begin_at(first);
+        }
+        self
+    }
+
+    /// Plays the opening and then one turn of `seat`, which must be to move then, and shuts its player down. The referee
+    /// plays for any seat that moves at once with it. `has_missed_turns` says that the game began in mid-play.
+    pub fn play_one_turn(mut self, seat: Seat, has_missed_turns: bool, sink: &mut dyn Sink) -> Result<()> {
         self.greet();
-        self.play_step(self.game.status().movers(), |mover| mover == seat, sink)?;
+        if has_missed_turns {
+            self.seats[seat].protocol.miss_turns();
+        }
+        while self.seats[seat].result.conduct.turns == 0 && self.game.status().first_mover().is_some() {
+            self.play_step(self.game.status().movers(), |mover| mover == seat, sink)?;
+        }
+        self.say_farewell_on_the_wire(seat);
         self.seats[seat].dismiss(self.grace);
         self.wait_for_exits();
         if let Some(leaving) = self.seats[seat].leaving.take() {
@@ -129,8 +145,15 @@ impl Match {
             if let Some(program) = self.seats[seat].program() {
                 program.splits_prompts = self.variation == Some((seat, Variation::PromptsInParts));
             }
+            self.seats[seat].protocol.observe(&self.game);
             self.seats[seat].send(|protocol, out| protocol.write_greeting(&self.game, out));
         }
+    }
+
+    /// Tells a player to exit before its game is over, if its wire has a way to say that.
+    fn say_farewell_on_the_wire(&mut self, seat: Seat) {
+        let farewell = self.seats[seat].protocol.wire_of(&self.game).map(|wire| wire.farewell.as_bytes());
+        self.seats[seat].send(|_, out| out.extend(farewell.unwrap_or_default()));
     }
 
     fn play_steps(mut self, sink: &mut dyn Sink) -> Result<GameResult> {
@@ -152,6 +175,11 @@ impl Match {
         is_asked: impl Fn(Seat) -> bool,
         sink: &mut dyn Sink,
     ) -> Result<()> {
+        let clock = self.game.clock(self.clock);
+        // An opening may end among moves that are made at once. The seats after it have then missed no position.
+        if self.opening.len() >= movers.count() {
+            self.seats.0.iter_mut().for_each(|seat| seat.protocol.miss_turns());
+        }
         let mut responses = Vec::with_capacity(movers.count());
         let mut origins = [const { Origin::Referee }; Seat::MOST];
         for seat in movers.iter() {
@@ -165,7 +193,7 @@ impl Match {
                 self.seats[seat].result.turns_played_for_it += 1;
                 responses.push((seat, reply.into()));
             } else {
-                let Answered { response, remark, time } = match self.ask(seat)? {
+                let Answered { response, remark, time } = match self.ask(seat, clock)? {
                     Ok(answered) => answered,
                     Err(Cancelled::GameStopped) => bail!("the game was stopped"),
                     Err(Cancelled::Resigned(other)) => {
@@ -181,13 +209,21 @@ impl Match {
         }
         // As when a log is read, the new position comes with the last of the turns that are played at once.
         let before = (responses.len() > 1).then(|| self.game.clone());
+        if self.game.info().wire.is_some() {
+            let time =
+                |seat: Seat| if let Origin::Player(time) = origins[seat.index()] { Some(time) } else { None };
+            self.game.set_banks(SeatList::from_fn(self.seats.count(), |seat| {
+                self.seats[seat].bank_after(time(seat), clock)
+            }));
+        }
         let turns = judge(&mut self.game, responses)?;
         let count = turns.len();
         for (number, turn) in (1..).zip(turns) {
             let origin = std::mem::replace(&mut origins[turn.seat.index()], Origin::Referee);
-            let event = self.complete(turn, origin)?;
+            let event = self.complete(turn, origin, clock)?;
             sink.record(&event, before.as_ref().filter(|_| number < count).unwrap_or(&self.game))?;
         }
+        self.seats.0.iter_mut().for_each(|seat| seat.protocol.observe(&self.game));
         Ok(())
     }
 
@@ -196,15 +232,17 @@ impl Match {
         &mut self,
         JudgedTurn { seat, mut event, cause }: JudgedTurn,
         origin: Origin,
+        clock: Clock,
     ) -> Result<Event> {
         match (origin, &mut event) {
             (Origin::Opening(logged), _) => {
-                ensure!(logged.position() == event.position(), OTHER_RULES);
+                ensure!(Position::are_same(logged.position(), event.position()), OTHER_RULES);
                 return Ok(*logged);
             }
             (Origin::Player(time), Event::Move(played)) => {
-                self.seats[seat].complete_move(played, time, self.clock);
+                self.seats[seat].complete_move(played, time, clock);
                 if self.variation == Some((seat, Variation::InputEndsEarly)) {
+                    self.say_farewell_on_the_wire(seat);
                     self.seats[seat].dismiss(TIME_TO_EXIT);
                 }
             }
@@ -232,7 +270,7 @@ impl Match {
     }
 
     /// Asks `seat` for its move. The inner error says that the turn was cancelled.
-    fn ask(&mut self, seat: Seat) -> Result<Result<Answered, Cancelled>, CannotJudge> {
+    fn ask(&mut self, seat: Seat, clock: Clock) -> Result<Result<Answered, Cancelled>, CannotJudge> {
         if matches!(self.seats[seat].seated, Some(Seated::AtConsole(_))) {
             // Reading the console blocks this thread, so first wait for any program that is exiting.
             self.wait_for_exits();
@@ -244,7 +282,7 @@ impl Match {
         if let Err(cancelled) = idle.check() {
             return Ok(Err(cancelled));
         }
-        let limit = mover.time_limit(self.clock);
+        let limit = mover.time_limit(clock);
         let Some(Seated::Program(program)) = &mut mover.seated else {
             return Ok(ask_without_clock(&mut mover.seated, &self.game, seat, idle));
         };
@@ -255,11 +293,11 @@ impl Match {
             pace: &mut self.pace,
             idle,
         };
-        program.queue(|out| mover.protocol.write_turn(&self.game, out));
-        Ok(turn.time(program)?.map(|(answer, time)| match answer {
+        // On a wire, a player may well print chatter after its reply.
+        let after_extra_lines = mover.sent_extra_lines && mover.protocol.wire_of(&self.game).is_none();
+        Ok(ask_program(program, &mut mover.protocol, &self.game, turn)?.map(|(answer, time)| match answer {
             Ok(reply) => {
-                let response =
-                    Response::Reply { line: reply.line, after_extra_lines: mover.sent_extra_lines };
+                let response = Response::Reply { line: reply.line, after_extra_lines };
                 Answered { response, remark: reply.remark, time }
             }
             Err(cause) => {

@@ -56,6 +56,12 @@ impl MatchSeat {
         clock.limit(self.result.conduct.turns + 1, self.protocol.bank_ms)
     }
 
+    /// What the seat has left in its bank, once a turn that took `time` has been counted. `None` means no such turn.
+    pub fn bank_after(&self, time: Option<TurnTime>, clock: Clock) -> u64 {
+        let charged_ms = time.map_or(0.0, |time| milliseconds(time.charged));
+        clock.bank_after(self.protocol.bank_ms, self.result.conduct.turns + 1, charged_ms).unwrap_or(0)
+    }
+
     /// Counts a turn. Returns its time and wall time, as the log has them.
     fn add_turn(&mut self, time: TurnTime) -> (f64, Option<f64>) {
         let time_ms = milliseconds(time.charged);
@@ -67,6 +73,7 @@ impl MatchSeat {
     /// Counts a legal move, and adds its time and stderr to the event.
     pub fn complete_move(&mut self, played: &mut Move, time: TurnTime, clock: Clock) {
         (played.time_ms, played.wall_ms) = self.add_turn(time);
+        self.result.first_reply.get_or_insert_with(|| played.reply.clone());
         self.protocol.bank_ms =
             clock.bank_after(self.protocol.bank_ms, self.result.conduct.turns, played.time_ms);
         if let Some(program) = self.program() {

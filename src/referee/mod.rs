@@ -1,5 +1,6 @@
 //! Playing one game: what decides it, its line-up, its seats, its clock, and the one match loop.
 
+mod asking;
 mod authors;
 mod clock;
 mod draft;

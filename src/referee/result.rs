@@ -22,6 +22,8 @@ pub struct SeatResult {
     pub fault: Option<Fault>,
     pub remarks: Vec<Remark>,
     pub first_turn_ms: f64,
+    /// The first legal reply that the seat itself gave.
+    pub first_reply: Option<String>,
     /// Time that passed during the seat's turns but was not charged to it.
     pub withheld: Duration,
     /// The number of turns that the referee played for this seat. See [`super::Variation::SampledTurns`].
@@ -43,6 +45,14 @@ pub struct Fault {
 pub struct TurnTime {
     pub charged: Duration,
     pub wall: Duration,
+}
+
+impl std::ops::Add for TurnTime {
+    type Output = TurnTime;
+
+    fn add(self, other: TurnTime) -> TurnTime {
+        TurnTime { charged: self.charged + other.charged, wall: self.wall + other.wall }
+    }
 }
 
 /// How one player behaved in one game, as a journal stores it.

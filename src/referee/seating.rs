@@ -1,6 +1,7 @@
 //! Turns a [`GameSpec`] into a match whose players are running.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
@@ -13,6 +14,7 @@ use super::recording::Recording;
 use super::seated::Seated;
 use super::{GameSpec, Lineup, MatchOptions, People, Span, Variation};
 use crate::games::cause::{Cause, Exit, Symptom};
+use crate::games::outside::Position;
 use crate::games::{GameInProgress, Seat, SeatList};
 use crate::intake::{Player, Program, Source};
 use crate::log::{Opening, PlayerInfo, Response, Start};
@@ -48,16 +50,17 @@ impl Lineup {
     }
 
     /// Works like [`Self::start`], but starts from `game`, which need not come from `spec`. Use it only for a game that
-    /// will not be logged.
+    /// will not be logged. `first` is that game's first position, if a rules program stated it.
     pub fn start_at(
         &self,
         spec: &GameSpec,
         game: GameInProgress,
+        first: Option<&Arc<Position>>,
         match_options: MatchOptions,
     ) -> Result<Match> {
-        let first =
+        let present =
             FirstPosition { game, settings: Value::Null, scripts: SeatList::filled(spec.seats(), None) };
-        self.seat_players(spec, first, match_options)
+        Ok(self.seat_players(spec, present, match_options)?.with_handshake_of(first))
     }
 
     fn seat_players(

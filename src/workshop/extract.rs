@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::games::Seat;
+use crate::games::wire::cannot_resume;
 use crate::log::{Event, Reader, Replay};
 use crate::text::counted;
 
@@ -28,7 +29,14 @@ pub fn extract(reader: Reader, seat: Seat, extent: Extent, out: &mut dyn Write) 
         Extent::UpToTurn(turn) => (1, Some(turn)),
         Extent::OnlyTurn(turn) => (turn, Some(turn)),
     };
+    if let Some(wire) = protocol.wire_of(&replay.game) {
+        ensure!(wire.resumes || first == 1, "{}", cannot_resume(&replay.game.info().name));
+    }
+    protocol.observe(&replay.game);
     protocol.write_greeting(&replay.game, &mut bytes);
+    if replay.start.from_move.unwrap_or(0) as usize >= replay.game.status().movers().count() {
+        protocol.miss_turns();
+    }
     let mut copied_turns = 0;
     for _ in 0..replay.start.from_move.unwrap_or(0) {
         let Some(event) = replay.advance()? else { break };
@@ -40,19 +48,32 @@ pub fn extract(reader: Reader, seat: Seat, extent: Extent, out: &mut dyn Write) 
         copied_turns + 1
     );
     while last.is_none_or(|last| replay.game.turn(seat) <= last) {
-        let event = replay.advance_with(|event, game| match (event, event.turn()) {
-            (Event::End(end), _) if !dropped_out => protocol.write_farewell(game, &end.outcome, &mut bytes),
-            (_, Some((mover, turn))) if mover == seat => {
-                dropped_out = matches!(event, Event::Fault(_) | Event::Retire(_));
-                if turn >= first {
-                    protocol.write_turn(game, &mut bytes);
+        let event = replay.advance_with(|event, game| {
+            protocol.observe(game);
+            match (event, event.turn()) {
+                (Event::End(end), _) if !dropped_out => {
+                    protocol.write_farewell(game, &end.outcome, &mut bytes)
                 }
-                if let Event::Move(played) = event {
-                    protocol.bank_ms =
-                        clock.bank_after(protocol.bank_ms, turn - copied_turns, played.time_ms);
+                (_, Some((mover, turn))) if mover == seat => {
+                    dropped_out = matches!(event, Event::Fault(_) | Event::Retire(_));
+                    if turn >= first {
+                        bytes.extend(
+                            protocol.take_handshake().iter().flat_map(|exchange| exchange.send.bytes()),
+                        );
+                        protocol.write_turn(game, &mut bytes);
+                    } else {
+                        protocol.miss_turns();
+                    }
+                    if let Event::Move(played) = event {
+                        protocol.bank_ms = game.clock(clock).bank_after(
+                            protocol.bank_ms,
+                            turn - copied_turns,
+                            played.time_ms,
+                        );
+                    }
                 }
+                _ => {}
             }
-            _ => {}
         })?;
         if let (None, Some(last)) = (&event, last) {
             bail!(

@@ -123,6 +123,7 @@ impl Game for Battleship {
 
     fn info() -> Info {
         Info {
+            wire: None,
             name: "battleship".to_owned(),
             about: "Hide a fleet, then sink the other one first".to_owned(),
             how_to_play: include_str!("how_to_play.txt").to_owned(),

@@ -131,6 +131,7 @@ impl Game for ByteBattles {
 
     fn info() -> Info {
         Info {
+            wire: None,
             name: "bytebattles".to_owned(),
             about: "Download four data before four viruses, with hidden links and cards".to_owned(),
             how_to_play: include_str!("how_to_play.txt").to_owned(),

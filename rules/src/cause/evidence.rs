@@ -45,11 +45,23 @@ pub enum Cause {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum BadLine {
     NulByte,
     NotUtf8,
     LongerThan(usize),
+    /// A reply of several lines passed `most` bytes. `form` says how a reply ends.
+    NoEnd {
+        most: usize,
+        form: String,
+    },
+    /// The chatter of one turn passed this many bytes.
+    TooMuchChatter(usize),
+    /// The answer to `sent`, in the handshake, was not `expected`.
+    NotTheHandshake {
+        sent: String,
+        expected: String,
+    },
 }
 
 /// What a player was doing when its time ran out.
@@ -63,6 +75,15 @@ pub enum TimeoutState {
     NoNewline,
     /// The player was waiting for input, and its reply came out once that input was closed.
     Unflushed,
+    /// Whole lines arrived, but not the reply's end, and the player then waited for input. `form` says how a reply ends.
+    Unfinished {
+        form: String,
+    },
+    /// The player printed chatter, which ended with the line `last`, and then waited for input.
+    OnlyChatter {
+        last: String,
+        form: String,
+    },
     /// The player was waiting for input, and had no reply ready.
     WantsMoreInput,
     Computing,
@@ -182,10 +203,15 @@ impl Cause {
             Cause::Garbled { flaw: BadLine::NulByte, .. } => "nul-byte",
             Cause::Garbled { flaw: BadLine::NotUtf8, .. } => "not-utf8",
             Cause::Garbled { flaw: BadLine::LongerThan(_), .. } => "endless-line",
+            Cause::Garbled { flaw: BadLine::NoEnd { .. }, .. } => "endless-reply",
+            Cause::Garbled { flaw: BadLine::TooMuchChatter(_), .. } => "chatter-flood",
+            Cause::Garbled { flaw: BadLine::NotTheHandshake { .. }, .. } => "wrong-handshake",
             Cause::Timeout { stall, .. } => match stall {
                 TimeoutState::NotReading { .. } => "not-reading",
                 TimeoutState::NoNewline => "no-newline",
                 TimeoutState::Unflushed => "unflushed",
+                TimeoutState::Unfinished { .. } => "unfinished-reply",
+                TimeoutState::OnlyChatter { .. } => "only-chatter",
                 TimeoutState::WantsMoreInput => "wants-more-input",
                 TimeoutState::Computing => "computing",
                 TimeoutState::Asleep => "asleep",

@@ -57,11 +57,22 @@ impl Cause {
                 BadLine::LongerThan(_) => {
                     "A reply is one short line. Look for a loop that prints with no newline."
                 }
+                BadLine::NoEnd { .. } => {
+                    "Look for a loop that keeps printing, or a reply that leaves out its last line."
+                }
+                BadLine::TooMuchChatter(_) => {
+                    "Print less on each turn. Look for a message inside the search's loop."
+                }
+                BadLine::NotTheHandshake { .. } => {
+                    "Answer the handshake first, and print nothing else on stdout before that."
+                }
             },
             Cause::Timeout { stall, .. } => match stall {
                 TimeoutState::NotReading { .. } => "Read the whole prompt before replying.",
                 TimeoutState::NoNewline => "End each reply with a newline.",
                 TimeoutState::Unflushed => FLUSH,
+                TimeoutState::Unfinished { .. } => "Print the whole reply, and then flush stdout.",
+                TimeoutState::OnlyChatter { .. } => return None,
                 TimeoutState::WantsMoreInput => {
                     "The player tries to read more than it was sent, or it skips the line that asks for a reply."
                 }
@@ -84,6 +95,11 @@ impl Cause {
 }
 
 fn describe_stall(stall: &TimeoutState, received: &str, answered: u32) -> String {
+    let arrived = if received.is_empty() {
+        "no bytes arrived".to_owned()
+    } else {
+        format!("only {} arrived", quoted(received))
+    };
     let slow = match answered {
         0 => String::new(),
         1 => "; it had answered once, so it was slow on this turn".to_owned(),
@@ -98,16 +114,25 @@ fn describe_stall(stall: &TimeoutState, received: &str, answered: u32) -> String
         TimeoutState::Unflushed => {
             "no bytes arrived until its input was ended, and then its reply came out".to_owned()
         }
+        TimeoutState::Unfinished { form } => {
+            format!("{} arrived, and it then waited for input, but a reply {form}", quoted(received))
+        }
+        TimeoutState::OnlyChatter { last, form } => {
+            format!(
+                "it printed {} and waited for input, but that line is no reply. A reply {form}",
+                quoted(last)
+            )
+        }
         TimeoutState::WantsMoreInput => "no bytes arrived, and it was waiting for more input".to_owned(),
-        TimeoutState::Computing => format!("no bytes arrived, and it was still computing{slow}"),
-        TimeoutState::Asleep => format!("no bytes arrived, and it was asleep or waiting{slow}"),
+        TimeoutState::Computing => format!("{arrived}, and it was still computing{slow}"),
+        TimeoutState::Asleep => format!("{arrived}, and it was asleep or waiting{slow}"),
         TimeoutState::Stopped => {
             "it had been stopped by a signal, as a program is when it reads the terminal".to_owned()
         }
         TimeoutState::FloodingStderr { bytes } => {
             format!("it was flooding stderr, with {} on this turn", ByteSize(*bytes as u64))
         }
-        TimeoutState::Unknown => format!("no bytes arrived{slow}"),
+        TimeoutState::Unknown => format!("{arrived}{slow}"),
     }
 }
 
@@ -168,6 +193,15 @@ impl fmt::Display for BadLine {
             BadLine::NulByte => f.write_str("a NUL byte"),
             BadLine::NotUtf8 => f.write_str("bytes that are not UTF-8"),
             BadLine::LongerThan(most) => write!(f, "a line of more than {most} bytes"),
+            BadLine::NoEnd { most, form } => {
+                write!(f, "more than {most} bytes, and no end of a reply, which {form}")
+            }
+            BadLine::TooMuchChatter(most) => {
+                write!(f, "more than {} of chatter in one turn", ByteSize(*most as u64))
+            }
+            BadLine::NotTheHandshake { sent, expected } => {
+                write!(f, "something else than {} in answer to {}", quoted(expected), quoted(sent))
+            }
         }
     }
 }

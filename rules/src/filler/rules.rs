@@ -121,6 +121,7 @@ impl Game for Filler {
 
     fn info() -> Info {
         Info {
+            wire: None,
             name: "filler".to_owned(),
             about: "Place pieces to take the board, by 42's rules or 01-edu's".to_owned(),
             how_to_play: include_str!("how_to_play.txt").to_owned(),

@@ -4,12 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::Info;
 use crate::text::{OsText, printable};
+use crate::wire::Wire;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Description {
     pub about: String,
     pub help: String,
     pub secrets: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wire: Option<Wire>,
     /// The folder's path as the user typed it, or the name of a game that comes with gridref. Nothing is ever run from
     /// this path.
     pub folder: OsText,
@@ -33,6 +36,7 @@ impl Description {
     /// number of seats, because a log holds no more.
     pub fn info(&self, name: &str, seats: usize) -> Info {
         Info {
+            wire: self.wire.clone(),
             name: printable(name).into_owned(),
             about: printable(&self.about).into_owned(),
             how_to_play: self.help.clone(),

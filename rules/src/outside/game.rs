@@ -12,6 +12,7 @@ use crate::notation::words;
 use crate::scene::Scene;
 use crate::state::GameState;
 use crate::text::lock;
+use crate::wire::ReplyEnd;
 use crate::{
     Action, Coach, Conventions, Draw, GameInProgress, Info, MoveError, PlayError, Ruling, Score, Seat,
     SeatList, Status, View,
@@ -19,6 +20,8 @@ use crate::{
 
 /// The setting that holds the text of the map. Players are not told it, because a map may be large or secret.
 pub const MAP_SETTING: &str = "map";
+/// The setting that tells rules with a wire what the players may use, so that the rules can tell them.
+pub const LIMITS_SETTING: &str = "$limits";
 
 /// One step of a game, as the rules are told it. A seat that was not to move has neither a reply nor a fault.
 #[derive(Clone, PartialEq, Serialize)]
@@ -26,6 +29,9 @@ pub struct Replies {
     pub replies: SeatList<Option<String>>,
     /// For each seat that made no move, the kind of its fault, or `resign`.
     pub faults: SeatList<Option<String>>,
+    /// What each seat has left in its time bank after this step, in a game that has a wire.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bank_ms: Option<SeatList<u64>>,
 }
 
 impl Replies {
@@ -62,9 +68,10 @@ pub fn begin(
 ) -> GameInProgress {
     if let Some(settings) = settings.as_object_mut() {
         settings.shift_remove(MAP_SETTING);
+        settings.shift_remove(LIMITS_SETTING);
     }
     let opening = Arc::new(Opening { info: Arc::clone(&info), settings, position: Arc::clone(&first) });
-    GameInProgress::new(info, StatedGame { opening, position: first, steps: 0, judge })
+    GameInProgress::new(info, StatedGame { opening, position: first, steps: 0, bank_ms: None, judge })
 }
 
 #[derive(Clone)]
@@ -72,6 +79,7 @@ struct StatedGame {
     opening: Arc<Opening>,
     position: Arc<Position>,
     steps: usize,
+    bank_ms: Option<SeatList<u64>>,
     judge: Arc<Mutex<dyn Judge>>,
 }
 
@@ -92,17 +100,28 @@ impl StatedGame {
         alike.next().filter(|first| alike.all(|other| other == *first)).unwrap_or(reply)
     }
 
+    /// Returns a reply as the rules get it. A wire's replies are not corrected, because its own referees would not
+    /// correct them either. But a person and a JSON player have only one line, and write `\n` between a reply's lines.
+    fn for_rules(&self, seat: Seat, reply: &str) -> String {
+        let Some(wire) = &self.opening.info.wire else { return self.as_listed(seat, reply).to_owned() };
+        let is_one_line = matches!(
+            wire.form(self.position.lines.map(Into::into)).end,
+            ReplyEnd::Lines(1) | ReplyEnd::Starts(_)
+        );
+        if is_one_line || reply.contains('\n') { reply.to_owned() } else { reply.replace("\\n", "\n") }
+    }
+
     fn replies_in(&self, step: &[(Seat, Action)]) -> Replies {
         let nothing = || SeatList::filled(self.seats(), None);
         let (mut replies, mut faults) = (nothing(), nothing());
         for &(seat, action) in step {
             match action {
-                Action::Reply(reply) => replies[seat] = Some(self.as_listed(seat, reply).to_owned()),
+                Action::Reply(reply) => replies[seat] = Some(self.for_rules(seat, reply)),
                 Action::Fault { kind, .. } => faults[seat] = Some(kind.to_string()),
                 Action::Resign => faults[seat] = Some("resign".to_owned()),
             }
         }
-        Replies { replies, faults }
+        Replies { replies, faults, bank_ms: self.bank_ms.clone() }
     }
 }
 
@@ -133,6 +152,10 @@ impl GameState for StatedGame {
                 Ok(Ruling::Played(self.position.result.clone()))
             }
         }
+    }
+
+    fn set_banks(&mut self, bank_ms: SeatList<u64>) {
+        self.bank_ms = Some(bank_ms);
     }
 
     fn boxed_clone(&self) -> Box<dyn GameState> {

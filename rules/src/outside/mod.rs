@@ -11,6 +11,6 @@ mod recorded;
 mod view;
 
 pub use description::Description;
-pub use game::{Judge, MAP_SETTING, Replies, Verdict, begin};
+pub use game::{Judge, LIMITS_SETTING, MAP_SETTING, Replies, Verdict, begin};
 pub use position::{Position, RulesError};
 pub use recorded::RecordedRules;

@@ -24,6 +24,10 @@ pub struct Picture {
     pub text: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub caption: String,
+    /// The reply that a click on any empty cell makes, with `{row}` and `{column}` in it. This is for rules that do not
+    /// list all their moves.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub click: String,
 }
 
 /// How one character of a board is drawn.

@@ -1,13 +1,16 @@
 //! What a rules program answers, and the checks that an answer must pass.
 
 use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::picture::{Picture, Symbol};
 use crate::text::{counted, quoted};
-use crate::{Outcome, Ranking, Score, Seat, SeatList, SeatSet, Status};
+use crate::wire::Exchange;
+use crate::{Info, Outcome, Ranking, Score, Seat, SeatList, SeatSet, Status};
 
 const LONGEST_REPLY: usize = 1000;
 const MOST_CLICKS: usize = 2;
@@ -29,6 +32,26 @@ pub struct Position {
     pub legal: Vec<LegalMove>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub legals: Option<SeatList<Option<Vec<LegalMove>>>>,
+    /// Some of the legal moves, from rules that cannot list them all. These two stand in place of `legal` and `legals`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sample: Vec<LegalMove>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub samples: Option<SeatList<Option<Vec<LegalMove>>>>,
+    /// The text for each seat, in a game with a wire. For a seat that is to move, it ends with its prompt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub send: Option<SeatList<Option<String>>>,
+    /// The text in place of `send` for a seat that has missed the turns so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resume: Option<SeatList<Option<String>>>,
+    /// What each player goes through before its first turn. Only the first position's is used.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub handshake: Vec<Exchange>,
+    /// The number of lines in a reply, if the wire's usual form does not hold here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<NonZero<u16>>,
+    /// The time limit that the rules set for this position's replies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<NonZero<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<Ending>,
     pub scores: SeatList<Score>,
@@ -94,9 +117,10 @@ impl LegalMove {
         }
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self, has_wire: bool) -> Result<(), String> {
         let reply = self.reply();
-        let is_a_line = !reply.is_empty() && reply.trim() == reply && !reply.contains(char::is_control);
+        let is_unfit = |c: char| c.is_control() && !(has_wire && c == '\n');
+        let is_a_line = !reply.is_empty() && reply.trim() == reply && !reply.contains(is_unfit);
         if !is_a_line || reply.len() > LONGEST_REPLY || self.cells().len() > MOST_CLICKS {
             return Err(format!(
                 "the legal move {} must be one line of at most {LONGEST_REPLY} bytes, with no space at its ends, and at most {MOST_CLICKS} cells",
@@ -124,11 +148,36 @@ impl Position {
     /// Returns the legal moves of `seat`. A seat that is not to move gets none, because the list could reveal a mover's
     /// secrets.
     pub fn legal_moves(&self, seat: Seat) -> &[LegalMove] {
-        match &self.legals {
+        match self.legals.as_ref().or(self.samples.as_ref()) {
             _ if !self.movers().contains(seat) => &[],
-            Some(legals) => legals[seat].as_deref().unwrap_or_default(),
+            Some(lists) => lists[seat].as_deref().unwrap_or_default(),
+            None if self.legal.is_empty() => &self.sample,
             None => &self.legal,
         }
+    }
+
+    /// Whether [`Self::legal_moves`] gives every legal move, and not a sample.
+    pub fn lists_all_moves(&self) -> bool {
+        self.sample.is_empty() && self.samples.is_none()
+    }
+
+    /// Returns the text for `seat`. A seat that `has_missed_turns` gets the text that brings it up to date.
+    pub fn text_for(&self, seat: Seat, has_missed_turns: bool) -> &str {
+        let resume = self.resume.as_ref().filter(|_| has_missed_turns);
+        resume.into_iter().chain(&self.send).find_map(|texts| texts[seat].as_deref()).unwrap_or_default()
+    }
+
+    /// Whether two positions, if there are any, are the same point of a game. The texts and time limits may differ,
+    /// because they can depend on the players' clocks.
+    pub fn are_same(one: Option<&Arc<Position>>, other: Option<&Arc<Position>>) -> bool {
+        let untimed = |position: &Arc<Position>| Position {
+            send: None,
+            resume: None,
+            handshake: Vec::new(),
+            time_ms: None,
+            ..Position::clone(position)
+        };
+        one == other || one.map(untimed) == other.map(untimed)
     }
 
     pub fn replies(&self, seat: Seat) -> impl Iterator<Item = &str> {
@@ -160,15 +209,17 @@ impl Position {
     }
 
     /// Checks that the position is valid. The error names the field that is wrong, such as one that contradicts the
-    /// number of seats or the game's `secrets` setting.
-    pub fn check(&self, seats: usize, has_secrets: bool) -> Result<(), String> {
+    /// number of seats or its `game.toml`.
+    pub fn check(&self, seats: usize, game: &Info) -> Result<(), String> {
+        let has_wire = game.wire.is_some();
         self.check_lengths(seats)?;
         match (&self.to_move, &self.end) {
-            (Some(to_move), None) => self.check_movers(to_move, seats)?,
+            (Some(to_move), None) => self.check_movers(to_move, seats, has_wire)?,
             (None, Some(end)) => end.check(seats)?,
             _ => return Err("a position has `to_move` or `end`, and not both".to_owned()),
         }
-        self.check_views(has_secrets)?;
+        self.check_texts(has_wire)?;
+        self.check_views(game.has_secrets, has_wire)?;
         self.draw.iter().chain(self.draws.iter().flat_map(|draws| &draws.0)).try_for_each(Picture::check)
     }
 
@@ -176,6 +227,9 @@ impl Position {
         let lengths = [
             ("scores", Some(self.scores.count())),
             ("legals", self.legals.as_ref().map(SeatList::count)),
+            ("samples", self.samples.as_ref().map(SeatList::count)),
+            ("send", self.send.as_ref().map(SeatList::count)),
+            ("resume", self.resume.as_ref().map(SeatList::count)),
             ("views", self.views.as_ref().map(SeatList::count)),
             ("draws", self.draws.as_ref().map(SeatList::count)),
         ];
@@ -189,12 +243,12 @@ impl Position {
         }
     }
 
-    fn check_movers(&self, to_move: &ToMove, seats: usize) -> Result<(), String> {
+    fn check_movers(&self, to_move: &ToMove, seats: usize, has_wire: bool) -> Result<(), String> {
         for seat in self.movers().iter() {
             seat.check_among(seats).map_err(|problem| format!("`to_move`: {problem}"))?;
             if self.legal_moves(seat).is_empty() {
                 return Err(format!(
-                    "seat {seat} is to move, and has no `legal` move; end the game, or give it one such as `pass`"
+                    "seat {seat} is to move, and has no `legal` move; end the game, or give it one such as `pass`. If the moves cannot all be listed, give a `sample`"
                 ));
             }
         }
@@ -211,18 +265,39 @@ impl Position {
                 "`to_move` must list at least one seat, and no seat twice; when nobody is left, give `end`",
             )?,
         }
+        let lists =
+            [!self.legal.is_empty(), self.legals.is_some(), !self.sample.is_empty(), self.samples.is_some()];
         require(
-            self.legal.is_empty() || self.legals.is_none(),
-            "a position has `legal` or `legals`, and not both",
+            lists.into_iter().filter(|&is_given| is_given).count() == 1,
+            "a position has only one of `legal`, `legals`, `sample` and `samples`",
         )?;
-        let of_each_seat = self.legals.iter().flat_map(|legals| &legals.0).flatten().flatten();
-        self.legal.iter().chain(of_each_seat).try_for_each(LegalMove::check)
+        let of_each_seat =
+            self.legals.iter().chain(&self.samples).flat_map(|lists| &lists.0).flatten().flatten();
+        self.legal.iter().chain(&self.sample).chain(of_each_seat).try_for_each(|legal| legal.check(has_wire))
     }
 
-    fn check_views(&self, has_secrets: bool) -> Result<(), String> {
+    fn check_texts(&self, has_wire: bool) -> Result<(), String> {
+        if !has_wire {
+            let has_text = self.send.is_some()
+                || self.resume.is_some()
+                || !self.handshake.is_empty()
+                || self.lines.is_some();
+            return require(
+                !has_text,
+                "`send`, `resume`, `handshake` and `lines` need a [wire] table in game.toml",
+            );
+        }
+        let has_prompt = |seat| self.send.as_ref().is_some_and(|texts| texts[seat].is_some());
+        match self.movers().iter().find(|&seat| !has_prompt(seat)) {
+            Some(seat) => Err(format!("seat {seat} is to move, so `send` needs its prompt")),
+            None => Ok(()),
+        }
+    }
+
+    fn check_views(&self, has_secrets: bool, has_wire: bool) -> Result<(), String> {
         if has_secrets {
             require(
-                self.views.is_some() && self.view.is_none(),
+                (self.views.is_some() || has_wire) && self.view.is_none(),
                 "game.toml says `secrets = true`, so a position has `views` in place of `view`",
             )?;
             require(
@@ -230,7 +305,7 @@ impl Position {
                 "game.toml says `secrets = true`, so `draw` needs `draws` beside it, for the seats' own pictures",
             )?;
         } else {
-            require(self.view.is_some() || self.views.is_some(), "a position needs a `view`")?;
+            require(self.view.is_some() || self.views.is_some() || has_wire, "a position needs a `view`")?;
             require(
                 self.draws.is_none(),
                 "`draws` would not be kept apart; put `secrets = true` in game.toml",

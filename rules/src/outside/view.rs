@@ -1,5 +1,6 @@
 //! One seat's view of a position that a rules program has stated.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -35,8 +36,12 @@ pub struct SeatView {
 }
 
 impl SeatView {
-    fn fields(&self) -> Option<&Map<String, Value>> {
-        self.position.views.as_ref().map(|views| &views[self.seat]).or(self.position.view.as_ref())
+    /// The seat's view. Rules with a wire need not state one, and the view is then the text that the seat is sent.
+    fn fields(&self) -> Cow<'_, Map<String, Value>> {
+        let stated =
+            self.position.views.as_ref().map(|views| &views[self.seat]).or(self.position.view.as_ref());
+        let text = || Map::from_iter([("text".to_owned(), self.position.text_for(self.seat, true).into())]);
+        stated.map_or_else(|| Cow::Owned(text()), Cow::Borrowed)
     }
 
     fn legal(&self) -> &[LegalMove] {
@@ -48,7 +53,7 @@ impl SeatView {
     }
 
     fn write_fields(&self, out: &mut Vec<u8>) {
-        for (keyword, value) in self.fields().into_iter().flatten() {
+        for (keyword, value) in self.fields().iter() {
             match value {
                 Value::Null => {}
                 Value::String(text) if text.contains('\n') => write_block(out, keyword, [text]),
@@ -79,6 +84,15 @@ impl SeatView {
                 [only] => matching(only).for_each(|cell| add(vec![cell])),
                 [from, to] => matching(from).for_each(|from| matching(to).for_each(|to| add(vec![from, to]))),
                 _ => {}
+            }
+        }
+        for (row, text) in
+            (0_i64..).zip(&picture.board).filter(|_| !picture.click.is_empty() && !self.legal().is_empty())
+        {
+            for (column, _) in (0_i64..).zip(text.chars()).filter(|(_, glyph)| *glyph == '.') {
+                let reply =
+                    picture.click.replace("{row}", &row.to_string()).replace("{column}", &column.to_string());
+                clicks.push((vec![[row, column]], reply));
             }
         }
         clicks
@@ -118,13 +132,14 @@ impl View for SeatView {
     }
 
     /// Lists each legal reply once. The rules program may state a reply several times, once for each way to click it.
+    /// A reply of several lines is written as one, with `\n` between them.
     fn legal_moves(&self) -> Vec<String> {
         let mut seen = BTreeSet::new();
         self.legal()
             .iter()
             .map(LegalMove::reply)
             .filter(|reply| seen.insert(*reply))
-            .map(str::to_owned)
+            .map(|reply| reply.replace('\n', "\\n"))
             .collect()
     }
 
@@ -150,6 +165,9 @@ impl View for SeatView {
         const SHOWN: usize = 8;
         let legal = self.legal_moves();
         match legal.len() {
+            _ if !self.position.lists_all_moves() => {
+                format!("Play a move, such as {}", joined(legal.iter().take(1), ""))
+            }
             ..=SHOWN => format!("Play one of {}", legal.join(", ")),
             count => format!("Play one of {count} moves, such as {}", joined(&legal[..3], ", ")),
         }

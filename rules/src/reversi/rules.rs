@@ -100,6 +100,7 @@ impl Game for Reversi {
 
     fn info() -> Info {
         Info {
+            wire: None,
             name: "reversi".to_owned(),
             about: "Reversi on a hexagon: bracket discs to flip them".to_owned(),
             how_to_play: include_str!("how_to_play.txt").to_owned(),

@@ -105,7 +105,7 @@ fn is_unreadable(error: &anyhow::Error) -> bool {
 /// Returns the player, or else the programs that could be. Only running them can decide between those, which `import`
 /// never does.
 fn possible_players(tree: &Tree) -> Result<Vec<Candidate>> {
-    let mut all = contenders(tree)?;
+    let mut all = contenders(tree, None)?;
     let own_name = |candidate: &Candidate| without_copy_mark(&candidate.path);
     // `bot-1.py` and `bot-2.py` are two uploads of one file, and the later one counts.
     if all.iter().all(|candidate| matches!(own_name(candidate), (name, 1..) if name == own_name(&all[0]).0)) {

@@ -24,7 +24,11 @@ pub fn candidates(tree: &Tree) -> Vec<Candidate> {
 
 /// Returns the most likely player. It is an error if there is no candidate, or if several are equally likely.
 pub fn choose(tree: &Tree) -> Result<Candidate> {
-    let mut all = contenders(tree)?;
+    choose_among(contenders(tree, None)?)
+}
+
+/// Works like [`choose`], for a list that [`contenders`] has made.
+pub fn choose_among(mut all: Vec<Candidate>) -> Result<Candidate> {
     let best = all[0].evidence;
     all.retain(|candidate| candidate.evidence == best);
     if all.len() == 1 { Ok(all.remove(0)) } else { Err(undecided(&all)) }
@@ -45,8 +49,17 @@ fn is_rival(other: &Candidate, best: &Candidate) -> bool {
 }
 
 /// Lists the likeliest program, and then the others that could be the player. It is an error if there is none.
-pub fn contenders(tree: &Tree) -> Result<Vec<Candidate>> {
+/// `program` is a pattern for the player's name, if the game has one. If any program has such a name, only those count.
+pub fn contenders(tree: &Tree, program: Option<&str>) -> Result<Vec<Candidate>> {
     let mut all = candidates(tree);
+    let pattern = program.and_then(|pattern| glob::Pattern::new(pattern).ok());
+    let is_named = |candidate: &Candidate| {
+        let name = candidate.path.file_name().unwrap_or_default().to_string_lossy();
+        pattern.as_ref().is_some_and(|pattern| pattern.matches(&name)) && candidate.evidence.is_plainly_named
+    };
+    if all.iter().any(is_named) {
+        all.retain(is_named);
+    }
     let Some(best) = all.first().cloned() else {
         let more = if tree.files.len() > SHOWN { ", ..." } else { "" };
         let held = match tree.files.len() {

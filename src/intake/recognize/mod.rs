@@ -14,7 +14,7 @@ mod script;
 
 pub use candidate::{Candidate, EARLIER_FILES};
 pub use cargo::DEPENDENCY_TABLES;
-pub use choose::{candidates, choose, contenders, mentions, undecided};
+pub use choose::{candidates, choose, choose_among, contenders, mentions, undecided};
 pub use java::{is_version_to_build, missing_library};
 pub use languages::{is_source_file, languages_and_tools, tools_for};
 pub use notebook::{packages_of_notebook, script_of_notebook, script_path};

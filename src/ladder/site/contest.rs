@@ -71,8 +71,7 @@ async fn game_page(visit: Extension<Visit>) -> RouteResult<Html<String>> {
 async fn protocol_page(visit: Extension<Visit>) -> RouteResult<Html<String>> {
     let page = visit.with_ladder(|ladder, visit| {
         let setup = visit.site.setups.present(ladder)?;
-        let own_help = setup.template.game.rules.description().map(|rules| &*rules.help);
-        Ok(pages::protocol_page(&visit.frame(ladder)?, own_help))
+        Ok(pages::protocol_page(&visit.frame(ladder)?, setup.template.game.rules.description()))
     });
     page.await.map(Html)
 }

@@ -3,15 +3,14 @@
 use maud::html;
 
 use super::Frame;
+use crate::games::outside::Description;
 use crate::pages::markdown::markdown;
 
 const PROTOCOL: &str = include_str!("../../../protocol.md");
-const FOR_EVERY_GAME: [&str; 3] = ["Every game", "The JSON protocol", "bot.toml"];
-const FOR_GAME_FOLDERS: &str = "Game folders";
 const TRANSCRIPT: &str = "```transcript\n";
 
-/// Draws the protocol's page. `own_help` is what the game's folder says of its rules and notation, if it has a folder.
-pub fn protocol_page(frame: &Frame, own_help: Option<&str>) -> String {
+/// Draws the protocol's page. `own` describes the game's folder, if it has one.
+pub fn protocol_page(frame: &Frame, own: Option<&Description>) -> String {
     let game = &frame.state.game;
     let content = html! { div.prose {
         h1 { "The protocol" }
@@ -20,18 +19,21 @@ pub fn protocol_page(frame: &Frame, own_help: Option<&str>) -> String {
             "A starter already follows all of this. The limits here are the usual ones, and "
             a href={ (frame.base) "/game#terms" } { "this ladder's own terms" } " come first."
         }
-        @if let Some(help) = own_help { h2 { "This game" } @for paragraph in help.split("\n\n") { p.lines { (paragraph) } } }
-        (markdown(&sections_for(game, own_help.is_some())))
+        @if let Some(own) = own { h2 { "This game" } @for paragraph in own.help.split("\n\n") { p.lines { (paragraph) } } }
+        (markdown(&sections_for(game, own)))
     } };
     frame.page("The protocol", content)
 }
 
 /// Returns the sections that concern `game`, without the transcripts of other games.
-fn sections_for(game: &str, is_folder: bool) -> String {
-    let own = if is_folder { FOR_GAME_FOLDERS } else { game };
+fn sections_for(game: &str, own: Option<&Description>) -> String {
+    let wanted: &[&str] = match own {
+        None => &["Every game", game, "The JSON protocol", "bot.toml"],
+        Some(own) if own.wire.is_none() => &["Every game", "Game folders", "The JSON protocol", "bot.toml"],
+        Some(_) => &["Games with a protocol of their own", "bot.toml"],
+    };
     let sections = PROTOCOL.split("\n## ").skip(1).filter(|section| {
-        let heading = section.lines().next().unwrap_or_default();
-        FOR_EVERY_GAME.contains(&heading) || heading.eq_ignore_ascii_case(own)
+        wanted.iter().any(|heading| heading.eq_ignore_ascii_case(section.lines().next().unwrap_or_default()))
     });
     let text: String = sections.flat_map(|section| ["\n## ", section]).collect();
     let mut parts = text.split(TRANSCRIPT);

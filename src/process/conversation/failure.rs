@@ -48,8 +48,11 @@ impl Conversation {
             _ if self.sent < self.outbox.len() => {
                 TimeoutState::NotReading { unsent: self.outbox.len() - self.sent }
             }
-            _ if !received.is_empty() => TimeoutState::NoNewline,
-            Some(Activity::Reading) => self.end_input_and_watch().unwrap_or(TimeoutState::WantsMoreInput),
+            _ if self.replies.is_within_a_line() => TimeoutState::NoNewline,
+            Some(Activity::Reading) => match self.end_input_and_watch() {
+                Some(TimeoutState::Unflushed) => TimeoutState::Unflushed,
+                _ => self.state_of_waiting(&received),
+            },
             _ if self.capture.bytes_this_turn() > FLOOD => {
                 TimeoutState::FloodingStderr { bytes: self.capture.bytes_this_turn() }
             }
@@ -59,6 +62,17 @@ impl Conversation {
             None => TimeoutState::Unknown,
         };
         Cause::Timeout { limit, stall, answered: self.answered, received, mistake: None }
+    }
+
+    /// Says why a player that waits for input has given no whole reply. `received` is the part that it gave.
+    fn state_of_waiting(&self, received: &str) -> TimeoutState {
+        let Some(awaited) = self.replies.awaited() else { return TimeoutState::WantsMoreInput };
+        let form = awaited.form.describe();
+        match awaited.last_chatter.clone() {
+            _ if !received.is_empty() => TimeoutState::Unfinished { form },
+            Some(last) => TimeoutState::OnlyChatter { last, form },
+            None => TimeoutState::WantsMoreInput,
+        }
     }
 
     /// Closes the player's input, to see whether it had an unflushed reply. A program flushes its output when it exits.

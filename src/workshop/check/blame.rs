@@ -1,7 +1,7 @@
 //! Decides which check fails because of a fault or a remark.
 
 use super::list::{Check, Finding};
-use crate::games::cause::{Cause, Exit, TimeoutState};
+use crate::games::cause::{BadLine, Cause, Exit, TimeoutState};
 use crate::games::{Mistake, Remark};
 use crate::referee::{Fault, GameSpec};
 
@@ -23,13 +23,25 @@ pub fn general_check_for(fault: &Fault, has_original: bool) -> Option<Check> {
         {
             Some(Check::PlaysOn)
         }
-        (Cause::Timeout { stall: TimeoutState::NoNewline | TimeoutState::Unflushed, .. }, _) => {
-            Some(Check::Flushes)
-        }
-        (Cause::Timeout { stall: TimeoutState::WantsMoreInput | TimeoutState::NotReading { .. }, .. }, _) => {
-            None
-        }
+        (
+            Cause::Timeout {
+                stall: TimeoutState::NoNewline | TimeoutState::Unflushed | TimeoutState::Unfinished { .. },
+                ..
+            },
+            _,
+        ) => Some(Check::Flushes),
+        (
+            Cause::Timeout {
+                stall:
+                    TimeoutState::WantsMoreInput
+                    | TimeoutState::NotReading { .. }
+                    | TimeoutState::OnlyChatter { .. },
+                ..
+            },
+            _,
+        ) => None,
         (Cause::Timeout { .. }, _) => Some(Check::InTime),
+        (Cause::Garbled { flaw: BadLine::NotTheHandshake { .. }, .. }, _) => Some(Check::Starts),
         (Cause::Garbled { .. }, _) => Some(Check::CleanStdout),
         _ => None,
     }

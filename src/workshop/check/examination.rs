@@ -17,7 +17,7 @@ use crate::games::{FaultKind, Seat, SeatList, Seed};
 use crate::intake::PlayerSpec;
 use crate::referee::{Fault, GameResult, GameSpec, Lineup, SeatResult, TIME_TO_EXIT, Variation};
 use crate::series::{KeepLogs, Runner};
-use crate::text::counted;
+use crate::text::{counted, quoted};
 
 /// Each seat plays this many ordinary games, unless more are asked for.
 const GAMES_PER_SEAT: u64 = 2;
@@ -233,7 +233,15 @@ impl Examination {
         }
         let last_seat = Seat::ALL[self.template.seats() - 1];
         trials.push(varied(Check::PromptInParts, last_seat, Some(Variation::PromptsInParts)));
-        trials.push(varied(Check::EndOfInput, Seat::One, Some(Variation::InputEndsEarly)));
+        if self.report.items.iter().any(|item| item.check == Check::EndOfInput) {
+            trials.push(varied(Check::EndOfInput, Seat::One, Some(Variation::InputEndsEarly)));
+        }
+        for (place, own) in self.template.game.checks.iter().enumerate() {
+            let mut trial = varied(Check::OfGame(place), own.seat, None);
+            trial.spec.options = trial.spec.options.overridden_by(&own.options);
+            trial.spec.map = own.map.as_ref().map(Into::into).or(trial.spec.map);
+            trials.push(trial);
+        }
         if checklist.original.is_some() {
             trials.extend(
                 self.template
@@ -328,6 +336,9 @@ impl Examination {
         if check == Check::EndOfInput {
             return self.judge_exit(result);
         }
+        if let Check::OfGame(place) = check {
+            return self.judge_own_check(trial, place, result);
+        }
         let is_sampled = trial.spec.variation == Some((trial.seat, Variation::SampledTurns));
         if is_sampled && self.needs_whole_game(result) {
             let spec = GameSpec { variation: None, ..trial.spec.clone() };
@@ -352,6 +363,25 @@ impl Examination {
         self.report.fail(blamed, finding_of_fault(fault, blamed, command));
         if blamed == Check::PlaysOn {
             self.report.pass(&[check]);
+        }
+    }
+
+    fn judge_own_check(&mut self, trial: &Trial, place: usize, result: &SeatResult) {
+        let (check, wanted) = (Check::OfGame(place), &self.template.game.checks[place].first_replies);
+        let first = result.first_reply.as_deref().unwrap_or_default().trim();
+        match &result.fault {
+            Some(fault) => self.report.fail(check, finding_of_fault(fault, check, command(&trial.spec))),
+            None if wanted.is_empty() || wanted.iter().any(|reply| reply == first) => {
+                self.report.pass(&[check])
+            }
+            None => {
+                let problem = format!(
+                    "its first reply was {}, and it should be {}",
+                    quoted(first),
+                    wanted.join(" or ")
+                );
+                self.report.fail(check, Finding { command: command(&trial.spec), ..Finding::new(problem) });
+            }
         }
     }
 

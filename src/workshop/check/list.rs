@@ -28,6 +28,9 @@ pub enum Check {
     PlaysOn,
     AnyName,
     OriginalAccepts,
+    /// One of the checks that the game's folder brings, by its place among them.
+    #[serde(untagged)]
+    OfGame(usize),
 }
 
 /// The checks that all games share. Each has a title, and a fix to offer when the fault itself suggests none.
@@ -70,6 +73,9 @@ pub enum CheckStatus {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Item {
     pub check: Check,
+    /// The name that the game's folder gives the check, if it is one of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    own_name: Option<String>,
     pub title: String,
     usual_fix: String,
     pub status: CheckStatus,
@@ -100,6 +106,20 @@ impl Report {
         for (_, title, _) in checks.iter_mut().filter(|it| it.0 == Check::SecondSeat && spec.seats() > 2) {
             *title = "plays in the other seats";
         }
+        match spec.game.info().wire.as_ref().map(|wire| wire.farewell.is_empty()) {
+            // Such a protocol's own referees just kill a player.
+            Some(true) => checks.retain(|(check, ..)| *check != Check::EndOfInput),
+            Some(false) => checks.iter_mut().filter(|it| it.0 == Check::EndOfInput).for_each(|it| {
+                (it.1, it.2) = (
+                    "exits when it is told to",
+                    "Exit on the protocol's last message, and at the end of input.",
+                );
+            }),
+            None => {}
+        }
+        checks.extend(
+            (0..).zip(&spec.game.checks).map(|(place, own)| (Check::OfGame(place), &*own.title, &*own.fix)),
+        );
         if game.boards.is_empty() {
             checks.retain(|(check, ..)| !matches!(check, Check::SmallestBoard | Check::LargestBoard));
         }
@@ -116,6 +136,11 @@ impl Report {
         }
         let item = |(check, title, fix): (Check, &str, &str)| Item {
             check,
+            own_name: if let Check::OfGame(place) = check {
+                Some(spec.game.checks[place].name.clone())
+            } else {
+                None
+            },
             title: title.to_owned(),
             usual_fix: fix.to_owned(),
             status: CheckStatus::Skipped,
@@ -172,7 +197,7 @@ impl Report {
         let item = |item: &Item| {
             let finding = item.finding();
             json!({
-                "check": item.check, "title": item.title, "status": item.status_word(),
+                "check": item.name(), "title": item.title, "status": item.status_word(),
                 "problem": finding.map(|finding| &finding.problem),
                 "cause": finding.and_then(|finding| finding.cause.as_ref()),
                 "fix": item.fix(),
@@ -185,6 +210,11 @@ impl Report {
 }
 
 impl Item {
+    /// The name that a rubric and `--json` know the check by.
+    pub fn name(&self) -> String {
+        self.own_name.clone().unwrap_or_else(|| self.check.to_string())
+    }
+
     pub fn finding(&self) -> Option<&Finding> {
         match &self.status {
             CheckStatus::Failed(finding) => Some(finding),
