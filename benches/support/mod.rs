@@ -23,7 +23,7 @@ pub fn has_flag(name: &str) -> bool {
 pub fn enter_scratch() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     std::env::set_current_dir(folder.path()).unwrap();
-    for player in ["first", "rogue", "timed", "counting"] {
+    for player in ["brain", "first", "rogue", "timed", "counting"] {
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/players/{player}.c"));
         assert!(
             Command::new("cc")

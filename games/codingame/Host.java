@@ -15,6 +15,7 @@ import java.net.URLClassLoader;
  */
 public final class Host {
     private static final String MAIN_CLASS = "com.codingame.gameengine.core.RefereeMain";
+    private static final int START_SIGNAL = 1;
     /** These libraries keep nothing of a game, and loading them takes most of the time, so games share them. */
     private static final String[] LIBRARIES = {"com.google.", "javax.inject.", "jakarta.inject.", "org.aopalliance.", "org.apache."};
 
@@ -35,8 +36,11 @@ public final class Host {
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         while (true) {
             out.println("[[READY] 0]");
-            if (in.read() < 0) {
-                return;
+            // A referee that has finished leaves its last command unread.
+            for (int next = 0; next != START_SIGNAL; next = in.read()) {
+                if (next < 0) {
+                    return;
+                }
             }
             try (URLClassLoader loader = new GameLoader(urls, libraries)) {
                 Thread.currentThread().setContextClassLoader(loader);

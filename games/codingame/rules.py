@@ -85,7 +85,7 @@ class Referee:
         while self.read()[0] != "READY":
             pass
         # The host takes this one character as its signal to start the referee.
-        self.input.write("\n")
+        self.input.write("\x01")
         self.write("INIT", lines)
 
 
@@ -123,6 +123,7 @@ class Game:
         self.wants_times = False
         self.out: set[int] = set()
         self.summary = ""
+        self.caption = "" if self.seats == 1 else f"The referee was given {' '.join(setup)}."
         self.mover, self.lines = 0, 0
 
     def read_turn(self) -> dict[str, list[str]]:
@@ -172,7 +173,8 @@ class Game:
         return self.ending(blocks)
 
     def picture(self) -> Json:
-        return {"text": self.summary or "The referee has said nothing yet."}
+        caption, self.caption = self.caption, ""
+        return {"text": self.summary or "The referee has said nothing yet.", "caption": caption}
 
     def ending(self, blocks: dict[str, list[str]]) -> Json:
         stated = dict(line.split() for line in blocks["SCORES"] if line.strip())

@@ -44,6 +44,8 @@ def main() -> None:
             while (stone := sys.stdin.readline().strip()) != "DONE":
                 x, y, who = map(int, stone.split(","))
                 stones[x, y] = who
+        elif command == "ABOUT":
+            print('name="attacker"', flush=True)
         elif command == "END":
             return
         if command in ("BEGIN", "TURN", "BOARD"):

@@ -22,6 +22,8 @@ pub struct GameEntry {
     pub starter_scores: Vec<(String, u8)>,
     /// A pattern for the name of the program that a submission builds, such as `pbrain-*`.
     pub program: Option<String>,
+    /// Whether builds are lenient with no option.
+    pub lenient_build: bool,
     /// The checks that the game's folder adds to the usual ones.
     pub checks: Vec<OwnCheck>,
     /// Converts the command-line words after the game's name into players. The words are in the form that the game's
@@ -109,6 +111,7 @@ impl GameEntry {
             usual_mean_score: None,
             starter_scores: Vec::new(),
             program: None,
+            lenient_build: false,
             checks: Vec::new(),
             players_from_words,
         }

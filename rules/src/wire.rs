@@ -25,6 +25,9 @@ pub enum ReplyEnd {
     Until(String),
     /// The reply is the first line that begins with this word. All other lines are chatter.
     Starts(String),
+    /// The reply is the first line that looks like this example, with any numbers in place of the example's, and any
+    /// spaces. All other lines are chatter.
+    Like(String),
 }
 
 /// One step of the handshake that comes before a player's first turn.
@@ -32,7 +35,7 @@ pub enum ReplyEnd {
 #[serde(deny_unknown_fields)]
 pub struct Exchange {
     pub send: String,
-    /// The line that the player must answer with. Without one, the player is not waited for.
+    /// The words that the player's answer must begin with. Without one, the player is not waited for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expect: Option<String>,
     /// A word that begins a refusal. Such a line fails the handshake, even if it would be chatter elsewhere.
@@ -45,6 +48,8 @@ pub struct Exchange {
 pub struct ReplyForm {
     pub end: ReplyEnd,
     pub chatter: Vec<String>,
+    /// A word that begins a line which is taken as the reply, whatever else holds.
+    pub refusal: Option<String>,
 }
 
 impl Default for ReplyEnd {
@@ -75,24 +80,35 @@ impl Wire {
         ReplyForm {
             end: lines.map_or_else(|| self.reply.clone(), ReplyEnd::Lines),
             chatter: self.chatter.clone(),
+            refusal: None,
         }
     }
 
     /// The form of the answer to one step of the handshake.
     pub fn form_of_answer(&self, exchange: &Exchange) -> ReplyForm {
         let end = match (&self.reply, &exchange.expect) {
-            (ReplyEnd::Starts(_), Some(expected)) => ReplyEnd::Starts(first_word(expected).to_owned()),
+            (ReplyEnd::Starts(_) | ReplyEnd::Like(_), Some(expected)) => {
+                ReplyEnd::Starts(first_word(expected).to_owned())
+            }
             _ => ReplyEnd::Lines(1),
         };
-        let chatter = self.chatter.iter().filter(|&word| Some(word) != exchange.refusal.as_ref());
-        ReplyForm { end, chatter: chatter.cloned().collect() }
+        ReplyForm { end, chatter: self.chatter.clone(), refusal: exchange.refusal.clone() }
+    }
+}
+
+impl Exchange {
+    pub fn is_answered_by(&self, line: &str) -> bool {
+        let mut words = line.split_whitespace();
+        self.expect.iter().flat_map(|it| it.split_whitespace()).all(|expected| words.next() == Some(expected))
     }
 }
 
 impl ReplyForm {
     pub fn is_chatter(&self, line: &str) -> bool {
         match &self.end {
+            _ if self.refusal.as_deref() == Some(first_word(line)) => false,
             ReplyEnd::Starts(word) => first_word(line) != word,
+            ReplyEnd::Like(example) => shape_of(line) != shape_of(example),
             // Programs often put a colon after the word.
             _ => self
                 .chatter
@@ -106,7 +122,7 @@ impl ReplyForm {
         match &self.end {
             ReplyEnd::Lines(count) => number >= usize::from(*count),
             ReplyEnd::Until(last) => line.trim().eq_ignore_ascii_case(last),
-            ReplyEnd::Starts(_) => true,
+            ReplyEnd::Starts(_) | ReplyEnd::Like(_) => true,
         }
     }
 
@@ -117,6 +133,7 @@ impl ReplyForm {
             ReplyEnd::Lines(count) => format!("has {count} lines"),
             ReplyEnd::Until(last) => format!("ends with the line `{last}`"),
             ReplyEnd::Starts(word) => format!("begins with `{word}`"),
+            ReplyEnd::Like(example) => format!("looks like `{example}`"),
         }
     }
 }
@@ -126,6 +143,14 @@ pub fn cannot_resume(game: &str) -> String {
     format!(
         "the protocol of {game} cannot resume in mid-game, because a player must be told of every turn. Play a whole game, with the same --seed"
     )
+}
+
+/// Returns a line without its spaces and minus signs, and with one 0 in place of each number.
+fn shape_of(line: &str) -> Vec<char> {
+    let mut shape: Vec<char> = line.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    shape.dedup_by(|later, earlier| *later == '0' && *earlier == '0');
+    shape.retain(|c| !c.is_whitespace() && *c != '-');
+    shape
 }
 
 fn first_word(line: &str) -> &str {

@@ -381,10 +381,8 @@ impl RubricSource<'_> {
         if let Some(name) = wanted.iter().find(|name| *name != "all" && !known.contains(name)) {
             bail!(self.error(names, unknown_name("check", name, known.iter().map(String::as_str))));
         }
-        Ok(all
-            .into_iter()
-            .filter(|check| wanted.iter().any(|name| name == "all" || *name == check.to_string()))
-            .collect())
+        let is_wanted = |known: &String| wanted.iter().any(|name| name == "all" || name == known);
+        Ok(all.into_iter().zip(&known).filter(|(_, name)| is_wanted(name)).map(|(check, _)| check).collect())
     }
 
     fn matches(

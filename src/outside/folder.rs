@@ -119,6 +119,7 @@ fn read_as(folder: &Path, typed: OsText, location: OsText) -> Result<GameEntry> 
         usual_mean_score,
         starter_scores,
         program,
+        lenient_build: rules.manifest.lenient_build,
         checks,
         ..GameEntry::bare(Box::new(rules))
     })

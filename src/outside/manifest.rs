@@ -52,6 +52,9 @@ pub struct Manifest {
     #[serde(default)]
     pub starter_scores: BTreeMap<String, u8>,
     pub wire: Option<Wire>,
+    /// Whether every build is as lenient as `--lenient-build` makes it, because the game's bots are old.
+    #[serde(default)]
+    pub lenient_build: bool,
     /// A pattern for the name of the program that a submission builds.
     pub program: Option<String>,
     #[serde(default)]

@@ -21,7 +21,9 @@ pub struct Service {
 
 impl Service {
     pub fn start(launch: &Launch) -> io::Result<Service> {
-        let child = Child::spawn(launch.command(), launch.words[0].as_os_str())?;
+        let mut command = launch.command();
+        command.envs(launch.environment.iter().map(|(name, value)| (name, value)));
+        let child = Child::spawn(command, launch.words[0].as_os_str())?;
         Ok(Service { child, output: Vec::new(), stderr: Excerpt::new(0, 4 << 10) })
     }
 

@@ -51,7 +51,7 @@ pub fn ask_program(
 fn failure_of_handshake(answer: Answer, exchange: &Exchange, expected: &str) -> Option<Box<Cause>> {
     let sent = exchange.send.trim_end().lines().last().unwrap_or_default();
     match answer {
-        Ok(reply) if reply.line.trim().eq_ignore_ascii_case(expected) => None,
+        Ok(reply) if exchange.is_answered_by(&reply.line) => None,
         Ok(reply) => {
             let flaw = BadLine::NotTheHandshake { sent: sent.to_owned(), expected: expected.to_owned() };
             Some(Box::new(Cause::Garbled { flaw, received: reply.line }))

@@ -103,7 +103,7 @@ impl GameSpec {
             clock: Clock::DEFAULT,
             legal_moves: false,
             sandbox: None,
-            lenient_build: false,
+            lenient_build: game.lenient_build,
             requirements: None,
             variation: None,
         }

@@ -58,4 +58,5 @@ mod toolchains;
 mod tournament;
 mod update;
 mod web;
+mod wire;
 mod workshop;

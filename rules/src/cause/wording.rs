@@ -200,7 +200,7 @@ impl fmt::Display for BadLine {
                 write!(f, "more than {} of chatter in one turn", ByteSize(*most as u64))
             }
             BadLine::NotTheHandshake { sent, expected } => {
-                write!(f, "something else than {} in answer to {}", quoted(expected), quoted(sent))
+                write!(f, "a wrong answer to {}, which needs {}", quoted(sent), quoted(expected))
             }
         }
     }

@@ -106,7 +106,7 @@ impl StatedGame {
         let Some(wire) = &self.opening.info.wire else { return self.as_listed(seat, reply).to_owned() };
         let is_one_line = matches!(
             wire.form(self.position.lines.map(Into::into)).end,
-            ReplyEnd::Lines(1) | ReplyEnd::Starts(_)
+            ReplyEnd::Lines(1) | ReplyEnd::Starts(_) | ReplyEnd::Like(_)
         );
         if is_one_line || reply.contains('\n') { reply.to_owned() } else { reply.replace("\\n", "\n") }
     }

@@ -29,9 +29,11 @@ const PRELUDE: &str = "#ifndef __ASSEMBLER__
 const MAC_HEADERS: [(&str, &str); 3] =
     [("sys/syslimits.h", "limits.h"), ("malloc/malloc.h", "malloc.h"), ("sys/_types.h", "sys/types.h")];
 /// The compilers to wrap. Each row has the installed compiler, the options that restore an older compiler's defaults,
-/// and the names under which the wrapper is written.
-const COMPILERS: [(&str, &str, [&str; 3]); 2] =
-    [("cc", "-std=gnu17 -fcommon", ["cc", "gcc", "clang"]), ("c++", "", ["c++", "g++", "clang++"])];
+/// the older standards to try if a source does not compile, and the names under which the wrapper is written.
+const COMPILERS: [(&str, &str, &str, [&str; 3]); 2] = [
+    ("cc", "-std=gnu17 -fcommon", "", ["cc", "gcc", "clang"]),
+    ("c++", "", "-std=gnu++14 -std=gnu++98", ["c++", "g++", "clang++"]),
+];
 /// Linker options that put all libraries in one group. The linker searches a group repeatedly, so the order of the
 /// libraries does not matter, as on macOS.
 const GROUP: [&str; 2] = if cfg!(target_os = "linux") {
@@ -57,12 +59,15 @@ pub fn wrap_compilers(tools: &Path) -> Result<Vec<(String, OsText)>> {
         fs::write(path, format!("#include <{ours}>\n"))?;
     }
     let headers = shell_command([tools]);
-    for (installed, defaults, names) in COMPILERS {
+    for (installed, defaults, older, names) in COMPILERS {
         let Ok(compiler) = which::which(installed) else { continue };
         let script = format!(
             "#!/bin/sh\n\
              for word; do\n  shift\n  case $word in -Werror* | -pedantic-errors | -Weverything) ;; *) set -- \"$@\" \"$word\" ;; esac\ndone\n\
-             exec {} -w -fpermissive {defaults} -include {prelude} -idirafter {headers} {} \"$@\" -lm {}\n",
+             compile() {{ {} -w -fpermissive {defaults} -include {prelude} -idirafter {headers} {} \"$@\" -lm {}; }}\n\
+             compile \"$@\" && exit\n\
+             for standard in {older}; do compile \"$@\" $standard 2> /dev/null && exit; done\n\
+             exit 1\n",
             shell_command([compiler]),
             GROUP[0],
             GROUP[1]

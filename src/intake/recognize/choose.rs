@@ -2,9 +2,9 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::Candidate;
 use super::candidate::{Kind, is_foreign};
 use super::languages::{LANGUAGES, is_source_file};
+use super::{Candidate, makefile};
 use crate::intake::bot_toml::BotToml;
 use crate::intake::tree::{Tree, is_document};
 use crate::text::{counted, indented, joined};
@@ -57,6 +57,11 @@ pub fn contenders(tree: &Tree, program: Option<&str>) -> Result<Vec<Candidate>> 
         let name = candidate.path.file_name().unwrap_or_default().to_string_lossy();
         pattern.as_ref().is_some_and(|pattern| pattern.matches(&name)) && candidate.evidence.is_plainly_named
     };
+    // A project that is recognized is built in its own way, which can fetch its packages.
+    if !all.iter().any(|candidate| candidate.evidence.kind == Kind::Project) {
+        all.splice(..0, pattern.as_ref().and_then(|pattern| makefile::program_named(tree, pattern)));
+        all.dedup_by(|later, earlier| later.path == earlier.path);
+    }
     if all.iter().any(is_named) {
         all.retain(is_named);
     }

@@ -26,7 +26,9 @@ pub fn programs(tree: &Tree) -> Vec<Candidate> {
     let (mains, others): (Vec<_>, Vec<_>) = sources.partition(|(_, text)| defines_main(text));
     let others = others.iter().filter(|(path, _)| is_part_of_player(path));
     let others: BTreeSet<PathBuf> = others.map(|(path, _)| without_copy_mark(path).0).collect();
-    let others: String = others.iter().map(|path| format!(" {}", word(path))).collect();
+    // Two sources with one name are often copies of a program, which cannot be compiled together.
+    let has_copies = others.iter().map(|path| path.file_name()).collect::<BTreeSet<_>>().len() < others.len();
+    let declared = declared_mains(tree);
     let class_path = shell_command([class_path(tree)]);
     let candidate = |(path, text): &(&PathBuf, String)| {
         // The build's copy has each file under the name of its class.
@@ -35,12 +37,17 @@ pub fn programs(tree: &Tree) -> Vec<Candidate> {
         let package = text
             .lines()
             .find_map(|line| Some(line.trim().strip_prefix("package ")?.split_once(';')?.0.trim()));
-        let class = shell_command([joined(package.into_iter().chain([&*stem]), ".")]);
+        let class = joined(package.into_iter().chain([&*stem]), ".");
+        let kind = if declared.contains(&class) { Kind::Project } else { Kind::Source };
+        let class = shell_command([class]);
         // The source path lets the compiler find a class that the player uses, but that has a `main` of its own.
         let root = source.ancestors().nth(1 + package.map_or(0, |name| name.split('.').count()));
-        let root = word(root.unwrap_or(Path::new("")));
+        let root = root.unwrap_or(Path::new(""));
+        let others = others.iter().filter(|path| !has_copies || path.starts_with(root));
+        let (others, root): (String, _) =
+            (others.map(|path| format!(" {}", word(path))).collect(), word(root));
         let (folder, name) = folder_and_name(path);
-        let mut found = Candidate::new(folder, name, Kind::Source);
+        let mut found = Candidate::new(folder, name, kind);
         found.directory = PathBuf::new();
         found.build = Some(format!(
             "javac -encoding UTF-8 -d .classes -cp {class_path} -sourcepath {root} {}{others}",
@@ -51,6 +58,15 @@ pub fn programs(tree: &Tree) -> Vec<Candidate> {
         found
     };
     mains.iter().map(candidate).collect()
+}
+
+/// Lists the classes that a NetBeans project names as its program.
+fn declared_mains(tree: &Tree) -> Vec<String> {
+    let projects = tree.files.iter().filter(|file| file.ends_with("nbproject/project.properties"));
+    let main_of = |text: String| {
+        text.lines().find_map(|line| Some(line.strip_prefix("main.class=")?.trim().to_owned()))
+    };
+    projects.filter_map(|file| main_of(tree.text(file))).collect()
 }
 
 /// Whether a source is the one that is compiled for its class. Of `Bot (1).java` and `Bot (2).java` that is the later,

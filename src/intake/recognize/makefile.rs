@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use super::candidate::{Candidate, Kind, is_foreign};
 use crate::intake::tree::{Tree, has_extension};
-use crate::text::shell_command;
+use crate::text::{joined, shell_command};
 
 const NOT_PROGRAMS: [&str; 12] =
     ["o", "a", "so", "dylib", "d", "h", "c", "cpp", "hpp", "class", "jar", "txt"];
@@ -26,11 +26,34 @@ struct Rule {
 }
 
 pub fn programs(tree: &Tree, path: &Path) -> Vec<Candidate> {
-    let folder = path.parent().unwrap_or(path);
     let makefile = Makefile::parse(&tree.text(path));
+    candidates_for(tree, path, &makefile, makefile.goals_by_program())
+}
+
+/// Finds the program whose name the game has fixed, however the submission's own Makefile makes it. It may copy a
+/// script, or run a compiler that is not known here.
+pub fn program_named(tree: &Tree, pattern: &glob::Pattern) -> Option<Candidate> {
+    let path = Path::new("Makefile");
+    let makefile = Makefile::parse(&tree.text(path));
+    let goal = makefile.rules.iter().find_map(|rule| makefile.first_target(rule))?;
+    let lines = makefile.rules.iter().flat_map(|rule| rule.recipe.iter().chain([&rule.targets]));
+    let text = joined(lines.map(|line| makefile.expand(line, 0)), " ");
+    let mut words = text.split_whitespace().map(|word| word.trim_start_matches("./"));
+    let program = words.find(|word| pattern.matches(word) && !word.contains(['/', '$', '*']))?;
+    let found = candidates_for(tree, path, &makefile, [(program.to_owned(), goal)].into()).pop()?;
+    Some(Candidate { language: "Make", tools: &["make"], ..found })
+}
+
+fn candidates_for(
+    tree: &Tree,
+    path: &Path,
+    makefile: &Makefile,
+    goals: BTreeMap<String, String>,
+) -> Vec<Candidate> {
+    let folder = path.parent().unwrap_or(path);
     let first_goal = makefile.rules.iter().filter_map(|rule| makefile.first_target(rule)).next();
     let mut candidates = Vec::new();
-    for (program, goal) in makefile.goals_by_program() {
+    for (program, goal) in goals {
         let mut found = Candidate::new(folder, Path::new(&program), Kind::Project);
         let program = shell_command([format!("./{program}")]);
         // Remove any binary that was handed in, because make would treat it as up to date.
