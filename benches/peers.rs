@@ -83,7 +83,7 @@ fn compare_gomoku(cli: &str, title: &str, [first, second]: [String; 2]) {
          -concurrency 1 -openings 'file=openings' -sgf games.sgf",
         2 * OPENINGS
     ));
-    let (logs, ours) = our_games(&format!("gomoku '{first}' '{second}' --rounds 1 --map {}", maps.join(",")));
+    let (logs, ours) = our_games(&format!("gomoku '{first}' '{second}' --rounds {OPENINGS} --map {}", maps.join(",")));
 
     let coordinates = |node: &str| format!("{},{}", node.as_bytes()[2] - b'a', node.as_bytes()[3] - b'a');
     let moves_in_sgf = |game: &str| {

@@ -8,7 +8,7 @@ use super::store::VersionKey;
 const SHORTEST_WAIT: Duration = Duration::from_secs(10);
 /// A wait is at least this many times as long as the failed try, so that retries take a small share of the machine's
 /// time.
-const WAIT_PER_TRY: u32 = 20;
+const WAIT_PER_TRY: u32 = 6;
 
 /// The time of each version's next try.
 #[derive(Default)]
@@ -44,7 +44,7 @@ mod tests {
         retries.put_off(VersionKey(1), Duration::ZERO);
         retries.put_off(VersionKey(2), Duration::from_secs(300));
         assert!(retries.0[&VersionKey(1)] >= before + Duration::from_secs(10));
-        assert!(retries.0[&VersionKey(2)] >= before + Duration::from_secs(6000));
+        assert!(retries.0[&VersionKey(2)] >= before + Duration::from_secs(1800));
         assert!(retries.is_put_off(VersionKey(2)) && !retries.is_put_off(VersionKey(3)));
     }
 }

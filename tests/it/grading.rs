@@ -254,7 +254,8 @@ fn the_teachers_guide_runs_from_a_download_to_late_work() {
     assert!(full >= 3.0 && (late - 0.9 * full).abs() < 0.011, "{gradebook}");
     assert_eq!(marks, [full, full, 0.0, 0.0, late, full, late]);
     assert_eq!(lab.read("results/games.jsonl").lines().count(), 15 * 4);
-    assert_has(&lab.read("site/entries/e_5.html"), &["replay.html?game="]);
+    assert_has(&lab.read("results/aliases.csv"), &["e_5,"]);
+    lab.run("grep -l 'replay.html?game=' site/entries/* && ! grep -rw e_5 site").ok();
 }
 
 #[test]

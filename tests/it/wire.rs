@@ -131,7 +131,7 @@ fn a_games_own_checks_are_marked_and_its_rules_are_needed_to_judge_a_sample() {
         .json();
     assert_eq!(
         json!([[rows[0]["id"], rows[0]["score"]], [rows[1]["id"], rows[1]["score"]]]),
-        json!([["attacker", 10.0], ["plain", 0.0]])
+        json!([["plain", 0.0], ["attacker", 10.0]])
     );
     lab.run("referee play mine --map centre --log game.jsonl && referee check mine --games 2").ok();
     let legal = |options: &str| {
