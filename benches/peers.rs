@@ -24,13 +24,9 @@ fn main() {
     let (gomoku_cli, bot) = (peer("gomoku-cli"), peer("bot"));
     let _scratch = enter_scratch();
     if let Some(cli) = gomoku_cli {
-        let opponent = |name: &str| format!("python3 {}/games/gomoku/{name}.py", env!("CARGO_MANIFEST_DIR"));
-        compare_gomoku(
-            &cli,
-            "Two C brains that answer at once",
-            ["./brain 9".to_owned(), "./brain 12".to_owned()],
-        );
-        compare_gomoku(&cli, "The two Python opponents", ["attacker", "balanced"].map(opponent));
+        let starter = format!("python3 {}/games/gomoku/starter/bot.py", env!("CARGO_MANIFEST_DIR"));
+        compare_gomoku(&cli, "Two C brains that answer at once", ["./brain 9", "./brain 12"]);
+        compare_gomoku(&cli, "A C brain and the Python starter", ["./brain 9", &starter]);
     }
     let value_of = |name: &str| std::env::args().skip_while(|word| word != name).nth(1);
     if let (Some(options), Some(bot), Some(runner)) = (value_of("--codingame"), bot, value_of("--runner")) {
@@ -59,10 +55,10 @@ fn our_games(arguments: &str) -> (Vec<Vec<Value>>, f64) {
     )
 }
 
-fn compare_gomoku(cli: &str, title: &str, [first, second]: [String; 2]) {
+fn compare_gomoku(cli: &str, title: &str, [first, second]: [&str; 2]) {
     let (mut rng, mut openings) = (Mt64::new(1), BTreeSet::new());
     while openings.len() < OPENINGS {
-        let stones = [0, 1, 2].map(|_| [0, 1].map(|_| 6 + rng.next_u64() as i32 % 4 + 3));
+        let stones = [0, 1, 2].map(|_| [0, 1].map(|_| 8 + (rng.next_u64() % 5) as i32));
         openings.extend((BTreeSet::from(stones).len() == 3).then_some(stones));
     }
     let written =
@@ -95,7 +91,7 @@ fn compare_gomoku(cli: &str, title: &str, [first, second]: [String; 2]) {
     let their_games: BTreeSet<Vec<String>> =
         fs::read_to_string("games.sgf").unwrap().split("(;").map(moves_in_sgf).collect();
     let moves_in_log = |log: &Vec<Value>| {
-        let opening = log[0]["settings"]["map"].as_str().unwrap().split(' ');
+        let opening = log[0]["settings"]["map"].as_str().unwrap().split_whitespace();
         opening
             .chain(log.iter().filter_map(|event| event["reply"].as_str()))
             .map(str::to_owned)

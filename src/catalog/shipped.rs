@@ -34,7 +34,8 @@ const SHIPPED_GAMES: [ShippedGame; 7] = [
         "rules.py" "game.toml" "roomy.py" "claimer.py" "maps/pillars.txt" "maps/rooms.txt" "starter/bot.py" "starter/bot.toml"),
     folder!("2048" in "python" at "2048": "rules.py" "game.toml" "starter/bot.py" "starter/bot.toml"),
     folder!("gomoku" in "python" at "gomoku":
-        "rules.py" "game.toml" "attacker.py" "balanced.py" "maps/centre.txt"
+        "rules.py" "game.toml" "maps/centre.txt"
+        "attacker/bot.py" "attacker/bot.toml" "balanced/bot.py" "balanced/bot.toml"
         "starter/bot.py" "starter/bot.toml" "starter-c/bot.c" "starter-c/bot.toml"),
     folder!("planets" in "python" at "planets":
         "rules.py" "game.toml" "idle.py" "raider.py" "maps/duel.txt" "starter/bot.py" "starter/bot.toml"),

@@ -126,7 +126,7 @@ fn a_games_own_checks_are_marked_and_its_rules_are_needed_to_judge_a_sample() {
     lab.run("referee new mine --lang c plain").ok();
     let rows = lab
         .run(
-            "referee grade mine plain mine/attacker.py --rubric rubric.toml --out marks --sandbox=off --json",
+            "referee grade mine plain mine/attacker --rubric rubric.toml --out marks --sandbox=off --json",
         )
         .json();
     assert_eq!(

@@ -1,5 +1,11 @@
-"""A Gomoku bot that weighs every row of five cells, for both sides."""
+"""A Gomoku bot that weighs every row of five cells, for both sides.
 
+It speaks gridref's JSON protocol, because Gomocup's has no seed. With a seed, its games differ, so that a student's bot
+cannot win them by repeating one line of play.
+"""
+
+import json
+import random
 import sys
 from collections import Counter
 
@@ -9,7 +15,7 @@ MINE, THEIRS = 1, 2
 WORTH = {MINE: [0, 3, 22, 300, 100000, 0], THEIRS: [0, 2, 16, 170, 10000, 0]}
 
 
-def choose(size: int, stones: dict[Cell, int]) -> Cell:
+def choose(size: int, stones: dict[Cell, int], chance: random.Random) -> Cell:
     directions = [(1, 0), (0, 1), (1, 1), (1, -1)]
     starts = {
         (x - back * dx, y - back * dy, dx, dy)
@@ -24,33 +30,21 @@ def choose(size: int, stones: dict[Cell, int]) -> Cell:
         if min(*row[0], *row[4]) >= 0 and max(*row[0], *row[4]) < size:
             value = WORTH[owners[0]][len(owners)] if len(set(owners)) == 1 else 0
             worth.update({cell: value for cell in row if cell not in stones})
-    middle = size // 2
+    if not stones:
+        return size // 2 + chance.randint(-2, 2), size // 2 + chance.randint(-2, 2)
     empty = worth or [(x, y) for x in range(size) for y in range(size) if (x, y) not in stones]
-    return max(empty, key=lambda cell: (worth[cell], -abs(cell[0] - middle) - abs(cell[1] - middle), cell))
+    return max(sorted(empty), key=lambda cell: (worth[cell] + 1) * chance.uniform(0.8, 1))
 
 
 def main() -> None:
-    size, stones = 0, dict[Cell, int]()
-    for line in sys.stdin:
-        command, _, rest = line.strip().partition(" ")
-        if command == "START":
-            size, stones = int(rest), {}
-            print("OK", flush=True)
-        elif command == "TURN":
-            x, y = map(int, rest.split(","))
-            stones[x, y] = THEIRS
-        elif command == "BOARD":
-            stones = {}
-            while (stone := sys.stdin.readline().strip()) != "DONE":
-                x, y, who = map(int, stone.split(","))
-                stones[x, y] = who
-        elif command == "ABOUT":
-            print('name="balanced"', flush=True)
-        elif command == "END":
-            return
-        if command in ("BEGIN", "TURN", "BOARD"):
-            x, y = choose(size, stones)
-            stones[x, y] = MINE
+    start = json.loads(sys.stdin.readline())
+    own, chance = "XO"[start["seat"] - 1], random.Random(start["seed"])
+    for message in map(json.loads, sys.stdin):
+        if message["type"] == "turn":
+            rows = message["view"]["board"]
+            cells = [((x, y), stone) for y, row in enumerate(rows) for x, stone in enumerate(row)]
+            stones = {cell: MINE if stone == own else THEIRS for cell, stone in cells if stone != "."}
+            x, y = choose(len(rows), stones, chance)
             print(f"{x},{y}", flush=True)
 
 
