@@ -4,8 +4,9 @@
 //!
 //! `cargo bench --bench peers -- --codingame 'OPTIONS' --bot FILE --runner 'COMMAND'`
 //!
-//! OPTIONS are those of the game `codingame`. COMMAND must play the same game with that bot in every seat, once for each
-//! seed that is added to it, or for each test case of `--map`. It prints each game's scores on a line, with spaces between.
+//! OPTIONS are those of the game `codingame`, with absolute paths. COMMAND starts the SDK's own runner, with FILE as the
+//! bot in every seat. The benchmark adds a word to COMMAND for each game: its seed, or its test case if OPTIONS has
+//! `--map`. COMMAND prints one line for each game, which holds the scores with spaces between them.
 
 mod support;
 
@@ -79,7 +80,8 @@ fn compare_gomoku(cli: &str, title: &str, [first, second]: [&str; 2]) {
          -concurrency 1 -openings 'file=openings' -sgf games.sgf",
         2 * OPENINGS
     ));
-    let (logs, ours) = our_games(&format!("gomoku '{first}' '{second}' --rounds {OPENINGS} --map {}", maps.join(",")));
+    let (logs, ours) =
+        our_games(&format!("gomoku '{first}' '{second}' --rounds {OPENINGS} --map {}", maps.join(",")));
 
     let coordinates = |node: &str| format!("{},{}", node.as_bytes()[2] - b'a', node.as_bytes()[3] - b'a');
     let moves_in_sgf = |game: &str| {

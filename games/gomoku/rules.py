@@ -48,7 +48,7 @@ class Game:
         if self.at(x, y) == "#":
             return {"illegal": f"that cell is off the board, which runs from 0 to {self.size - 1}"}
         if self.at(x, y) != ".":
-            return {"illegal": "that cell has a stone already", "cells": [[y, x]]}
+            return {"illegal": f"column {x}, row {y} has a stone already", "cells": [[y, x]]}
         self.rows[y] = self.rows[y][:x] + STONES[seat] + self.rows[y][x + 1 :]
         self.moves.append((x, y))
         self.stone_lines[seat] += f"{x},{y},1\n"
@@ -84,9 +84,9 @@ class Game:
             "max_memory": self.limits["memory"] or 0,
         }
         if self.limits["time_ms"]:
-            # Gomocup's limits are on one move and on the whole game. A bank lets one move take all of it.
-            most = self.limits["time_ms"] + self.limits["bank_ms"]
-            info |= {"timeout_turn": most, "timeout_match": most if self.limits["bank_ms"] else 0}
+            # A bot that keeps to either limit must never lose on time. One move may not count on the bank, then.
+            whole = self.limits["time_ms"] + self.limits["bank_ms"]
+            info |= {"timeout_turn": self.limits["time_ms"], "timeout_match": self.limits["bank_ms"] and whole}
         return [
             {"send": f"START {self.size}\n", "expect": "OK", "refusal": "ERROR"},
             {"send": "".join(f"INFO {key} {value}\n" for key, value in info.items())},

@@ -157,7 +157,9 @@ class Game:
     def play(self, step: Json) -> Json:
         if any(step["faults"]):
             winners = [seat for seat in SEATS if not step["faults"][seat - 1]]
-            return self.ending(winners[0] if winners else None, "a player made no move")
+            if winners:
+                return self.ending(winners[0], f"player {3 - winners[0]} made no move")
+            return self.ending(None, "neither player made a move")
         orders = {}
         for seat in SEATS:
             own = self.orders_in(seat, step["replies"][seat - 1])
@@ -215,7 +217,7 @@ class Game:
         first, second = (sum(planet.owner == seat for planet in self.planets) for seat in SEATS)
         return {
             "board": ["".join(row) for row in cells],
-            "caption": f"Turn {self.turn}: {first} planets against {second}.",
+            "caption": f"Turn {self.turn}. Planets: {first} against {second}.",
         }
 
     def ending(self, winner: int | None, reason: str) -> Json:

@@ -113,6 +113,8 @@ pub enum Remark {
     SplitReply,
     /// More bytes came after the reply's line feed, in a game that expects a single write.
     SurplusAfterReply,
+    /// The player printed a line that its protocol does not allow, and the referee skipped it.
+    StrayLine { line: String },
     /// The player played badly, in a way that extra lines on an earlier turn would explain.
     AfterExtraLines { problem: String },
     /// The player played badly.

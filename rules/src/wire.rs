@@ -109,12 +109,22 @@ impl ReplyForm {
             _ if self.refusal.as_deref() == Some(first_word(line)) => false,
             ReplyEnd::Starts(word) => first_word(line) != word,
             ReplyEnd::Like(example) => shape_of(line) != shape_of(example),
-            // Programs often put a colon after the word.
-            _ => self
-                .chatter
-                .iter()
-                .any(|word| word.eq_ignore_ascii_case(first_word(line).trim_end_matches(':'))),
+            _ => self.is_listed_chatter(line),
         }
+    }
+
+    /// Whether a line of chatter is one that the protocol does not provide for. Such a line is only tolerated.
+    pub fn is_stray(&self, line: &str) -> bool {
+        !self.chatter.is_empty() && !self.is_listed_chatter(line)
+    }
+
+    fn is_listed_chatter(&self, line: &str) -> bool {
+        let first = first_word(line);
+        self.chatter.iter().any(|word| match word.ends_with(|last: char| last.is_ascii_punctuation()) {
+            true => first.starts_with(word),
+            // Programs often put a colon after the word.
+            false => word.eq_ignore_ascii_case(first.trim_end_matches(':')),
+        })
     }
 
     /// Whether a reply ends with `line`, which is its line `number`, counted from 1.

@@ -69,7 +69,7 @@ fn argument(option: &OptionInfo) -> Arg {
         OptionKind::File => arg.value_name("FILE").value_hint(ValueHint::FilePath).value_parser(checked),
         OptionKind::Choice(choices) => {
             let choice = |Choice { name, aliases, help }: &Choice| {
-                PossibleValue::new(name).aliases(*aliases).help(help)
+                PossibleValue::new(name).aliases(*aliases).help(Some(*help).filter(|help| !help.is_empty()))
             };
             let parser = PossibleValuesParser::new(choices.iter().map(choice)).map(Value::String);
             arg.value_name(option.name.to_uppercase()).value_parser(parser)

@@ -101,9 +101,12 @@ impl Check {
     }
 }
 
+/// The width to which a game's rules are wrapped.
+const LINE_WIDTH: usize = 100;
+
 #[derive(clap::Args)]
 pub struct List {
-    /// Only this game
+    /// Only this game, with its rules
     #[arg(id = GAME)]
     game: Option<String>,
     /// Print the list as JSON
@@ -138,6 +141,9 @@ impl List {
                 "starters",
                 joined(game.starters.iter().map(|starter| &*starter.language), ", ")
             )?;
+            if self.game.is_some() && !info.how_to_play.trim().is_empty() {
+                writeln!(text, "{}\n", textwrap::fill(info.how_to_play.trim(), LINE_WIDTH))?;
+            }
         }
         if games.iter().any(|game| game.folder().is_none()) {
             text +=

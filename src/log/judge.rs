@@ -7,11 +7,8 @@ use crate::games::{Action, GameInProgress, Mistake, MoveError, PlayError, Ruling
 
 /// The result of asking a seat for a move.
 pub enum Response {
-    /// A line from the player. `after_extra_lines` is true if the player sent more than one line on an earlier turn.
-    Reply {
-        line: String,
-        after_extra_lines: bool,
-    },
+    /// A line from the player.
+    Reply(String),
     Failed(Box<Cause>),
     Resigned,
     /// A recording has no reply that fits.
@@ -20,7 +17,7 @@ pub enum Response {
 
 impl From<String> for Response {
     fn from(line: String) -> Response {
-        Response::Reply { line, after_extra_lines: false }
+        Response::Reply(line)
     }
 }
 
@@ -58,7 +55,7 @@ struct OpenTurn {
 }
 
 enum Attempt {
-    Reply { line: String, after_extra_lines: bool },
+    Reply(String),
     Failed(Box<FailedTurn>, Box<Cause>),
     Resigned,
 }
@@ -75,7 +72,7 @@ pub fn judge(
     for (seat, response) in responses {
         let number = game.turn(seat);
         let attempt = match response {
-            Response::Reply { line, after_extra_lines } => Attempt::Reply { line, after_extra_lines },
+            Response::Reply(line) => Attempt::Reply(line),
             Response::Failed(cause) => Attempt::failed(game, seat, with_mistake(game, *cause)),
             Response::Resigned => Attempt::Resigned,
             Response::Abandoned => {
@@ -112,8 +109,8 @@ fn refuse(
     error: MoveError,
 ) -> Result<(), RulesError> {
     for turn in turns.iter_mut().filter(|turn| turn.seat == seat) {
-        if let Attempt::Reply { line, after_extra_lines } = &turn.attempt {
-            let mistake = mistake_in(game, seat, line, &error, *after_extra_lines);
+        if let Attempt::Reply(line) = &turn.attempt {
+            let mistake = mistake_in(game, seat, line, &error);
             turn.attempt =
                 Attempt::failed(game, seat, Cause::Refused { reply: line.clone(), error, mistake });
             return Ok(());
@@ -130,7 +127,7 @@ impl Attempt {
 
     fn action(&self) -> Action<'_> {
         match self {
-            Attempt::Reply { line, .. } => Action::Reply(line),
+            Attempt::Reply(line) => Action::Reply(line),
             Attempt::Failed(failed, _) => failed.as_action(),
             Attempt::Resigned => Action::Resign,
         }
@@ -141,7 +138,7 @@ impl OpenTurn {
     fn judged(self, ruling: &Ruling) -> JudgedTurn {
         let OpenTurn { seat, number: turn, attempt } = self;
         let (event, cause) = match (attempt, ruling) {
-            (Attempt::Reply { line, .. }, _) => {
+            (Attempt::Reply(line), _) => {
                 let result = match ruling {
                     Ruling::Played(Some(result)) => result.clone(),
                     _ => line.trim().to_owned(),
@@ -158,17 +155,10 @@ impl OpenTurn {
     }
 }
 
-fn mistake_in(
-    game: &GameInProgress,
-    seat: Seat,
-    line: &str,
-    error: &MoveError,
-    after_extra_lines: bool,
-) -> Option<Mistake> {
+fn mistake_in(game: &GameInProgress, seat: Seat, line: &str, error: &MoveError) -> Option<Mistake> {
     match error {
         _ if line.trim_start().starts_with(['{', '"']) => Some(Mistake::JsonReply),
         MoveError::Malformed { .. } if game.is_prose(seat, line) => Some(Mistake::DebugOutput),
-        MoveError::Illegal { .. } if after_extra_lines => Some(Mistake::ExtraLines),
         _ => game.coach().diagnose(line),
     }
 }

@@ -193,6 +193,11 @@ impl Conversation {
         self.replies.expect(form);
     }
 
+    /// Stops counting the answers so far as moves. This is for the answers of a handshake.
+    pub fn forget_answers(&mut self) {
+        self.answered = 0;
+    }
+
     fn keep_chatter(&mut self) {
         let chatter = self.replies.take_chatter();
         if !chatter.is_empty() {

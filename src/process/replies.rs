@@ -35,6 +35,8 @@ pub struct AwaitedReply {
     chatter: Vec<u8>,
     chatter_bytes: usize,
     pub last_chatter: Option<String>,
+    /// The first line of chatter that the protocol does not provide for.
+    stray_line: Option<String>,
 }
 
 impl Replies {
@@ -44,9 +46,16 @@ impl Replies {
 
     /// Says what form the next reply has. Without this, a reply is one line.
     pub fn expect(&mut self, form: ReplyForm) {
-        let (text, chatter) = Default::default();
+        let (text, chatter, last_chatter, stray_line) = Default::default();
         self.awaited =
-            Some(AwaitedReply { form, text, lines: 0, chatter, chatter_bytes: 0, last_chatter: None });
+            Some(AwaitedReply { form, text, lines: 0, chatter, chatter_bytes: 0, last_chatter, stray_line });
+    }
+
+    /// Awaits a reply of the same form as the last one.
+    pub fn expect_another(&mut self) {
+        if let Some(last) = self.awaited.take() {
+            self.expect(last.form);
+        }
     }
 
     pub fn awaited(&self) -> Option<&AwaitedReply> {
@@ -134,7 +143,8 @@ impl AwaitedReply {
         pending.drain(..taken);
         if is_whole {
             self.text.pop();
-            return Ok(Some(Reply { line: std::mem::take(&mut self.text), remark: None }));
+            let remark = self.stray_line.take().map(|line| Remark::StrayLine { line });
+            return Ok(Some(Reply { line: std::mem::take(&mut self.text), remark }));
         }
         match pending.len() {
             ..=MAX_WIRE_REPLY => Ok(None),
@@ -150,6 +160,9 @@ impl AwaitedReply {
             self.chatter_bytes += bytes.len();
             self.chatter.extend(bytes);
             self.last_chatter = Some(line.to_owned());
+            if self.stray_line.is_none() && self.form.is_stray(line) {
+                self.stray_line = Some(excerpt(line.as_bytes()));
+            }
             let is_flood = self.chatter_bytes > MAX_CHATTER;
             return if is_flood {
                 Err((BadLine::TooMuchChatter(MAX_CHATTER), excerpt(line.as_bytes())))

@@ -33,6 +33,7 @@ pub fn ask_program(
             if let Some(cause) = failure_of_handshake(answer, &exchange, expected) {
                 return Ok(Ok((Err(cause), used)));
             }
+            program.forget_answers();
             turn.limit = limit.map(|limit| limit.saturating_sub(used.charged).max(Duration::from_millis(1)));
         }
         program.expect(wire.form(game.stated_position().and_then(|position| position.lines).map(Into::into)));
@@ -53,12 +54,17 @@ fn failure_of_handshake(answer: Answer, exchange: &Exchange, expected: &str) -> 
     match answer {
         Ok(reply) if exchange.is_answered_by(&reply.line) => None,
         Ok(reply) => {
-            let flaw = BadLine::NotTheHandshake { sent: sent.to_owned(), expected: expected.to_owned() };
+            let flaw = match reply.line.split_whitespace().next() {
+                Some(word) if exchange.refusal.as_deref() == Some(word) => {
+                    BadLine::Refusal { sent: sent.to_owned() }
+                }
+                _ => BadLine::NotTheHandshake { sent: sent.to_owned(), expected: expected.to_owned() },
+            };
             Some(Box::new(Cause::Garbled { flaw, received: reply.line }))
         }
         Err(mut cause) => {
             if let Cause::Timeout {
-                stall: TimeoutState::WantsMoreInput | TimeoutState::OnlyChatter { .. },
+                stall: TimeoutState::NoReply { .. } | TimeoutState::OnlyChatter { .. },
                 mistake,
                 ..
             } = &mut *cause

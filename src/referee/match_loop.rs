@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::mem::discriminant;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -293,13 +294,8 @@ impl Match {
             pace: &mut self.pace,
             idle,
         };
-        // On a wire, a player may well print chatter after its reply.
-        let after_extra_lines = mover.sent_extra_lines && mover.protocol.wire_of(&self.game).is_none();
         Ok(ask_program(program, &mut mover.protocol, &self.game, turn)?.map(|(answer, time)| match answer {
-            Ok(reply) => {
-                let response = Response::Reply { line: reply.line, after_extra_lines };
-                Answered { response, remark: reply.remark, time }
-            }
+            Ok(reply) => Answered { response: Response::Reply(reply.line), remark: reply.remark, time },
             Err(cause) => {
                 // The program is dismissed only after the step, and must not slow the seats that are asked until then.
                 if may_be_out_of_control(cause.kind()) {
@@ -310,10 +306,10 @@ impl Match {
         }))
     }
 
-    /// Records a remark about `seat`, unless the same remark was already recorded.
+    /// Records a remark about `seat`, unless one of the same kind was already recorded.
     fn note(&mut self, seat: Seat, remark: Remark, sink: &mut dyn Sink) -> io::Result<()> {
         let remarks = &mut self.seats[seat].result.remarks;
-        if remarks.contains(&remark) {
+        if remarks.iter().any(|earlier| discriminant(earlier) == discriminant(&remark)) {
             return Ok(());
         }
         let message = remark.to_string();

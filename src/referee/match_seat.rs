@@ -8,7 +8,7 @@ use super::{Fault, SeatResult};
 use crate::games::cause::Cause;
 use crate::games::protocol::SeatProtocol;
 use crate::games::terms::Clock;
-use crate::games::{FaultKind, GameInProgress};
+use crate::games::{FaultKind, GameInProgress, Mistake};
 use crate::log::{FailedTurn, Move};
 use crate::process::{Conversation, ExitingPlayer};
 use crate::text::milliseconds;
@@ -87,7 +87,7 @@ impl MatchSeat {
     pub fn complete_failure(
         &mut self,
         failed: &mut FailedTurn,
-        cause: Option<Box<Cause>>,
+        mut cause: Option<Box<Cause>>,
         time: TurnTime,
         game: &GameInProgress,
         grace: Duration,
@@ -95,6 +95,13 @@ impl MatchSeat {
         (failed.time_ms, failed.wall_ms) = self.add_turn(time);
         if let Some(program) = self.program() {
             (failed.stderr, failed.drawings) = (program.stderr_of_failure(), program.drawings());
+        }
+        if let Some(cause) = &mut cause
+            && self.diagnose_extra_lines(cause, game)
+        {
+            (failed.cause, failed.hint) = (Some(cause.name().to_owned()), cause.hint());
+        }
+        if let Some(program) = self.program() {
             if game.status().first_mover().is_some() {
                 program.lower_priority();
             }
@@ -105,6 +112,21 @@ impl MatchSeat {
             self.result.conduct.fault = Some(failed.kind);
             self.result.fault = Some(Fault { turn: failed.turn, cause: *cause, legal, stderr });
         }
+    }
+
+    /// Blames a refused reply on extra lines, if the player has printed more replies than it had prompts. Returns
+    /// whether it did. The game's own guess would mislead then, because the reply was meant for another position.
+    fn diagnose_extra_lines(&mut self, cause: &mut Cause, game: &GameInProgress) -> bool {
+        let Cause::Refused { mistake: mistake @ (None | Some(Mistake::OfGame { .. })), .. } = cause else {
+            return false;
+        };
+        // On a wire, output that follows a reply may be chatter.
+        let was_ahead = self.sent_extra_lines && self.protocol.wire_of(game).is_none();
+        let is_ahead = was_ahead || self.program().is_some_and(Conversation::gives_another_reply);
+        if is_ahead {
+            *mistake = Some(Mistake::ExtraLines);
+        }
+        is_ahead
     }
 
     /// Starts to shut down the seat's program, which has `grace` to exit. The game does not wait for it.

@@ -193,13 +193,18 @@ fn facts(start: &Start, fault: &FailedTurn) -> String {
     if !fault.marks.is_empty() {
         facts.push(("Marked", "the move's cells on the board are in [brackets], or shown as !".to_owned()));
     }
+    let has_wire = start.rules.as_ref().is_some_and(|rules| rules.wire.is_some());
+    let is_in_handshake = fault.cause.as_ref().is_some_and(|cause| cause.ends_with("-handshake"));
     let sent = match (&fault.reply, &*fault.received) {
         (Some(reply), _) => quoted(reply),
-        (None, "") => "nothing".to_owned(),
-        (None, received) => format!("{} (not a whole line)", quoted(received)),
+        (None, "") => if has_wire { "no reply" } else { "nothing" }.to_owned(),
+        (None, received) if is_in_handshake => quoted(received),
+        (None, received) => format!("{} (not a whole reply)", quoted(received)),
     };
     facts.push(("It sent", sent));
-    facts.push(("Legal was", fault.legal.clone().unwrap_or("nothing: it had no move".to_owned())));
+    if !is_in_handshake {
+        facts.push(("Legal was", fault.legal.clone().unwrap_or("nothing: it had no move".to_owned())));
+    }
     if start.has_seed() {
         let limit = start.time_ms.map(|limit| format!(", with {limit} ms allowed for a move"));
         facts.push(("It took", format!("{:.1} ms{}", fault.time_ms, limit.unwrap_or_default())));
@@ -213,7 +218,12 @@ fn facts(start: &Start, fault: &FailedTurn) -> String {
             ));
         }
     }
-    facts.push(("Its stderr", if fault.stderr.is_empty() { "nothing on this turn" } else { "" }.to_owned()));
+    let about_stderr = match has_wire {
+        _ if fault.stderr.is_empty() => "nothing on this turn",
+        true => "with the lines of its stdout that were no reply:",
+        false => "",
+    };
+    facts.push(("Its stderr", about_stderr.to_owned()));
     let mut text = String::new();
     for (label, fact) in facts {
         text += format!("{label:<11} {}", printable(&fact)).trim_end();

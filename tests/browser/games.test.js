@@ -212,3 +212,23 @@ test("2048 is played with the arrow keys, and lists a repeated move each time", 
   await snap(page, "2048");
   await assertAccessible(page);
 });
+
+test("Gomoku is played by picking any empty cell, although its rules list only a few moves", async (t) => {
+  const [page] = await play(t, "gomoku --p1 human");
+  await nextPrompt(page);
+  await point(page, "click", 0, [3, 17]);
+  await nextPrompt(page, 1);
+  await snap(page, "gomoku");
+  await says(page, "#moves", "17,3");
+  await assertAccessible(page);
+});
+
+test("Planet Wars takes several orders on one typed line", async (t) => {
+  const [page] = await play(t, "planets --map duel --p1 human");
+  await nextPrompt(page);
+  await page.fill("#typed input", String.raw`1 3 20\n1 4 20\ngo`);
+  await page.keyboard.press("Enter");
+  await nextPrompt(page, 1);
+  await snap(page, "planets");
+  await assertAccessible(page);
+});

@@ -19,7 +19,7 @@ fn each_planted_bug_gets_its_own_cause() {
     let in_python = |code: &str| format!("echo \"{code}\" >&2; exit 1");
     let filler =
         |reply: &str| format!("while read line; do case $line in Piece*) echo '{reply}';; esac; done");
-    let bugs: [(&str, String, &str); 28] = [
+    let bugs: [(&str, String, &str); 29] = [
         ("computing", rogue("loop"), "battleship"),
         ("asleep", rogue("sleep"), "battleship"),
         ("unflushed", rogue("no-flush"), "battleship"),
@@ -55,8 +55,9 @@ fn each_planted_bug_gets_its_own_cause() {
         ("endless-line", rogue("endless"), "battleship"),
         ("debug-output", rogue("debug"), "battleship"),
         ("json-reply", after_one_shot(r#"echo '{"row": 1, "column": 2}'"#), "battleship"),
+        ("extra-lines", after_one_shot("echo 1 2; sleep 0.05; echo 99 99; go; echo 3 3; go"), "battleship"),
         ("extra-lines", after_one_shot("printf '1 2\\n99 99\\n'; go"), "battleship"),
-        ("illegal-move", rogue("illegal"), "battleship"),
+        ("illegal-move", after_one_shot("echo 99 99"), "battleship"),
         ("counts-from-zero", after_one_shot("echo 0 3"), "battleship"),
         ("swapped-coordinates", after_one_shot("echo 9 2"), "battleship --size 5x9 --fleet 3,2"),
         ("lost-on-first-move", filler("0 0"), "filler"),

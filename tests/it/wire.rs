@@ -33,7 +33,8 @@ fn a_gomoku_bot_hears_gomocups_protocol_and_nothing_else() {
     for (seat, heard) in [(1, "heard-0"), (2, "heard-5")] {
         assert_eq!(lab.run(&format!("referee extract game.jsonl --seat {seat}")).ok(), lab.read(heard));
     }
-    let log = json_lines(&lab.read("game.jsonl"));
+    let mut log = json_lines(&lab.read("game.jsonl"));
+    log.retain(|event| event["event"] != "note");
     assert_eq!(
         json!([log[1]["reply"], log[1]["stderr"], log.last().unwrap()["winner"]]),
         json!(["0,0", "a banner\nMESSAGE thinking\n", 1])
@@ -50,7 +51,9 @@ fn a_gomoku_bot_hears_gomocups_protocol_and_nothing_else() {
     lab.run("referee play gomoku --from game.jsonl --move 4 --p1 './bot 7' --p2 './bot 8' --time 1 --bank 3 --log more.jsonl").ok();
     assert_has(
         &lab.read("heard-7"),
-        &[&format!("INFO timeout_match 4000\nINFO time_left 4000\n{board}INFO time_left 4000\nTURN 8,0\n")],
+        &[&format!(
+            "INFO timeout_turn 1000\nINFO timeout_match 4000\nINFO time_left 4000\n{board}INFO time_left 4000\nTURN 8,0\n"
+        )],
     );
     assert_eq!(
         lab.run("referee verify more.jsonl >&2 && referee extract more.jsonl --seat 2").ok(),
@@ -87,12 +90,19 @@ fn each_way_to_break_a_wire_has_its_own_cause() {
     let Some(lab) = with_python() else { return };
     let waits = "while read -r line; do :; done";
     for (game, script, cause, said) in [
-        ("gomoku", format!("echo ERROR too large; {waits}"), "wrong-handshake", "ERROR too large"),
+        ("gomoku", format!("echo ERROR too large; {waits}"), "wrong-handshake", "a refusal of \"START 20\""),
         ("gomoku", format!("echo hello; {waits}"), "no-handshake", "hello"),
         ("gomoku", "echo OK; exec yes MESSAGE more".to_owned(), "chatter-flood", "MESSAGE more"),
         ("gomoku", format!("echo OK; echo 3 4; {waits}"), "only-chatter", "looks like `10,7`"),
         ("gomoku", "echo OK; tr -d '\\n' < /dev/zero | tr '\\0' 1".to_owned(), "endless-line", "65536"),
         ("gomoku", format!("echo OK; echo 20,3; {waits}"), "illegal-move", "off the board"),
+        (
+            "gomoku",
+            format!("echo OK; echo 3,3; echo 3,3; echo 4,4; {waits}"),
+            "extra-lines",
+            "column 3, row 3",
+        ),
+        ("planets", waits.to_owned(), "wants-more-input", "the line `go`"),
         ("planets", "exec yes 1 2 0".to_owned(), "endless-reply", "the line `go`"),
         ("planets", format!("echo 1 2 0; {waits}"), "unfinished-reply", "the line `go`"),
         ("planets", format!("echo 1 0 60; echo 1 0 60; echo go; {waits}"), "illegal-move", "has 40 ships"),
@@ -125,9 +135,7 @@ fn a_games_own_checks_are_marked_and_its_rules_are_needed_to_judge_a_sample() {
     lab.write("rubric.toml", "[[item]]\nname = 'Wins'\ncheck = 'takes-a-win'\npoints = 10");
     lab.run("referee new mine --lang c plain").ok();
     let rows = lab
-        .run(
-            "referee grade mine plain mine/attacker --rubric rubric.toml --out marks --sandbox=off --json",
-        )
+        .run("referee grade mine plain mine/attacker --rubric rubric.toml --out marks --sandbox=off --json")
         .json();
     assert_eq!(
         json!([[rows[0]["id"], rows[0]["score"]], [rows[1]["id"], rows[1]["score"]]]),
@@ -138,10 +146,7 @@ fn a_games_own_checks_are_marked_and_its_rules_are_needed_to_judge_a_sample() {
         lab.run(&format!("referee ask plain game.jsonl --move 0 --json {options}")).json()["legal"].clone()
     };
     assert_eq!([legal(""), legal("--game mine")], [Value::Null, json!(true)]);
-    lab.write(
-        "mine/game.toml",
-        lab.read("mine/game.toml").replace("[wire]", "[wire]\nchatter = ['two words']"),
-    );
+    lab.write("mine/game.toml", lab.read("mine/game.toml").replace("\"DEBUG\"", "'two words'"));
     lab.run("referee play mine").exits(1, &["each item of `chatter` is one word"]);
 }
 
@@ -251,4 +256,13 @@ fn the_pages_commands_work() {
     if let Some(lab) = with_python().filter(Lab::has_sandbox) {
         lab.follow("docs/existing-bots.md");
     }
+}
+
+#[test]
+fn check_reports_a_line_that_the_protocol_does_not_allow_and_runs_the_other_checks() {
+    let Some(lab) = with_python() else { return };
+    lab.run("referee new gomoku --lang python ann && sed -i 's/^        if command in .*/&\\n            print(size)/' ann/bot.py").ok();
+    let report = lab.run("referee check gomoku ann").exits(1, &[]).stdout;
+    assert_has(&report, &["FAIL    keeps stdout clean", "it printed \"20\"", "1 of 9 checks failed"]);
+    assert!(!report.contains("skipped"), "{report}");
 }

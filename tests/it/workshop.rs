@@ -164,7 +164,7 @@ fn each_general_check_has_a_player_that_fails_it() {
         ("fflush(stdout);", "", Some("flushes")),
         (go, "puts(\"hm\"); play(); }", Some("clean-stdout")),
         (go, "for (;;) {} }", Some("in-time")),
-        (go, "if (mine == 'O') puts(\"9 9 9\"); play(); }", Some("first-seat")),
+        (go, "if (mine == 'O') puts(\"9 9 9\"), fflush(stdout); else play(); }", Some("first-seat")),
         (go, "mine = 'O', theirs = 'X'; play(); }", Some("second-seat")),
         ("radius = count / 2;", "radius = count < 11 ? 5 : count / 2;", Some("smallest-board")),
         ("radius = count / 2;", "radius = count / 2; if (radius > 8) abort();", Some("largest-board")),

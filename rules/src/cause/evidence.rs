@@ -57,6 +57,10 @@ pub enum BadLine {
     },
     /// The chatter of one turn passed this many bytes.
     TooMuchChatter(usize),
+    /// The player refused `sent`, in the way that the handshake allows.
+    Refusal {
+        sent: String,
+    },
     /// The answer to `sent`, in the handshake, was not `expected`.
     NotTheHandshake {
         sent: String,
@@ -82,6 +86,10 @@ pub enum TimeoutState {
     /// The player printed chatter, which ended with the line `last`, and then waited for input.
     OnlyChatter {
         last: String,
+        form: String,
+    },
+    /// The player printed nothing, and waited for input, in a game with a wire.
+    NoReply {
         form: String,
     },
     /// The player was waiting for input, and had no reply ready.
@@ -205,14 +213,16 @@ impl Cause {
             Cause::Garbled { flaw: BadLine::LongerThan(_), .. } => "endless-line",
             Cause::Garbled { flaw: BadLine::NoEnd { .. }, .. } => "endless-reply",
             Cause::Garbled { flaw: BadLine::TooMuchChatter(_), .. } => "chatter-flood",
-            Cause::Garbled { flaw: BadLine::NotTheHandshake { .. }, .. } => "wrong-handshake",
+            Cause::Garbled { flaw: BadLine::NotTheHandshake { .. } | BadLine::Refusal { .. }, .. } => {
+                "wrong-handshake"
+            }
             Cause::Timeout { stall, .. } => match stall {
                 TimeoutState::NotReading { .. } => "not-reading",
                 TimeoutState::NoNewline => "no-newline",
                 TimeoutState::Unflushed => "unflushed",
                 TimeoutState::Unfinished { .. } => "unfinished-reply",
                 TimeoutState::OnlyChatter { .. } => "only-chatter",
-                TimeoutState::WantsMoreInput => "wants-more-input",
+                TimeoutState::WantsMoreInput | TimeoutState::NoReply { .. } => "wants-more-input",
                 TimeoutState::Computing => "computing",
                 TimeoutState::Asleep => "asleep",
                 TimeoutState::Stopped => "stopped",

@@ -10,7 +10,7 @@ use crate::text::{counted, format_duration, quoted};
 use crate::{Mistake, Remark};
 
 const FLUSH: &str = "Flush stdout after every reply: fflush(stdout) in C, print(..., flush=True) in Python.";
-const EXTRA_LINES: &str = "It sent more than one line on a turn, and each line answers a later prompt; print debug output to stderr.";
+const EXTRA_LINES: &str = "It printed two or more replies for one prompt. Each extra one is taken as the reply to a later prompt. Print one reply each turn, and print debug output to stderr.";
 const ANSWER_IN_A_LOOP: &str = "A player is started once, and must answer in a loop until its input ends.";
 
 impl Cause {
@@ -63,6 +63,9 @@ impl Cause {
                 BadLine::TooMuchChatter(_) => {
                     "Print less on each turn. Look for a message inside the search's loop."
                 }
+                BadLine::Refusal { .. } => {
+                    "It does not play on these terms. Try other options, such as the game's defaults."
+                }
                 BadLine::NotTheHandshake { .. } => {
                     "Answer the handshake first, and print nothing else on stdout before that."
                 }
@@ -71,8 +74,11 @@ impl Cause {
                 TimeoutState::NotReading { .. } => "Read the whole prompt before replying.",
                 TimeoutState::NoNewline => "End each reply with a newline.",
                 TimeoutState::Unflushed => FLUSH,
-                TimeoutState::Unfinished { .. } => "Print the whole reply, and then flush stdout.",
+                TimeoutState::Unfinished { .. } => "Print every line of the reply, on every turn.",
                 TimeoutState::OnlyChatter { .. } => return None,
+                TimeoutState::NoReply { .. } => {
+                    "Every prompt needs a reply. `referee extract` shows what the player was sent."
+                }
                 TimeoutState::WantsMoreInput => {
                     "The player tries to read more than it was sent, or it skips the line that asks for a reply."
                 }
@@ -122,6 +128,9 @@ fn describe_stall(stall: &TimeoutState, received: &str, answered: u32) -> String
                 "it printed {} and waited for input, but that line is no reply. A reply {form}",
                 quoted(last)
             )
+        }
+        TimeoutState::NoReply { form } => {
+            format!("no bytes arrived, and it was waiting for more input. A reply {form}")
         }
         TimeoutState::WantsMoreInput => "no bytes arrived, and it was waiting for more input".to_owned(),
         TimeoutState::Computing => format!("{arrived}, and it was still computing{slow}"),
@@ -179,6 +188,11 @@ impl fmt::Display for Remark {
             Remark::SurplusAfterReply => f.write_str(
                 "it sent more after its reply's line feed, which makes the original referee, and this one, misread the reply; send one line only",
             ),
+            Remark::StrayLine { line } => write!(
+                f,
+                "it printed {}, which the protocol does not allow there. gridref skips such a line, but other referees may not",
+                quoted(line)
+            ),
             Remark::AfterExtraLines { problem } => write!(f, "{problem} {EXTRA_LINES}"),
             Remark::PoorPlay { problem } => f.write_str(problem),
             Remark::OriginalDiffers { problem, advice } => write!(f, "{problem} {advice}"),
@@ -199,6 +213,7 @@ impl fmt::Display for BadLine {
             BadLine::TooMuchChatter(most) => {
                 write!(f, "more than {} of chatter in one turn", ByteSize(*most as u64))
             }
+            BadLine::Refusal { sent } => write!(f, "a refusal of {}", quoted(sent)),
             BadLine::NotTheHandshake { sent, expected } => {
                 write!(f, "a wrong answer to {}, which needs {}", quoted(sent), quoted(expected))
             }

@@ -148,7 +148,10 @@ impl View for SeatView {
         let legend = &self.opening.position.legend;
         let Some(picture) = self.picture() else {
             let mut text = Vec::new();
-            self.write_fields(&mut text);
+            match self.position.view.is_some() || self.position.views.is_some() {
+                true => self.write_fields(&mut text),
+                false => text.extend(self.position.text_for(self.seat, true).bytes()),
+            }
             let text = String::from_utf8_lossy(&text).into_owned();
             return Picture { text, ..Picture::default() }.scene(legend);
         };

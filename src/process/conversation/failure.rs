@@ -14,6 +14,9 @@ use crate::process::replies::MAX_REPLY;
 const STATUS_WAIT: Duration = Duration::from_millis(200);
 /// How long to wait for an unflushed reply after we close the player's input.
 const FLUSH_WAIT: Duration = Duration::from_millis(500);
+/// How long to watch for a second reply to one prompt, and how often to look at the player meanwhile.
+const SECOND_REPLY_WAIT: Duration = Duration::from_millis(250);
+const LOOK_EVERY: Duration = Duration::from_millis(2);
 /// More than this many bytes of stderr in one turn count as a flood.
 const FLOOD: usize = 64 << 10;
 
@@ -64,6 +67,29 @@ impl Conversation {
         Cause::Timeout { limit, stall, answered: self.answered, received, mistake: None }
     }
 
+    /// Lets a player whose reply was refused run on, until it waits for input. Returns whether it gave another reply.
+    pub fn gives_another_reply(&mut self) -> bool {
+        self.replies.expect_another();
+        self.set_paused(false);
+        let began = Instant::now();
+        let has_replied = loop {
+            let has_read_all = self.process.child.stdin.unread_bytes() == Some(0);
+            let is_waiting = has_read_all && self.group().activity() == Some(Activity::Reading);
+            self.read_stdout();
+            match self.replies.take() {
+                Ok(Some(reply)) if !reply.line.trim().is_empty() => break true,
+                Ok(None) if !is_waiting && !self.process.child.stdout.has_ended() => {}
+                _ => break false,
+            }
+            if began.elapsed() > SECOND_REPLY_WAIT {
+                break false;
+            }
+            std::thread::sleep(LOOK_EVERY);
+        };
+        self.set_paused(true);
+        has_replied
+    }
+
     /// Says why a player that waits for input has given no whole reply. `received` is the part that it gave.
     fn state_of_waiting(&self, received: &str) -> TimeoutState {
         let Some(awaited) = self.replies.awaited() else { return TimeoutState::WantsMoreInput };
@@ -71,7 +97,7 @@ impl Conversation {
         match awaited.last_chatter.clone() {
             _ if !received.is_empty() => TimeoutState::Unfinished { form },
             Some(last) => TimeoutState::OnlyChatter { last, form },
-            None => TimeoutState::WantsMoreInput,
+            None => TimeoutState::NoReply { form },
         }
     }
 

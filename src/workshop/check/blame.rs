@@ -23,25 +23,25 @@ pub fn general_check_for(fault: &Fault, has_original: bool) -> Option<Check> {
         {
             Some(Check::PlaysOn)
         }
-        (
-            Cause::Timeout {
-                stall: TimeoutState::NoNewline | TimeoutState::Unflushed | TimeoutState::Unfinished { .. },
-                ..
-            },
-            _,
-        ) => Some(Check::Flushes),
+        (Cause::Timeout { stall: TimeoutState::NoNewline | TimeoutState::Unflushed, .. }, _) => {
+            Some(Check::Flushes)
+        }
         (
             Cause::Timeout {
                 stall:
                     TimeoutState::WantsMoreInput
                     | TimeoutState::NotReading { .. }
+                    | TimeoutState::NoReply { .. }
+                    | TimeoutState::Unfinished { .. }
                     | TimeoutState::OnlyChatter { .. },
                 ..
             },
             _,
         ) => None,
         (Cause::Timeout { .. }, _) => Some(Check::InTime),
-        (Cause::Garbled { flaw: BadLine::NotTheHandshake { .. }, .. }, _) => Some(Check::Starts),
+        (Cause::Garbled { flaw: BadLine::NotTheHandshake { .. } | BadLine::Refusal { .. }, .. }, _) => {
+            Some(Check::Starts)
+        }
         (Cause::Garbled { .. }, _) => Some(Check::CleanStdout),
         _ => None,
     }
@@ -55,7 +55,8 @@ pub fn finding_of_fault(fault: &Fault, check: Check, command: Option<String>) ->
     }
     // The games for these checks differ in only one way from a game that passed. So the check's own fix is more likely
     // to be right than the cause's hint.
-    let has_own_fix = matches!(check, Check::PromptInParts | Check::AnyName | Check::PlaysOn);
+    let has_own_fix =
+        matches!(check, Check::PromptInParts | Check::AnyName | Check::PlaysOn | Check::OfGame(_));
     let fix = if has_own_fix { None } else { cause.hint() };
     Finding { problem, cause: Some(cause.name().to_owned()), fix, stderr: stderr.clone(), command }
 }
@@ -78,7 +79,9 @@ pub fn finding_of_remark(remark: &Remark, own: Check, command: Option<String>) -
             (Check::OriginalAccepts, problem.clone(), Some(advice.clone()))
         }
         Remark::SplitReply | Remark::SurplusAfterReply => (Check::OriginalAccepts, remark.to_string(), None),
-        Remark::AfterExtraLines { .. } => (Check::CleanStdout, remark.to_string(), None),
+        Remark::AfterExtraLines { .. } | Remark::StrayLine { .. } => {
+            (Check::CleanStdout, remark.to_string(), None)
+        }
         Remark::PoorPlay { .. } | Remark::RecordingRanOut => (own, remark.to_string(), None),
     };
     (check, Finding { fix, command, ..Finding::new(problem) })

@@ -13,7 +13,7 @@ use super::blame::{command, finding_of_fault, finding_of_remark, general_check_f
 use super::list::{Check, Finding};
 use crate::bots::RANDOM;
 use crate::games::cause::{Cause, Exit};
-use crate::games::{FaultKind, Seat, SeatList, Seed};
+use crate::games::{FaultKind, Remark, Seat, SeatList, Seed};
 use crate::intake::PlayerSpec;
 use crate::referee::{Fault, GameResult, GameSpec, Lineup, SeatResult, TIME_TO_EXIT, Variation};
 use crate::series::{KeepLogs, Runner};
@@ -416,7 +416,7 @@ impl Examination {
         let mut plays_badly = false;
         for remark in &result.remarks {
             let (check, finding) = finding_of_remark(remark, own, command(&trial.spec));
-            plays_badly |= check != Check::OriginalAccepts;
+            plays_badly |= check != Check::OriginalAccepts && !matches!(remark, Remark::StrayLine { .. });
             self.report.fail(check, finding);
         }
         let limit_ms = trial.spec.clock.time.as_millis().unwrap_or(u64::MAX);
