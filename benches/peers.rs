@@ -110,7 +110,7 @@ fn compare_gomoku(cli: &str, title: &str, [first, second]: [&str; 2]) {
 
 fn compare_codingame(options: &str, bot: &str, runner: &str) {
     let maps = options.split_once("--map ").map(|(_, rest)| rest.split(' ').next().unwrap());
-    let rounds = if maps.is_some() { 1 } else { CODINGAME_ROUNDS };
+    let rounds = maps.map_or(CODINGAME_ROUNDS, |maps| maps.split(',').count());
     let copies = if maps.is_some() {
         1
     } else if options.contains("--seats 3") {
@@ -120,10 +120,14 @@ fn compare_codingame(options: &str, bot: &str, runner: &str) {
     };
     let players = format!("'python3 -u {bot}' ").repeat(copies);
     let (logs, ours) = our_games(&format!("codingame {players} {options} --rounds {rounds}"));
+    let as_json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
     let start_of = |log: &Vec<Value>| match maps {
         Some(maps) => maps
             .split(',')
-            .find(|map| log[0]["settings"]["map"] == fs::read_to_string(map).unwrap())
+            .find(|map| {
+                as_json(&fs::read_to_string(map).unwrap())
+                    == as_json(log[0]["settings"]["map"].as_str().unwrap())
+            })
             .unwrap()
             .to_owned(),
         None => {
