@@ -1,6 +1,7 @@
 //! The rules of gridref's games, and the plain data that describes a game's play.
 //!
-//! Nothing here does I/O or reads a clock.
+//! A bot that searches or learns needs only the module [`play`]. The rest is what the referee is built on, and may
+//! change from one release to the next. Nothing here does I/O or reads a clock.
 
 pub mod battleship;
 pub mod bytebattles;
@@ -13,7 +14,9 @@ mod coach;
 mod direction;
 mod draw;
 pub mod drawing;
+mod encoding;
 mod game;
+mod guess;
 mod guide;
 mod in_progress;
 mod info;
@@ -23,6 +26,7 @@ mod options;
 mod outcome;
 pub mod outside;
 mod patch;
+pub mod play;
 #[cfg(test)]
 mod properties;
 pub mod protocol;
@@ -45,7 +49,9 @@ pub use by_seat::BySeat;
 pub use coach::{Checklist, Coach, DialectInfo, Mistake, OriginalChecks, Remark};
 pub use direction::Direction;
 pub use draw::Draw;
+pub use encoding::{Encoding, Planes};
 pub use game::{Conventions, FaultKind, Framing, Game, MoveError, Penalty, Status};
+pub use guess::Guess;
 pub use guide::Guide;
 pub use in_progress::GameInProgress;
 pub use info::Info;
@@ -58,6 +64,6 @@ pub use score::Score;
 pub use seat::{Seat, SeatSet};
 pub use seat_list::SeatList;
 pub use seed::{Rng, Seed};
-pub use setup::{Files, Occupant, Setup};
+pub use setup::{Files, NoFiles, Occupant, Setup};
 pub use state::{Action, PlayError, Ruling};
 pub use view::{ToJson, View};

@@ -1,29 +1,12 @@
 //! The properties that every game must have, tested on seeded random play. Each game's tests call [`check_properties`].
 
-use std::path::Path;
-use std::sync::Arc;
-
 use super::tool::Tool;
 use super::{
-    FaultKind, Files, Game, Occupant, Options, Rng, Seat, SeatList, Seed, Setup, Status, ToJson, View,
+    FaultKind, Game, NoFiles, Occupant, Options, Rng, Seat, SeatList, Seed, Setup, Status, ToJson, View,
 };
 
 const SEEDS: u64 = 6;
 const MOST_TURNS: usize = 5000;
-
-struct NoFiles;
-
-impl Files for NoFiles {
-    fn read(&self, path: &Path) -> Result<Arc<str>, String> {
-        Err(format!("no file {}", path.display()))
-    }
-
-    fn exists(&self, _: &Path) -> bool {
-        false
-    }
-
-    fn warn(&self, _: String) {}
-}
 
 /// Starts a game with these options. The settings are converted to JSON and back, as they are for a log.
 pub fn start<G: Game>(options: &str, seed: u64) -> G {

@@ -55,6 +55,8 @@ impl Builtins {
 pub struct Reviewer {
     /// The unit in which losses and advantages are measured.
     pub unit: &'static str,
+    /// A move that loses no more than this is about as good as the best one.
+    pub small_loss: f64,
     /// Rates one move, given the seat's view as JSON and the seat's reply. The function therefore knows only what the
     /// seat knew. It returns `None` for a move that it cannot rate.
     pub rate: fn(&str, &str, &mut Rng) -> Option<Rating>,

@@ -17,6 +17,21 @@ pub trait Files {
     fn warn(&self, message: String);
 }
 
+/// Stands in where there are no files.
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    fn read(&self, path: &Path) -> Result<Arc<str>, String> {
+        Err(format!("{} is a file, and only `load_with_files` reads files", path.display()))
+    }
+
+    fn exists(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn warn(&self, _: String) {}
+}
+
 /// Who takes a seat, as far as the rules care.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Occupant {

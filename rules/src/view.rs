@@ -3,9 +3,9 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Guide;
 use super::scene::Scene;
 use super::tool::Tool;
+use super::{Encoding, Guide};
 
 /// What one seat may know. Everything that the seat is shown comes from here.
 pub trait View: ToJson {
@@ -21,6 +21,11 @@ pub trait View: ToJson {
     /// One legal reply, if there is any.
     fn any_legal_move(&self) -> Option<String> {
         self.legal_moves().into_iter().next()
+    }
+
+    /// This view as numbers, if the game has such a form.
+    fn encoding(&self) -> Option<&dyn Encoding> {
+        None
     }
 
     fn scene(&self) -> Scene;
@@ -76,7 +81,7 @@ pub trait ToJson {
     fn write_json(&self, out: &mut Vec<u8>);
 }
 
-impl<T: Serialize> ToJson for T {
+impl<T: Serialize + ?Sized> ToJson for T {
     fn write_json(&self, out: &mut Vec<u8>) {
         serde_json::to_writer(out, self).expect("plain data serializes into memory");
     }

@@ -12,8 +12,8 @@ use crate::games::registry::{GameEntry, Registry};
 use crate::outside;
 
 /// The subcommands whose options are parsed together with a game's own options. `init` is `ladder init`.
-const TASKS_WITH_A_GAME: [&str; 8] =
-    ["init", "play", "new", "check", "compare", "grade", "tournament", "list"];
+const TASKS_WITH_A_GAME: [&str; 9] =
+    ["positions", "init", "play", "new", "check", "compare", "grade", "tournament", "list"];
 /// Other names that a game's option may not have: the words of the greeting, an option of `ladder set`, and the id of the argument that follows a
 /// game's name.
 const ALSO_TAKEN: [&str; 8] = ["unset", "gridref", "game", "seat", "words", "help", "legal", "go"];

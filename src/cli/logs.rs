@@ -1,7 +1,7 @@
 //! The commands that read a log.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -68,10 +68,15 @@ pub fn seat_parser() -> impl TypedValueParser<Value = Seat> {
     clap::value_parser!(u8).try_map(Seat::try_from)
 }
 
-/// Opens a log. Fails if the log is stdin and stdin is a terminal, because the command would seem to hang.
-pub fn open(path: &std::path::Path, games: &Registry) -> Result<Reader> {
+pub fn open(path: &Path, games: &Registry) -> Result<Reader> {
+    refuse_terminal(path)?;
+    Reader::open(path, games)
+}
+
+/// Fails if a log is stdin and stdin is a terminal, because the command would seem to hang.
+pub fn refuse_terminal(path: &Path) -> Result<()> {
     if path.as_os_str() == "-" && io::stdin().is_terminal() {
         return Err(usage_error("name a log file, or pipe one in: referee play battleship | visualizer"));
     }
-    Reader::open(path, games)
+    Ok(())
 }

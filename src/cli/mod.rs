@@ -3,7 +3,8 @@
 //! The entry points are public only so that the binaries can call them.
 
 mod args;
-mod coach;
+mod ask;
+mod ask_suite;
 mod compare;
 mod config;
 mod diagnostics;
@@ -17,16 +18,21 @@ mod import;
 mod ladder;
 mod ladder_args;
 mod ladder_settings;
+mod log_sources;
 mod logs;
 mod new;
 mod pass_mark;
 mod play;
 mod player_args;
+mod positions;
 mod programs;
 mod referee;
 mod rematch;
+mod review;
+mod setup_args;
 mod spelling;
 mod stand_in;
+mod states;
 mod tasks;
 mod tournament;
 mod tournament_args;

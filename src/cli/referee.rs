@@ -48,6 +48,9 @@ fn command(games: &Registry, is_wanted: impl Fn(&str) -> bool) -> Command {
                 }
                 _ => task,
             }),
+            None if ["positions", "states"].contains(&task.get_name()) && is_wanted(task.get_name()) => {
+                GameChoice::add_to(task, games, None).arg_required_else_help(true)
+            }
             None if task.get_name() == "new" => naming_one_of(task, games.names().chain([new::NEW_GAME])),
             None if task.get_name() == "list" => naming_one_of(task, games.names()),
             None => task,
@@ -134,6 +137,8 @@ fn run_task(matches: &ArgMatches, games: Registry) -> Result<ExitCode> {
         Task::Review(review) => review.run(&games),
         Task::Ask(ask) => ask.run(&games),
         Task::Extract(extract) => extract.run(&games),
+        Task::Positions(positions) => positions.run(game, &games),
+        Task::States(states) => states.run(named(game)?),
         Task::Verify(verify) => verify.run(games),
         Task::Compare(compare) => compare.run(named(game)?),
         Task::Tournament(args) => tournament::run(args, game, games),

@@ -62,10 +62,11 @@ pub fn respell(command: &Command, arguments: Vec<OsText>) -> Respelt {
 
 /// Whether the next positional word names a game, when `command` has already had `positionals_seen` such words.
 fn expects_game(command: &Command, positionals_seen: usize) -> bool {
-    match command.get_positionals().nth(positionals_seen) {
-        Some(positional) => positional.get_id() == GAME,
-        None => command.get_subcommand_value_name() == Some(GAME),
-    }
+    command.get_subcommand_value_name() == Some(GAME)
+        || command
+            .get_positionals()
+            .nth(positionals_seen)
+            .is_some_and(|positional| positional.get_id() == GAME)
 }
 
 fn is_long_name(arg: &Arg, name: &str) -> bool {

@@ -4,7 +4,9 @@ use clap::{Command, Parser, Subcommand};
 
 use super::ladder_args::LadderArgs;
 use super::tournament_args::TournamentArgs;
-use super::{coach, compare, grade, import, logs, new, play, tournament, verify, workshop};
+use super::{
+    ask, compare, grade, import, logs, new, play, positions, review, states, tournament, verify, workshop,
+};
 use crate::series::SHARD_COMMAND;
 
 const EXAMPLES: &str = "\
@@ -35,11 +37,13 @@ pub enum Task {
     /// Tell why a game ended as it did
     Explain(logs::Explain),
     /// Find the moves that cost a player most
-    Review(coach::Review),
-    /// Get a player's reply in one position of a log
-    Ask(coach::Ask),
+    Review(review::Review),
+    /// Get a player's reply in one position of a log, or test it on a suite
+    Ask(ask::Ask),
     /// Print the exact bytes that a seat was sent
     Extract(logs::Extract),
+    /// Print each position of logs or random games as JSON, to train or test a bot
+    Positions(positions::Positions),
     /// Find out whether one player is really stronger than another
     Compare(compare::Compare),
     /// Unpack a class's submissions into a folder for each
@@ -58,6 +62,8 @@ pub enum Task {
     Verify(verify::Verify),
     /// Print a script for: source <(referee completions bash)
     Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    States(states::States),
     #[command(name = SHARD_COMMAND, hide = true)]
     ShippedShard(tournament::ShippedShard),
 }

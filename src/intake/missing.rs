@@ -7,7 +7,7 @@ use crate::text::decode;
 
 /// Packages that a bot may import without listing them, by the names that it imports.
 const WELL_KNOWN_PACKAGES: &str = "numpy scipy numba pandas sklearn torch tensorflow keras jax onnxruntime xgboost \
-    lightgbm networkx sympy matplotlib PIL cv2 yaml tqdm sortedcontainers bitarray pygame gymnasium pyspiel";
+    lightgbm networkx sympy matplotlib PIL cv2 yaml tqdm sortedcontainers bitarray pygame gymnasium pyspiel gridref";
 /// The files in which a project lists the packages that it needs.
 const PACKAGE_LISTS: [&str; 6] =
     ["requirements.txt", "pyproject.toml", "Pipfile", "environment.yml", "package.json", "Gemfile"];

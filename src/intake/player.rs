@@ -13,7 +13,7 @@ use super::build::{
 };
 use super::command::{CommandStyle, launch_of};
 use super::missing::lack;
-use super::packages::{PackageChoice, Provided, Requirements};
+use super::packages::{PackageChoice, Provided, Requirements, own_module};
 use super::recognize::{Candidate, choose_among, contenders, mentions};
 use super::submission::Submission;
 use super::tree::{SizeLimits, Tree};
@@ -137,7 +137,7 @@ fn from_command(line: &OsText, style: CommandStyle, how: Preparation) -> Result<
     preflight::locate(&mut launch, style == CommandStyle::ShellIfNeeded)?;
     let mut packages = Provided::default();
     // Otherwise there is nothing to provide, and a plain command starts sooner for not being looked into.
-    if how.sandbox.is_some() || how.requirements.is_some() {
+    if how.sandbox.is_some() || how.requirements.is_some() || own_module::folder().is_some() {
         packages = how.package_choice(None).provide(&launch, None, "")?;
         packages.add_to(&mut launch)?;
     }

@@ -32,7 +32,7 @@ pub use clock::CannotJudge;
 pub use files::FileCache;
 pub use first_position::FirstPosition;
 pub use lineup::{Lineup, PreparedPlayer, Span};
-pub use match_loop::TIME_TO_EXIT;
+pub use match_loop::{Match, TIME_TO_EXIT};
 pub use match_options::{MatchOptions, People};
 pub use person::Console;
 pub use remote::{Gesture, RemoteInput, RemoteSeat};

@@ -37,4 +37,4 @@ pub use matchup::Matchup;
 pub use merge::merge;
 pub use plan::{MAX_ENTRIES, System};
 pub use request::Request;
-pub use verify::kept_logs;
+pub use verify::{is_tournament, kept_logs};

@@ -19,3 +19,8 @@ pub fn kept_logs(folder: &Path) -> Result<Vec<(PathBuf, Record)>> {
     })?;
     Ok(logs)
 }
+
+/// Whether `folder` holds a tournament's results.
+pub fn is_tournament(folder: &Path) -> bool {
+    folder.join(journal::FILE).is_file() && Plan::load_existing(folder).is_ok()
+}

@@ -3,9 +3,12 @@
 pub mod check;
 mod explain;
 mod extract;
+mod one_turn;
+pub mod positions;
 mod review;
 pub mod starters;
 
 pub use explain::Explanation;
 pub use extract::{Extent, extract};
-pub use review::Review;
+pub use one_turn::OneTurn;
+pub use review::{Review, Suite, SuitePosition, Survey, Whose};

@@ -2,8 +2,11 @@
 
 mod board;
 mod coach;
+mod encoding;
 mod files;
 mod fleet;
+mod guess;
+mod hidden_fleet;
 pub mod notation;
 mod options;
 mod prompt;

@@ -10,7 +10,7 @@ use crate::protocol::{write_board, write_line};
 use crate::scene::{Cell, HullPart, Scene, Sprite};
 use crate::text::{counted, joined};
 use crate::tool::{Pick, PickMode, Tool};
-use crate::{Guide, Seat};
+use crate::{Encoding, Guide, Seat};
 
 impl crate::View for View {
     fn settings(&self) -> Value {
@@ -39,15 +39,11 @@ impl crate::View for View {
     }
 
     fn legal_moves(&self) -> Vec<String> {
-        let moves: Vec<Move> = match &self.place {
-            Some(class) => [Direction::Right, Direction::Down]
-                .into_iter()
-                .flat_map(|way| self.starts(class.size, way).into_iter().map(move |at| Move::place(at, way)))
-                .chain([Move::PlaceAtRandom])
-                .collect(),
-            None => self.unfired().into_iter().map(Move::fire).collect(),
-        };
-        moves.iter().map(Move::to_string).collect()
+        self.listed_moves().iter().map(Move::to_string).collect()
+    }
+
+    fn encoding(&self) -> Option<&dyn Encoding> {
+        Some(self)
     }
 
     fn scene(&self) -> Scene {

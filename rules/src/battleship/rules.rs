@@ -25,8 +25,8 @@ pub struct Battleship {
 pub(super) struct ShotRecord {
     pub fired: u32,
     pub last: Option<Shot>,
-    exhausted: bool,
-    dropped: u32,
+    pub exhausted: bool,
+    pub dropped: u32,
     pub repeats: u32,
     /// Counts the repeated shots that would have gone to a new cell if the player had swapped its two numbers.
     /// A high count suggests that the player sends the column first.

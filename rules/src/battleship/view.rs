@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::notation::Move;
 use super::settings::{Class, RuleSet};
 use super::{Direction, GameBoard, Position, Ship};
 use crate::Seat;
@@ -121,6 +122,18 @@ impl View {
 
     pub fn unfired(&self) -> Vec<Position> {
         self.own_board().positions().filter(|&at| self.enemy_at(at) == Some(WATER)).collect()
+    }
+
+    /// The legal moves that a player is told of. Repeated shots, and ships that point up or left, are left out.
+    pub(super) fn listed_moves(&self) -> Vec<Move> {
+        match &self.place {
+            Some(class) => [Direction::Right, Direction::Down]
+                .into_iter()
+                .flat_map(|way| self.starts(class.size, way).into_iter().map(move |at| Move::place(at, way)))
+                .chain([Move::PlaceAtRandom])
+                .collect(),
+            None => self.unfired().into_iter().map(Move::fire).collect(),
+        }
     }
 
     /// What is in a cell of the seat's own waters, or `None` off the board.

@@ -2,6 +2,8 @@
 
 pub mod abilities;
 mod coach;
+mod encoding;
+mod guess;
 pub mod link;
 pub mod notation;
 mod prompt;

@@ -129,3 +129,19 @@ pub fn parse_hand(text: &str) -> Result<Hand, String> {
         .try_into()
         .map_err(|_| format!("{} has {count}, and a hand has {HAND}, such as LFDSP", quoted(text)))
 }
+
+/// Lists every hand that a side may choose, with its cards in the order of [`ABILITIES`].
+pub(super) fn all_hands() -> Vec<String> {
+    completed_hands(String::new(), ABILITIES)
+}
+
+/// Lists every way to complete `hand` with cards from `kinds`.
+fn completed_hands(hand: String, kinds: &[Ability]) -> Vec<String> {
+    match kinds {
+        _ if hand.len() == HAND => vec![hand],
+        [] => Vec::new(),
+        [kind, rest @ ..] => (0..=MOST_OF_A_KIND.min(HAND - hand.len()))
+            .flat_map(|count| completed_hands(hand.clone() + &kind.letter.to_string().repeat(count), rest))
+            .collect(),
+    }
+}

@@ -2,28 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::abilities::{ABILITIES, Ability, MOST_OF_A_KIND};
+use super::abilities::{ABILITIES, Ability};
 use super::link::Square;
+use super::notation::all_hands;
 use super::settings::SHUFFLED;
-use super::state::HAND;
 use super::view::{CardView, Phase, View};
 use super::{scene, tools};
 use crate::protocol::{write_board, write_line};
 use crate::scene::{Cell, Scene, Sprite};
 use crate::text::{capitalized, joined};
 use crate::tool::Tool;
-use crate::{Guide, Seat};
-
-/// Lists every way to complete `hand` with cards from `kinds`. The added cards keep the order of `kinds`.
-fn hands(hand: String, kinds: &[Ability]) -> Vec<String> {
-    match kinds {
-        _ if hand.len() == HAND => vec![hand],
-        [] => Vec::new(),
-        [kind, rest @ ..] => (0..=MOST_OF_A_KIND.min(HAND - hand.len()))
-            .flat_map(|count| hands(hand.clone() + &kind.letter.to_string().repeat(count), rest))
-            .collect(),
-    }
-}
+use crate::{Encoding, Guide, Seat};
 
 impl crate::View for View {
     fn settings(&self) -> Value {
@@ -78,12 +67,16 @@ impl crate::View for View {
     fn legal_moves(&self) -> Vec<String> {
         match self.phase {
             Phase::Links => vec![SHUFFLED.to_owned()],
-            Phase::Cards => hands(String::new(), ABILITIES),
+            Phase::Cards => all_hands(),
             Phase::Turn | Phase::Move => {
                 let state = self.state();
                 state.steps(self.seat).chain(state.card_plays()).map(|action| action.to_string()).collect()
             }
         }
+    }
+
+    fn encoding(&self) -> Option<&dyn Encoding> {
+        Some(self)
     }
 
     fn scene(&self) -> Scene {

@@ -50,6 +50,12 @@ impl BoardState {
             Action::Step(link, direction) => self.step(link, direction)?,
             Action::Card(slot, target) => self.play_card(slot, target)?,
         };
+        self.end_turn_if_done();
+        Ok(result)
+    }
+
+    /// Gives the turn to the next side that can move, if the mover has no move left or cannot make one.
+    pub(super) fn end_turn_if_done(&mut self) {
         let can_move = |state: &BoardState, seat| state.steps(seat).next().is_some();
         if self.winner().is_none() && (self.moves_left == 0 || !can_move(self, self.mover)) {
             let next = [self.mover.other(), self.mover].into_iter().find(|&seat| can_move(self, seat));
@@ -57,7 +63,6 @@ impl BoardState {
             (self.moves_left, self.may_use_ability) = (1, true);
             self.turns_left = self.turns_left.saturating_sub(1);
         }
-        Ok(result)
     }
 
     fn play_card(&mut self, slot: usize, target: Target) -> Result<&'static str, &'static str> {

@@ -6,6 +6,8 @@ mod deal_01edu;
 mod deal_42;
 mod dealer;
 mod dialect;
+mod encoding;
+mod guess;
 mod map;
 mod piece;
 mod point;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Dialect, Point, View, scene};
 use crate::scene::{Cell, Highlight, Scene, Sprite};
 use crate::tool::{PickMode, Tool};
-use crate::{Guide, Seat};
+use crate::{Encoding, Guide, Seat};
 
 impl crate::View for View {
     fn settings(&self) -> Value {
@@ -24,6 +24,10 @@ impl crate::View for View {
 
     fn any_legal_move(&self) -> Option<String> {
         self.placements().next().map(|at| self.dialect.reply(at))
+    }
+
+    fn encoding(&self) -> Option<&dyn Encoding> {
+        Some(self)
     }
 
     fn scene(&self) -> Scene {

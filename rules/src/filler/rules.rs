@@ -21,7 +21,7 @@ pub struct Filler {
     /// The source of pieces. This is `None` if the game is read from another referee's output, which gives the pieces.
     pub(super) dealer: Option<Dealer>,
     solo: bool,
-    scores: BySeat<u32>,
+    pub(super) scores: BySeat<u32>,
     /// Whether each seat stopped on a move that was illegal only because it crossed the edge of the board.
     pub(super) stopped_over_edge: BySeat<bool>,
     /// How each seat failed, if it was stopped by a crash, a timeout or a limit rather than by its own reply.

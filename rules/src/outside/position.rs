@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::picture::{Picture, Symbol};
-use crate::text::{counted, quoted};
+use crate::text::{counted, quoted, require};
 use crate::wire::Exchange;
 use crate::{Info, Outcome, Ranking, Score, Seat, SeatList, SeatSet, Status};
 
@@ -335,8 +335,4 @@ impl Ending {
         )?;
         Ranking::stated(seats, self.ranks.as_ref(), self.winner).map(drop)
     }
-}
-
-fn require(holds: bool, problem: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(problem.to_owned()) }
 }

@@ -120,6 +120,15 @@ pub fn cells(radius: i64) -> impl Iterator<Item = (i64, i64)> {
         .flat_map(move |r| ((-radius).max(-radius - r)..=radius.min(radius - r)).map(move |q| (q, r)))
 }
 
+/// Says whether a cell holds a disc of player 1 at the start of a game. An empty cell gives `None`.
+pub fn first_discs(q: i64, r: i64) -> Option<bool> {
+    match (q, r) {
+        (1, -1) | (-1, 0) | (0, 1) => Some(true),
+        (0, -1) | (1, 0) | (-1, 1) => Some(false),
+        _ => None,
+    }
+}
+
 impl<B: Bits> Discs<B> {
     /// Builds a position. `holder` says whether a cell holds the mover's disc, or returns `None` for an empty cell.
     pub fn new(radius: i64, holder: impl Fn(i64, i64) -> Option<bool>) -> Self {
@@ -136,11 +145,7 @@ impl<B: Bits> Discs<B> {
     }
 
     pub fn start(radius: i64) -> Self {
-        Self::new(radius, |q, r| match (q, r) {
-            (1, -1) | (-1, 0) | (0, 1) => Some(true),
-            (0, -1) | (1, 0) | (-1, 1) => Some(false),
-            _ => None,
-        })
+        Self::new(radius, first_discs)
     }
 
     /// Returns the opposing discs that lie in an unbroken run from any cell of `from`, in the direction of `step`.

@@ -1,7 +1,10 @@
 //! Reversi on a hexagon.
 
 pub mod bitboard;
+mod board;
 mod coach;
+mod encoding;
+mod guess;
 mod hex;
 mod rules;
 #[cfg(test)]

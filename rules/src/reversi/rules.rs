@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::bitboard::{Bits, Discs, Large, cells};
+use super::bitboard::{Bits, Large, first_discs};
+use super::board::{Board, board_of};
 use super::view::{EMPTY, SYMBOLS, caption, disc};
 use super::{Hex, Move, View};
 use crate::drawing::{Canvas, CellNotation};
@@ -46,31 +47,69 @@ pub struct Settings {
 pub struct Reversi {
     pub(super) radius: i64,
     /// The position as `mover` sees it.
-    pub(super) discs: Discs<Large>,
+    board: Box<dyn Board>,
     pub(super) mover: Seat,
     pub(super) last: BySeat<Option<Move>>,
     /// The latest move that a player chose. An automatic pass does not count.
     pub(super) latest: Option<(Seat, Move)>,
     passes: u8,
-    /// The mover's legal moves.
-    moves: Large,
-    /// The discs that the `latest` move placed or flipped.
-    turned: Large,
+}
+
+pub(super) fn check_radius(radius: i64) -> Result<(), String> {
+    match (2..=Large::MAX_RADIUS as i64).contains(&radius) {
+        true => Ok(()),
+        false => Err(format!("the radius (--size) must be from 2 to {}, not {radius}", Large::MAX_RADIUS)),
+    }
 }
 
 impl Reversi {
-    fn end_turn(&mut self, chosen: Move, discs: Discs<Large>) {
+    /// Creates the position in which it is the turn of `mover`, after the `last` move of each seat.
+    pub(super) fn of(radius: i64, board: Box<dyn Board>, mover: Seat, last: BySeat<Option<Move>>) -> Reversi {
+        let has_passed = |seat: &Seat| last[*seat] == Some(Move::Pass);
+        let passes = [mover.other(), mover].into_iter().take_while(has_passed).count() as u8;
+        let mut game = Reversi { radius, board, mover, last, latest: None, passes };
+        game.pass_if_stuck();
+        game
+    }
+
+    /// Plays a legal move, and returns the number of discs that it flipped.
+    fn take_turn(&mut self, chosen: Move) -> u32 {
+        let mut flips = 0;
+        match chosen {
+            Move::Place(hex) => flips = self.board.place(hex),
+            Move::Pass => self.board.pass(),
+        }
         self.passes = if chosen == Move::Pass { self.passes + 1 } else { 0 };
         self.last[self.mover] = Some(chosen);
-        (self.discs, self.mover) = (discs, self.mover.other());
-        self.moves = self.discs.moves();
-        if self.passes < 2 && self.moves == Large::NONE {
-            self.end_turn(Move::Pass, self.discs.passed());
+        self.mover = self.mover.other();
+        self.pass_if_stuck();
+        flips
+    }
+
+    fn pass_if_stuck(&mut self) {
+        if self.passes < 2 && !self.board.can_move() {
+            self.take_turn(Move::Pass);
         }
     }
 
-    /// Checks that the mover may place a disc on `hex`, and returns the index of that cell's bit.
-    pub(super) fn check(&self, hex: Hex) -> Result<usize, MoveError> {
+    /// Draws row `r` of the board.
+    fn row(&self, r: i64) -> String {
+        let mut row = String::with_capacity(4 * self.radius as usize + 2);
+        row.extend(std::iter::repeat_n(' ', r.unsigned_abs() as usize));
+        for q in (-self.radius).max(-self.radius - r)..=self.radius.min(self.radius - r) {
+            row.push(match self.board.is_movers(Hex::new(q, r)) {
+                Some(true) => SYMBOLS[self.mover],
+                Some(false) => SYMBOLS[self.mover.other()],
+                None => EMPTY,
+            });
+            row.push(' ');
+        }
+        row.pop();
+        row
+    }
+
+    /// Checks that the mover may place a disc on `hex`.
+    pub(super) fn check(&self, hex: Hex) -> Result<(), MoveError> {
         let (radius, sum) = (self.radius, hex.q + hex.r + hex.s);
         if sum != 0 {
             return Err(MoveError::illegal(format!(
@@ -82,11 +121,10 @@ impl Reversi {
                 "it is off the board: q, r and s run from -{radius} to {radius}"
             )));
         }
-        let bit = hex.bit::<Large>(radius);
-        let rule = match self.discs.empty.has(bit) {
-            false => "that cell is taken",
-            true if !self.moves.has(bit) => "it flips nothing: a move must bracket a run of enemy discs",
-            true => return Ok(bit),
+        let rule = match self.board.is_movers(hex) {
+            Some(_) => "that cell is taken",
+            None if !self.board.allows(hex) => "it flips nothing: a move must bracket a run of enemy discs",
+            None => return Ok(()),
         };
         Err(MoveError::illegal_at(rule, [hex.spot(radius)]))
     }
@@ -120,25 +158,12 @@ impl Game for Reversi {
     }
 
     fn new(Settings { radius, opening }: Settings, seed: Seed) -> Result<Reversi, String> {
-        if !(2..=Large::MAX_RADIUS as i64).contains(&radius) {
-            return Err(format!("the radius (--size) must be from 2 to {}, not {radius}", Large::MAX_RADIUS));
-        }
-        let (discs, last) = (Discs::start(radius), BySeat::default());
-        let mut game = Reversi {
-            radius,
-            discs,
-            mover: Seat::One,
-            last,
-            latest: None,
-            passes: 0,
-            moves: discs.moves(),
-            turned: Large::NONE,
-        };
+        check_radius(radius)?;
+        let mut game = Reversi::of(radius, board_of(radius, first_discs), Seat::One, BySeat::default());
         let mut rng = seed.derive("opening").rng();
         for _ in 0..opening {
-            let moves: Vec<usize> = game.moves.indices().collect();
-            let Some(&bit) = rng.pick(&moves) else { break };
-            game.end_turn(Move::Place(Hex::from_bit::<Large>(radius, bit)), game.discs.after(bit));
+            let Some(&hex) = rng.pick(&game.board.moves()) else { break };
+            game.take_turn(Move::Place(hex));
         }
         Ok(game)
     }
@@ -147,13 +172,14 @@ impl Game for Reversi {
         if self.passes < 2 {
             return Status::turn_of(self.mover);
         }
-        let stuck = self.moves | self.discs.passed().moves() == Large::NONE;
+        let stuck = !self.board.can_move() && !self.board.can_other_move();
         let reason = if stuck { "neither player can move" } else { "both players passed" }.to_owned();
         Status::Over(Outcome::of_two(self.scores().leader(), self.scores(), reason))
     }
 
     fn scores(&self) -> BySeat<u32> {
-        BySeat::from_fn(|seat| if seat == self.mover { self.discs.own } else { self.discs.other }.count())
+        let counts = self.board.counts();
+        BySeat::from_fn(|seat| counts[usize::from(seat != self.mover)])
     }
 
     fn parse(&self, reply: &str) -> Result<Move, MoveError> {
@@ -161,35 +187,19 @@ impl Game for Reversi {
     }
 
     fn play(&mut self, chosen: Move) -> Result<String, MoveError> {
-        let (discs, result) = match chosen {
-            Move::Pass => (self.discs.passed(), "passed".to_owned()),
-            Move::Place(hex) => {
-                let discs = self.discs.after(self.check(hex)?);
-                (discs, format!("flips {}", self.discs.other.count() - discs.own.count()))
-            }
-        };
+        if let Move::Place(hex) = chosen {
+            self.check(hex)?;
+        }
         self.latest = Some((self.mover, chosen));
-        self.turned = discs.other ^ self.discs.own;
-        self.end_turn(chosen, discs);
-        Ok(result)
+        let flips = self.take_turn(chosen);
+        Ok(if chosen == Move::Pass { "passed".to_owned() } else { format!("flips {flips}") })
     }
 
     fn view(&self, seat: Seat) -> View {
         let radius = self.radius;
-        let mut board: Vec<String> =
-            (-radius..=radius).map(|r| " ".repeat(r.unsigned_abs() as usize)).collect();
-        for (q, r) in cells(radius) {
-            let bit = Hex::new(q, r).bit::<Large>(radius);
-            let symbol = match (self.discs.own.bit(bit), self.discs.other.bit(bit)) {
-                (true, _) => SYMBOLS[self.mover],
-                (_, true) => SYMBOLS[self.mover.other()],
-                _ => EMPTY,
-            };
-            board[(r + radius) as usize].extend([symbol, ' ']);
-        }
-        board.iter_mut().for_each(|row| row.truncate(row.len() - 1));
+        let board = (-radius..=radius).map(|r| self.row(r)).collect();
         let [you, opponent] = self.last.seen_from(seat);
-        let to_move = (self.status() == Status::turn_of(self.mover)).then_some(self.mover);
+        let to_move = (self.passes < 2).then_some(self.mover);
         View {
             seat,
             radius,
@@ -214,14 +224,14 @@ impl Draw for Reversi {
     fn patch(&self, _viewer: Option<Seat>, _before: &Scene) -> Option<Patch> {
         let (seat, chosen) = self.latest?;
         let to_move = (self.passes < 2).then_some(self.mover);
-        let spots =
-            |set: Large| set.indices().map(|bit| Hex::from_bit::<Large>(self.radius, bit).spot(self.radius));
-        let legal = if to_move.is_some() { self.moves } else { Large::NONE };
-        let mut highlights: Vec<_> = spots(legal).map(|spot| (spot, Highlight::Legal)).collect();
+        let legal = if to_move.is_some() { self.board.moves() } else { Vec::new() };
+        let mut highlights: Vec<_> =
+            legal.iter().map(|hex| (hex.spot(self.radius), Highlight::Legal)).collect();
+        let mut cells = Vec::new();
         if let Move::Place(hex) = chosen {
             highlights.push((hex.spot(self.radius), Highlight::Last));
+            cells.extend(self.board.turned().iter().map(|hex| (hex.spot(self.radius), disc(seat))));
         }
-        let cells = spots(self.turned).map(|spot| (spot, disc(seat))).collect();
         Some(Patch { cells, highlights, caption: caption(self.latest, to_move), ..Patch::default() })
     }
 

@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::bitboard::{Bits, Discs, Large, cells};
+use super::board::{self, board_of};
 use super::{Hex, Move};
 use crate::protocol::write_line;
 use crate::scene::{Board, Cell, Highlight, Layout, Panel, Scene, Shape, Sprite};
 use crate::text::joined;
 use crate::tool::{Choice, Pick, PickMode, Tool};
-use crate::{BySeat, Guide, Seat};
+use crate::{BySeat, Encoding, Guide, Seat};
 
 pub(super) const SYMBOLS: BySeat<char> = BySeat(['O', 'X']);
 pub(super) const EMPTY: char = '_';
@@ -30,7 +31,7 @@ pub struct View {
 }
 
 impl View {
-    fn holder(&self, q: i64, r: i64) -> Option<Seat> {
+    pub(super) fn holder(&self, q: i64, r: i64) -> Option<Seat> {
         let row = self.board.get((r + self.radius) as usize)?;
         let symbol = char::from(*row.as_bytes().get((2 * (q + self.radius) + r) as usize)?);
         Seat::BOTH.into_iter().find(|&seat| SYMBOLS[seat] == symbol)
@@ -41,7 +42,12 @@ impl View {
         Discs::new(self.radius, |q, r| self.holder(q, r).map(|holder| holder == mover))
     }
 
-    pub(super) fn hexes(&self, set: Large) -> impl Iterator<Item = Hex> + use<> {
+    /// Returns the board as `mover` sees it.
+    pub(super) fn board_for(&self, mover: Seat) -> Box<dyn board::Board> {
+        board_of(self.radius, |q, r| self.holder(q, r).map(|holder| holder == mover))
+    }
+
+    fn hexes(&self, set: Large) -> impl Iterator<Item = Hex> + use<> {
         let radius = self.radius;
         set.indices().map(move |bit| Hex::from_bit::<Large>(radius, bit))
     }
@@ -80,7 +86,11 @@ impl crate::View for View {
 
     /// Lists the legal placements. `pass` is always legal, and is left out.
     fn legal_moves(&self) -> Vec<String> {
-        self.hexes(self.discs::<Large>(self.seat).moves()).map(|hex| Move::Place(hex).to_string()).collect()
+        self.board_for(self.seat).moves().into_iter().map(|hex| Move::Place(hex).to_string()).collect()
+    }
+
+    fn encoding(&self) -> Option<&dyn Encoding> {
+        Some(self)
     }
 
     fn scene(&self) -> Scene {
@@ -107,7 +117,7 @@ impl crate::View for View {
         }
         if let Some(mover) = self.to_move {
             scene.highlight(
-                self.hexes(self.discs::<Large>(mover).moves()).map(|hex| hex.spot(radius)),
+                self.board_for(mover).moves().iter().map(|hex| hex.spot(radius)),
                 Highlight::Legal,
             );
         }

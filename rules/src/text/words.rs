@@ -35,3 +35,8 @@ pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = 
     };
     format!("there is no {what} named {}{guess} Choose from: {}", quoted(name), known.join(", "))
 }
+
+/// Fails with the message `problem`, unless a condition `holds`.
+pub fn require(holds: bool, problem: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(problem.to_owned()) }
+}

@@ -10,7 +10,7 @@ use crate::games::scene::Spot;
 
 const EFFORT: usize = 20;
 
-pub const REVIEWER: Reviewer = Reviewer { unit: "expected hits", rate };
+pub const REVIEWER: Reviewer = Reviewer { unit: "expected hits", small_loss: 0.03, rate };
 
 fn rate(view: &str, reply: &str, rng: &mut Rng) -> Option<Rating> {
     let view = serde_json::from_str::<View>(view).ok().filter(|view| view.place.is_none())?;

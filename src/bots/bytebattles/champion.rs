@@ -43,31 +43,13 @@ pub fn candidates(known: &BoardState, mut cards: Vec<Action>, rng: &mut Rng) -> 
 }
 
 pub fn guesses(known: &BoardState, rng: &mut Rng, effort: usize) -> Vec<BoardState> {
-    (0..2 * effort).map(|_| guess(known, known.mover.other(), rng)).collect()
+    (0..2 * effort).map(|_| known.with_guessed_links(known.mover.other(), rng)).collect()
 }
 
 pub fn total_value(guesses: &[BoardState], action: Action) -> i32 {
     // Each search ends with the opponent's answer. After a card, our own move comes first, so search one level deeper.
     let depth = 1 + u32::from(matches!(action, Action::Card(..)));
     guesses.iter().map(|state| value(&after(state, action), state.mover, depth, -2 * WIN, 2 * WIN)).sum()
-}
-
-/// Returns a guess at the position. The enemy's unrevealed links get random identities from those not yet seen.
-fn guess(known: &BoardState, enemy: Seat, rng: &mut Rng) -> BoardState {
-    let as_dealt = |link: LinkId| Identity {
-        is_virus: known[link].identity.is_virus ^ known[link].polarized,
-        ..known[link].identity
-    };
-    let (seen, hidden): (Vec<LinkId>, Vec<LinkId>) =
-        LinkId::of(enemy).partition(|&link| known[link].revealed);
-    let mut unseen = Identity::set().to_vec();
-    unseen.retain(|&identity| seen.iter().all(|&link| as_dealt(link) != identity));
-    rng.shuffle(&mut unseen);
-    let mut state = *known;
-    for (link, identity) in hidden.into_iter().zip(unseen) {
-        state[link].identity = Identity { is_virus: identity.is_virus ^ known[link].polarized, ..identity };
-    }
-    state
 }
 
 fn after(state: &BoardState, action: Action) -> BoardState {

@@ -5,8 +5,9 @@ use crate::games::Rng;
 use crate::games::filler::{Point, View};
 use crate::games::registry::{Rating, Reviewer};
 use crate::games::scene::Spot;
+use crate::text::counted;
 
-pub const REVIEWER: Reviewer = Reviewer { unit: "cells", rate };
+pub const REVIEWER: Reviewer = Reviewer { unit: "cells", small_loss: 1.0, rate };
 
 fn rate(view: &str, reply: &str, rng: &mut Rng) -> Option<Rating> {
     let view: View = serde_json::from_str(view).ok()?;
@@ -16,9 +17,10 @@ fn rate(view: &str, reply: &str, rng: &mut Rng) -> Option<Rating> {
     let better = master::choose(&view, placements, rng)?;
     let ([own, best], is_contested) = master::leads_after(&view, [played, better])?;
     let loss = (best - own).max(0.0);
+    let gain = counted(loss.round(), "more cell");
     let reason = match is_contested {
-        true => format!("gains about {loss:.0} more cells of ground on the opponent"),
-        false => format!("packs more tightly, and keeps about {loss:.0} more cells of use"),
+        true => format!("gains about {gain} of ground on the opponent"),
+        false => format!("packs more tightly, and leaves you about {gain} that you can use"),
     };
     let held = |seat| f64::from(view.board.count(view.dialect.symbol(seat)));
     let cells = |at: Point| {

@@ -3,6 +3,7 @@
 mod install;
 mod list;
 mod npm_list;
+pub mod own_module;
 mod provide;
 mod python_list;
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::install::install;
 use super::list::{InstalledPackages, PackageList, Requirements};
-use super::{npm_list, python_list};
+use super::{npm_list, own_module, python_list};
 use crate::intake::build::cached_folder;
 use crate::intake::installed::programs_used;
 use crate::process::Launch;
@@ -40,8 +40,8 @@ pub struct Provided {
     /// For npm, the folder of `package.json` within the submission.
     project: Option<PathBuf>,
     virtual_environment: Option<PathBuf>,
-    /// Whether the program is a Python that runs in the sandbox.
-    is_confined_python: bool,
+    is_python: bool,
+    is_sandboxed: bool,
 }
 
 impl PackageChoice<'_> {
@@ -51,7 +51,7 @@ impl PackageChoice<'_> {
         let interpreters = interpreters_of(launch);
         let python = interpreters.iter().find(|name| is_python(name));
         let mut provided =
-            Provided { is_confined_python: python.is_some() && self.is_sandboxed, ..Provided::default() };
+            Provided { is_python: python.is_some(), is_sandboxed: self.is_sandboxed, ..Provided::default() };
         // Outside the sandbox, a build that fetches its own packages is left to do so.
         let fetches_its_own = !self.is_sandboxed && INSTALL_STEPS.iter().any(|step| build.contains(step));
         let folders = launch.folder.iter().flat_map(|folder| folder.ancestors());
@@ -149,11 +149,17 @@ impl Provided {
         build.split("&&").filter(|step| !is_done(step)).collect::<Vec<_>>().join("&&").trim().to_owned()
     }
 
-    /// Lets the program find the packages. In the sandbox, Python also gets a `multiprocessing` that works there.
+    /// Lets the program find the packages. Python also gets gridref's own module, and in the sandbox a
+    /// `multiprocessing` that works there.
     pub fn add_to(&self, launch: &mut Launch) -> Result<()> {
         launch.shared_paths.extend(self.folder.iter().chain(&self.virtual_environment).map(OsText::from));
         let mut python_path = Vec::from_iter(self.folder.clone().filter(|_| self.project.is_none()));
-        if self.is_confined_python {
+        if let Some(module) = own_module::folder().filter(|_| self.is_python) {
+            let loader = own_module::loader_of(module)?;
+            launch.shared_paths.extend([module.into(), loader.clone().into()]);
+            python_path.push(loader);
+        }
+        if self.is_python && self.is_sandboxed {
             let folder =
                 cached_folder(&[("multiprocessing.py", include_str!("confined_multiprocessing.py"))])?;
             launch.shared_paths.push(folder.clone().into());

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use toml::Value;
 
+use super::own_module;
 use crate::intake::recognize::{packages_of_notebook, script_of_notebook};
 use crate::intake::tree::has_extension;
 use crate::process::os;
@@ -56,6 +57,11 @@ fn checked<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
                 "{} {what}. Packages come only from this machine's own index: write a name, such as numpy or numpy==2.1.0",
                 quoted(line)
             );
+        }
+        // gridref's module comes with the referee. A package of that name in an index would be somebody else's.
+        let name = line.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c)).next();
+        if name.is_some_and(|name| name.eq_ignore_ascii_case(own_module::NAME)) {
+            continue;
         }
         kept.push(line.split_whitespace().collect::<Vec<_>>().join(" "));
     }
