@@ -1,6 +1,6 @@
 //! What each reader of logs costs, on boards of the usual size and of ten times that.
 //!
-//! `cargo bench --bench logs`
+//! `cargo bench --bench logs`, or with `-- --positions` for that command
 
 mod support;
 
@@ -11,6 +11,9 @@ const VISUALIZER: &str = env!("CARGO_BIN_EXE_visualizer");
 
 fn main() {
     let _scratch = enter_scratch();
+    if support::has_flag("positions") {
+        return positions();
+    }
     support::write_large_map();
     let games = [
         ("Battleship, 10 x 10", "battleship", "builtin:random"),
@@ -38,6 +41,19 @@ fn main() {
         times.push(seconds_a_replay(game, player));
         let cells: Vec<String> = times.iter().map(|time| format!("{:.0}", 1e3 * time)).collect();
         println!("| {name} | {moves} | {} |", cells.join(" | "));
+    }
+}
+
+/// Times `positions` on one core, for games at random and for logs.
+fn positions() {
+    let players = "builtin:random builtin:random";
+    seconds(&format!(
+        "{REFEREE} tournament reversi {players} --rounds 500 --logs all --sandbox=off --out games"
+    ));
+    for source in ["reversi --games 1000 --seed 1", "games"] {
+        let line = format!("taskset -c 0 {REFEREE} positions {source}");
+        let rate = output(&line).lines().count() as f64 / medians(&[line], 5)[0];
+        println!("positions {source}: {rate:.0} lines a second");
     }
     let fleet = vec!["150"; 200].join(",");
     let log = output(&format!(

@@ -86,7 +86,10 @@ class Game:
         if self.limits["time_ms"]:
             # A bot that keeps to either limit must never lose on time. One move may not count on the bank, then.
             whole = self.limits["time_ms"] + self.limits["bank_ms"]
-            info |= {"timeout_turn": self.limits["time_ms"], "timeout_match": self.limits["bank_ms"] and whole}
+            info |= {
+                "timeout_turn": self.limits["time_ms"],
+                "timeout_match": self.limits["bank_ms"] and whole,
+            }
         return [
             {"send": f"START {self.size}\n", "expect": "OK", "refusal": "ERROR"},
             {"send": "".join(f"INFO {key} {value}\n" for key, value in info.items())},

@@ -69,4 +69,6 @@ def _require(package: str) -> None:
     from importlib.util import find_spec
 
     if find_spec(package) is None:
-        raise ModuleNotFoundError(f"No module named '{package}'. To get it: pip install {package}", name=package)
+        raise ModuleNotFoundError(
+            f"No module named '{package}'. To get it: pip install {package}", name=package
+        )

@@ -22,7 +22,9 @@ from ._types import View
 class FolderGame:
     def __init__(self, game: str | os.PathLike[str], options: Mapping[str, Any]) -> None:
         self.name = os.fspath(game)
-        self._referee = Referee(["states", game if isinstance(game, str) else os.path.abspath(game), *flags(options)])
+        self._referee = Referee(
+            ["states", game if isinstance(game, str) else os.path.abspath(game), *flags(options)]
+        )
         self._lock = threading.Lock()
         # The last answer of the referee, which is the position that it holds.
         self._held: Json | None = None
@@ -56,11 +58,15 @@ class FolderGame:
                 for earlier in moves:
                     self._ask({"play": earlier})
                 if self._held != position:
-                    raise RulesFailed(f"the rules of {self.name} gave another game for the same seed and moves")
+                    raise RulesFailed(
+                        f"the rules of {self.name} gave another game for the same seed and moves"
+                    )
             return self._ask({"play": move})
 
     def _lacks(self, what: str) -> NoReturn:
-        raise NotImplementedError(f"only the four built-in games have {what}, and {self.name} is a game folder")
+        raise NotImplementedError(
+            f"only the four built-in games have {what}, and {self.name} is a game folder"
+        )
 
     def from_view(self, view: View, seed: int | None = None) -> NoReturn:
         self._lacks("from_view")

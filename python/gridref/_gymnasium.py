@@ -42,7 +42,9 @@ class Episode:
         self._moves = open(pipe, "r+b", buffering=0)
         players = {f"p{each}": opponent for each in range(1, game.seats + 1)}
         players[f"p{seat}"] = shlex.join(["sh", "-c", RELAY, pipe])
-        self._referee = Referee(["play", game.name, *flags({**options, **players, "seed": seed, "time": "none"})])
+        self._referee = Referee(
+            ["play", game.name, *flags({**options, **players, "seed": seed, "time": "none"})]
+        )
         try:
             self._referee.receive()
         except RefereeEnded as error:
@@ -110,7 +112,13 @@ class OneSeatEnv(gymnasium.Env[Observation, int]):
         is_over = move is None or episode.state.is_over
         if is_over:
             self.close()
-        return observation, -1.0 if move is None else reward(episode.state, episode.seat), is_over, False, info
+        return (
+            observation,
+            -1.0 if move is None else reward(episode.state, episode.seat),
+            is_over,
+            False,
+            info,
+        )
 
     def action_masks(self) -> NDArray[np.int8]:
         """The mask of `info`, under the name that sb3-contrib looks for."""

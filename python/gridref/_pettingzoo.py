@@ -23,7 +23,11 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         if render_mode not in (None, "ansi"):
             raise ValueError(f"render_mode is None or 'ansi', not {render_mode!r}")
-        self.metadata = {"name": f"gridref_{game.name}_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+        self.metadata = {
+            "name": f"gridref_{game.name}_v0",
+            "render_modes": ["ansi"],
+            "is_parallelizable": False,
+        }
         self.game, self.render_mode = game, render_mode
         self._seats = {f"player_{seat}": seat for seat in range(1, game.seats + 1)}
         self._random = random.Random()

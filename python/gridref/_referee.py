@@ -45,7 +45,11 @@ class Referee:
     def __init__(self, words: list[str]) -> None:
         self.errors = tempfile.TemporaryFile()
         self.process = subprocess.Popen(
-            [find_referee(), *words], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors, bufsize=0
+            [find_referee(), *words],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self.errors,
+            bufsize=0,
         )
         self.lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=_pass_lines, args=(self.process.stdout, self.lines), daemon=True).start()

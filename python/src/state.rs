@@ -1,7 +1,7 @@
 //! A position of a built-in game.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use gridref_rules::play::{self, Seat};
 use gridref_rules::text::lock;
@@ -12,11 +12,17 @@ use crate::convert::{IllegalMove, array_of, from_json, numpy_array, raise};
 
 /// Python's threads may share a state, so it has a lock. No Python code runs while that is held.
 #[pyclass(frozen, module = "gridref")]
-pub struct State(Mutex<play::State>);
+pub struct State {
+    state: Mutex<play::State>,
+    /// The legal actions, once they have been asked for. A learner asks twice in each position: for the mask, and to play.
+    actions: Mutex<Option<Actions>>,
+}
+
+type Actions = Arc<Vec<(usize, String)>>;
 
 impl From<play::State> for State {
     fn from(state: play::State) -> State {
-        State(Mutex::new(state))
+        State { state: Mutex::new(state), actions: Mutex::default() }
     }
 }
 
@@ -26,10 +32,24 @@ pub fn seat_from(number: i64) -> PyResult<Seat> {
 }
 
 impl State {
+    fn legal_actions(&self) -> PyResult<Actions> {
+        let mut known = lock(&self.actions);
+        match &*known {
+            Some(actions) => Ok(Arc::clone(actions)),
+            None => Ok(Arc::clone(known.insert(lock(&self.state).legal_actions().map_err(raise)?.into()))),
+        }
+    }
+
+    fn change(&self, change: impl FnOnce(&mut play::State) -> Result<(), play::Error>) -> PyResult<()> {
+        let mut known = lock(&self.actions);
+        *known = None;
+        change(&mut lock(&self.state)).map_err(raise)
+    }
+
     /// Returns the seat with this number, or else the one that is to move.
     fn seat(&self, number: Option<i64>) -> PyResult<Seat> {
         let no_mover = || PyValueError::new_err("the game is over, so no seat is to move; name a seat");
-        number.map_or_else(|| lock(&self.0).to_move().ok_or_else(no_mover), seat_from)
+        number.map_or_else(|| lock(&self.state).to_move().ok_or_else(no_mover), seat_from)
     }
 }
 
@@ -37,65 +57,65 @@ impl State {
 impl State {
     #[getter]
     fn is_over(&self) -> bool {
-        lock(&self.0).is_over()
+        lock(&self.state).is_over()
     }
 
     #[getter]
     fn to_move(&self) -> Option<usize> {
-        lock(&self.0).to_move().map(|seat| seat.index() + 1)
+        lock(&self.state).to_move().map(|seat| seat.index() + 1)
     }
 
     #[getter]
     fn ranks(&self) -> Option<Vec<usize>> {
-        lock(&self.0).ranks().map(|ranks| ranks.into_iter().map(usize::from).collect())
+        lock(&self.state).ranks().map(|ranks| ranks.into_iter().map(usize::from).collect())
     }
 
     /// The scores of a built-in game are whole numbers.
     #[getter]
     fn scores(&self) -> Vec<i64> {
-        lock(&self.0).scores().into_iter().map(|score| score as i64).collect()
+        lock(&self.state).scores().into_iter().map(|score| score as i64).collect()
     }
 
     #[pyo3(signature = (seat = None))]
     fn view<'py>(&self, python: Python<'py>, seat: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
         let seat = self.seat(seat)?;
-        let text = lock(&self.0).view_text(seat).map_err(raise)?;
+        let text = lock(&self.state).view_text(seat).map_err(raise)?;
         from_json(python, &text)
     }
 
     fn legal(&self) -> Vec<String> {
-        lock(&self.0).legal()
+        lock(&self.state).legal()
     }
 
     fn play(&self, r#move: &str) -> PyResult<()> {
-        lock(&self.0).play(r#move).map_err(raise)
+        self.change(|state| state.play(r#move))
     }
 
     fn copy(&self) -> State {
-        lock(&self.0).clone().into()
+        lock(&self.state).clone().into()
     }
 
     #[pyo3(signature = (seat = None))]
     fn array<'py>(&self, python: Python<'py>, seat: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
         let seat = self.seat(seat)?;
-        let planes = lock(&self.0).planes(seat).map_err(raise)?;
+        let planes = lock(&self.state).planes(seat).map_err(raise)?;
         array_of(python, &planes)
     }
 
     fn actions(&self) -> PyResult<BTreeMap<usize, String>> {
-        Ok(lock(&self.0).legal_actions().map_err(raise)?.into_iter().rev().collect())
+        Ok(self.legal_actions()?.iter().rev().cloned().collect())
     }
 
     fn mask<'py>(&self, python: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let count = lock(&self.0).action_count().map_err(raise)?;
+        let count = lock(&self.state).action_count().map_err(raise)?;
         let mut mask = vec![0; count];
-        self.actions()?.into_keys().for_each(|action| mask[action] = 1);
+        self.legal_actions()?.iter().for_each(|&(action, _)| mask[action] = 1);
         numpy_array(python, &[count], "b", &mask)
     }
 
     fn play_action(&self, action: i64) -> PyResult<()> {
-        match usize::try_from(action).ok().and_then(|action| self.actions().ok()?.remove(&action)) {
-            Some(reply) => self.play(&reply),
+        match self.legal_actions()?.iter().find(|(number, _)| *number as i64 == action) {
+            Some((_, reply)) => self.play(reply),
             None => Err(IllegalMove::new_err(format!(
                 "action {action} is not legal now; its place in the mask is 0"
             ))),
@@ -106,7 +126,7 @@ impl State {
     fn _make_fault(&self, kind: &str) -> PyResult<()> {
         let kind =
             serde_json::from_value(kind.into()).map_err(|error| PyValueError::new_err(error.to_string()))?;
-        lock(&self.0).make_fault(kind).map_err(raise)
+        self.change(|state| state.make_fault(kind))
     }
 
     fn __copy__(&self) -> State {
@@ -118,7 +138,7 @@ impl State {
     }
 
     fn __str__(&self) -> PyResult<String> {
-        let state = lock(&self.0);
+        let state = lock(&self.state);
         state.prompt(state.to_move().unwrap_or(Seat::One)).map_err(raise)
     }
 }

@@ -44,6 +44,11 @@ pub trait Game: Conventions + Coach + Draw + Clone + Send + 'static {
     fn play(&mut self, chosen: Self::Move) -> Result<String, MoveError>;
 
     fn view(&self, seat: Seat) -> Self::View;
+
+    /// The legal moves of the seat that is to move. A game may list them more quickly than its view does.
+    fn legal_moves(&self, mover: Seat) -> Vec<String> {
+        self.view(mover).legal_moves()
+    }
 }
 
 /// How a game departs from the usual match: two seats, a reply on each line, and a forfeit for any fault.

@@ -81,6 +81,11 @@ impl GameInProgress {
         self.state.view(seat)
     }
 
+    /// The legal moves of a seat that is to move.
+    pub fn legal_moves(&self, mover: Seat) -> Vec<String> {
+        self.state.legal_moves(mover)
+    }
+
     /// Returns the scene as `viewer` knows it. With `None`, nothing is hidden.
     pub fn scene(&self, viewer: Option<Seat>) -> Scene {
         let overview = viewer.is_none().then(|| self.state.overview()).flatten();

@@ -16,6 +16,10 @@ pub trait GameState: Conventions + Coach + Draw + Any + Send {
     fn status(&self) -> Status;
     fn scores(&self) -> SeatList<Score>;
     fn view(&self, seat: Seat) -> Box<dyn View>;
+
+    fn legal_moves(&self, mover: Seat) -> Vec<String> {
+        self.view(mover).legal_moves()
+    }
     /// Plays one step of the game: an action of each seat that is to move, in seat order. If a reply is refused,
     /// nothing changes.
     fn play(&mut self, step: &[(Seat, Action)]) -> Result<Ruling, PlayError>;
@@ -75,6 +79,10 @@ impl<G: Game> GameState for G {
 
     fn view(&self, seat: Seat) -> Box<dyn View> {
         Box::new(Game::view(self, seat))
+    }
+
+    fn legal_moves(&self, mover: Seat) -> Vec<String> {
+        Game::legal_moves(self, mover)
     }
 
     /// The seats of a compiled game take turns, so each step has one action.

@@ -49,7 +49,10 @@ fn games() -> [GameEntry; 4] {
         GameEntry {
             builtins: bots::reversi::BUILTINS,
             starter_scores: scores(&[("random", 68), ("capture-most", 50)]),
-            starters: embedded_starters!("reversi": "python"/"bot.py", "c"/"bot.c", "rust"/"bot.rs", "javascript"/"bot.mjs", "java"/"Bot.java", "go"/"bot.go"),
+            starters: embedded_starters!("reversi":
+                "python"/"bot.py" + "test_rules.py", "c"/"bot.c" + "test_rules.c", "rust"/"bot.rs" + "test_rules.rs",
+                "javascript"/"bot.mjs" + "test_rules.mjs", "java"/"Bot.java" + "TestRules.java", "go"/"bot.go" + "rules_test.go"
+            ),
             players_from_words: shorthand::reversi,
             ..GameEntry::bare(CompiledRules::<Reversi>::boxed())
         },

@@ -26,7 +26,7 @@ pub fn print_random_game(
     let (mut game, mut steps, mut rng) = (first.clone(), Vec::new(), seed.derive("random play").rng());
     let give_up = game.info().give_up.unwrap_or_default();
     while let Status::ToMove(movers) = game.status() {
-        let mut choose = |seat| rng.pick(&game.view(seat).legal_moves()).map_or(give_up, |it| it).to_owned();
+        let mut choose = |seat| rng.pick(&game.legal_moves(seat)).map_or(give_up, |it| it).to_owned();
         let step: Vec<(Seat, String)> = movers.iter().map(|seat| (seat, choose(seat))).collect();
         play(&mut game, &step)?;
         steps.push(step);
@@ -86,8 +86,7 @@ impl<'a> Printer<'a> {
         reply: &str,
         [before, after]: [&GameInProgress; 2],
     ) -> io::Result<()> {
-        let view = before.view(seat);
-        let legal = view.legal_moves();
+        let (view, legal) = (before.view(seat), before.legal_moves(seat));
         let is_whole_list = before.stated_position().is_none_or(|stated| stated.lists_all_moves());
         let rank = self.outcome.as_ref().and_then(Outcome::ranks).map(|ranks| ranks[seat]);
         let score = self.outcome.as_ref().map(|outcome| outcome.scores[seat]);

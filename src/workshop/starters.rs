@@ -11,13 +11,14 @@ use crate::text::unknown_name;
 
 pub const IGNORE_FILE: &str = ".gitignore";
 
-/// The starters of one game, from its folder under `players/`.
+/// The starters of one game, from its folder under `players/`. Each has a source file, and may have a test.
 macro_rules! embedded_starters {
-    ($game:literal: $($language:literal / $source:literal),+) => {
+    ($game:literal: $($language:literal / $source:literal $(+ $test:literal)?),+) => {
         vec![$(crate::games::registry::Starter {
             language: $language.to_owned(),
             files: [
                 ($source, include_str!(concat!("../../players/", $game, "/", $language, "/", $source))),
+                $(($test, include_str!(concat!("../../players/", $game, "/", $language, "/", $test))),)?
                 ("bot.toml", include_str!(concat!("../../players/", $game, "/", $language, "/bot.toml"))),
                 (crate::workshop::starters::IGNORE_FILE, include_str!(concat!("../../players/", $game, "/", $language, "/gitignore"))),
             ].map(|(name, text)| (name.to_owned(), text.into())).into(),

@@ -40,6 +40,7 @@ mod outside;
 #[cfg(target_os = "linux")]
 mod packages;
 mod people;
+mod positions;
 mod protocol;
 mod results;
 #[cfg(target_os = "linux")]

@@ -43,6 +43,33 @@ fn the_interpreted_starters_play() {
 }
 
 #[test]
+fn each_reversi_starters_rules_pass_its_own_test_and_a_mistake_fails_it() {
+    for (language, tool, test, source, right, wrong) in [
+        ("python", "python3", "test_rules.py", "bot.py", "(1, -1)", "(1, 1)"),
+        ("c", "cc", "test_rules.c", "bot.c", "far >= 0", "far > 0"),
+        ("rust", "rustc", "test_rules.rs", "bot.rs", "1..=run", "1..run"),
+        ("javascript", "node", "test_rules.mjs", "bot.mjs", "? null", "? 0"),
+        ("java", "javac", "TestRules.java", "Bot.java", "taken.add(move);", ""),
+        ("go", "go", "rules_test.go", "bot.go", "after.mover = now.mover", ""),
+    ] {
+        if !has(&[tool]) {
+            continue;
+        }
+        let lab = Lab::new();
+        lab.run(&format!("referee new reversi --lang {language} .")).ok();
+        // The test's first comment has the two commands that run it.
+        let text = lab.read(test);
+        let commands = text.lines().skip_while(|line| !line.contains("referee positions")).take(2);
+        let commands: Vec<&str> =
+            commands.map(|line| line.trim_start_matches(['/', '!', '*', ' '])).collect();
+        assert_has(&lab.run(&commands.join(" --seed 1 && ")).ok(), &["positions agree"]);
+        lab.write(source, lab.read(source).replacen(right, wrong, 1));
+        let failed = lab.run(&format!("rm -rf __pycache__ *.class; exec 2>&1; {}", commands[1]));
+        assert!(failed.code != Some(0) && failed.stdout.contains("is wrong"), "{}", failed.stdout);
+    }
+}
+
+#[test]
 fn new_overwrites_nothing_and_a_folder_is_rebuilt_only_when_it_changes() {
     let lab = Lab::new();
     lab.write("mine/bot.toml", "precious")
@@ -66,7 +93,7 @@ fn planted(game: &str, language: &str, old: &str, new: &str) -> Lab {
 
 #[test]
 fn play_names_each_planted_bug() {
-    let shot = "struct cell shot = choose_shot();";
+    let shot = "struct cell shot = choose(&position);";
     let before_shot = |code: &str| format!("{code} {shot}");
     for (game, language, old, new, named) in [
         ("battleship", "c", "fflush(stdout);", "", "Flush stdout"),
@@ -83,7 +110,7 @@ fn play_names_each_planted_bug() {
         ("battleship", "c", shot, &before_shot("for (;;) {}"), "endless loop"),
         ("battleship", "python", "unknown or [(1, 1)]", "unknown[100]", "IndexError"),
         ("reversi", "python", ", flush=True", "", "Flush stdout"),
-        ("reversi", "c", "best_q, best_r, -", "best_r, best_q, -", "q and r swapped"),
+        ("reversi", "c", "move.q, move.r, -move.q", "move.r, move.q, -move.q", "q and r swapped"),
         (
             "filler",
             "c",
@@ -91,7 +118,7 @@ fn play_names_each_planted_bug() {
             "column, row",
             "row and column swapped",
         ),
-        ("bytebattles", "c", "if (best)", "puts(\"ability 0 a\"); if (best)", "counting from 0"),
+        ("bytebattles", "c", "if (best)", "puts(\"ability 0 a\"); if (0)", "counting from 0"),
     ] {
         if language == "c" || has(&["python3"]) {
             let lab = planted(game, language, old, new);
@@ -157,17 +184,18 @@ fn failed_checks(lab: &Lab, arguments: &str) -> Vec<String> {
 
 #[test]
 fn each_general_check_has_a_player_that_fails_it() {
-    let go = "play();\n        }";
+    let go = "struct hex move = choose(&position);";
+    let before = |code: &str| format!("{code} {go}");
     for (old, new, check) in [
         ("int count;", "int count;", None),
         ("int count;", "int count; return 1;", Some("starts")),
         ("fflush(stdout);", "", Some("flushes")),
-        (go, "puts(\"hm\"); play(); }", Some("clean-stdout")),
-        (go, "for (;;) {} }", Some("in-time")),
-        (go, "if (mine == 'O') puts(\"9 9 9\"), fflush(stdout); else play(); }", Some("first-seat")),
-        (go, "mine = 'O', theirs = 'X'; play(); }", Some("second-seat")),
+        (go, &before("puts(\"hm\");"), Some("clean-stdout")),
+        (go, &before("for (;;) {}"), Some("in-time")),
+        (go, &format!("{go} if (position.mover == 'O') move.q = 99;"), Some("first-seat")),
+        (go, &before("position.mover = 'O';"), Some("second-seat")),
         ("radius = count / 2;", "radius = count < 11 ? 5 : count / 2;", Some("smallest-board")),
-        ("radius = count / 2;", "radius = count / 2; if (radius > 8) abort();", Some("largest-board")),
+        ("radius = count / 2;", "radius = count / 2; if (count > 17) abort();", Some("largest-board")),
         ("    }\n    return 0;", "} for (;;) {}", Some("end-of-input")),
     ] {
         let lab = planted("reversi", "c", old, new);

@@ -13,15 +13,19 @@ import (
 // A cell is a row and a column, counted from 1.
 type cell struct{ row, column int }
 
+type position struct {
+	own   []string // '.' is water and '#' a ship. The enemy's shots are marked as below.
+	enemy []string // '.' is unknown, 'o' a miss, 'x' a hit and '*' a sunk ship.
+	fleet []int    // The sizes of each side's ships.
+}
+
 // To show your thinking in the visualizer: fmt.Fprintln(os.Stderr, "@mark 4 7 why")
 // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
 // IMPROVE ME: return the cell to fire at.
-//
-// In enemy, '.' is unknown, 'o' a miss, 'x' a hit and '*' a sunk ship.
-func chooseShot(enemy []string, random *rand.Rand) cell {
+func choose(now position, random *rand.Rand) cell {
 	var unknown []cell
-	for row, cells := range enemy {
+	for row, cells := range now.enemy {
 		for column, symbol := range cells {
 			if symbol == '.' {
 				unknown = append(unknown, cell{row + 1, column + 1})
@@ -53,8 +57,16 @@ func number(word string) int {
 	return value
 }
 
+func readRows(count int) []string {
+	rows := make([]string, count)
+	for row := range rows {
+		rows[row] = nextLine()
+	}
+	return rows
+}
+
 func main() {
-	var enemy []string
+	var now position
 	random := rand.New(rand.NewSource(0))
 	for {
 		words := strings.Split(nextLine(), " ")
@@ -62,17 +74,20 @@ func main() {
 		case "seed":
 			seed, _ := strconv.ParseInt(words[1], 10, 64) // It may not fit in an int.
 			random.Seed(seed)
-		case "enemy":
-			enemy = make([]string, number(words[1]))
-			for row := range enemy {
-				enemy[row] = nextLine()
+		case "fleet":
+			for _, size := range words[1:] {
+				now.fleet = append(now.fleet, number(size))
 			}
+		case "own":
+			now.own = readRows(number(words[1]))
+		case "enemy":
+			now.enemy = readRows(number(words[1]))
 		case "go":
 			// Only replies go to stdout, which needs no flush. To debug, use fmt.Fprintln(os.Stderr, ...).
 			if words[1] == "place" {
 				fmt.Println("random") // The referee places the whole fleet.
 			} else {
-				shot := chooseShot(enemy, random)
+				shot := choose(now, random)
 				fmt.Println(shot.row, shot.column)
 			}
 		}

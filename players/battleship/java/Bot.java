@@ -9,15 +9,21 @@ import java.util.Random;
 public class Bot {
     private static final Random RANDOM = new Random();
 
+    static class Position {
+        /** '.' is water and '#' a ship. The enemy's shots are marked as below. */
+        final List<String> own = new ArrayList<>();
+        /** '.' is unknown, 'o' a miss, 'x' a hit and '*' a sunk ship. */
+        final List<String> enemy = new ArrayList<>();
+        /** The sizes of each side's ships. */
+        final List<Integer> fleet = new ArrayList<>();
+    }
+
     // To show your thinking in the visualizer: System.err.println("@mark 4 7 why")
     // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
-    /**
-     * IMPROVE ME: return the row and the column to fire at, counted from 1.
-     *
-     * <p>In {@code enemy}, '.' is unknown, 'o' a miss, 'x' a hit and '*' a sunk ship.
-     */
-    static int[] chooseShot(List<String> enemy) {
+    /** IMPROVE ME: return the row and the column to fire at, counted from 1. */
+    static int[] choose(Position position) {
+        List<String> enemy = position.enemy;
         List<int[]> unknown = new ArrayList<>();
         for (int row = 0; row < enemy.size(); row++) {
             for (int column = 0; column < enemy.get(row).length(); column++) {
@@ -31,20 +37,25 @@ public class Bot {
 
     public static void main(String[] args) throws IOException {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-        List<String> enemy = new ArrayList<>();
+        Position position = new Position();
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             String[] words = line.split(" ");
             if (words[0].equals("seed")) {
                 RANDOM.setSeed(Long.parseLong(words[1]));
-            } else if (words[0].equals("enemy")) {
-                enemy.clear();
-                while (enemy.size() < Integer.parseInt(words[1])) {
-                    enemy.add(input.readLine());
+            } else if (words[0].equals("fleet")) {
+                for (int ship = 1; ship < words.length; ship++) {
+                    position.fleet.add(Integer.parseInt(words[ship]));
+                }
+            } else if (words[0].equals("own") || words[0].equals("enemy")) {
+                List<String> board = words[0].equals("own") ? position.own : position.enemy;
+                board.clear();
+                while (board.size() < Integer.parseInt(words[1])) {
+                    board.add(input.readLine());
                 }
             } else if (line.startsWith("go place")) {
                 System.out.println("random"); // The referee places the whole fleet.
             } else if (line.startsWith("go fire")) {
-                int[] shot = chooseShot(enemy);
+                int[] shot = choose(position);
                 System.out.println(shot[0] + " " + shot[1]);
             }
             // Only replies go to stdout. To debug, use System.err.

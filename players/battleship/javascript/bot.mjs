@@ -9,32 +9,41 @@ async function nextLine() {
   return done ? process.exit() : value;
 }
 
+/**
+ * @typedef {object} Position
+ * @property {string[]} own "." is water and "#" a ship. The enemy's shots are marked as in `enemy`
+ * @property {string[]} enemy "." is unknown, "o" a miss, "x" a hit and "*" a sunk ship
+ * @property {number[]} fleet the sizes of each side's ships
+ */
+
 // To show your thinking in the visualizer: console.error("@mark 4 7 why")
 // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
 /**
  * IMPROVE ME: return the row and the column to fire at, counted from 1.
- * @param {string[]} enemy "." is unknown, "o" a miss, "x" a hit and "*" a sunk ship
+ * @param {Position} position
  * @returns {number[]}
  */
-function chooseShot(enemy) {
-  const unknown = enemy.flatMap((cells, row) =>
+function choose(position) {
+  const unknown = position.enemy.flatMap((cells, row) =>
     [...cells].flatMap((cell, column) => (cell === "." ? [[row + 1, column + 1]] : [])),
   );
   return unknown.find(([row, column]) => (row + column) % 2 === 0) || unknown[0];
 }
 
 async function main() {
-  /** @type {string[]} */
-  let enemy = [];
+  /** @type {Position} */
+  const position = { own: [], enemy: [], fleet: [] };
   for (;;) {
     const [keyword, ...values] = (await nextLine()).split(" ");
-    if (keyword === "enemy") {
-      enemy = [];
-      while (enemy.length < Number(values[0])) enemy.push(await nextLine());
+    if (keyword === "fleet") {
+      position.fleet = values.map(Number);
+    } else if (keyword === "own" || keyword === "enemy") {
+      position[keyword] = [];
+      while (position[keyword].length < Number(values[0])) position[keyword].push(await nextLine());
     } else if (keyword === "go") {
       // "random" has the referee place the fleet. Only replies go to stdout; debug with console.error.
-      console.log(values[0] === "place" ? "random" : chooseShot(enemy).join(" "));
+      console.log(values[0] === "place" ? "random" : choose(position).join(" "));
     }
   }
 }

@@ -19,7 +19,8 @@ var directions = []direction{{"up", -1, 0}, {"down", 1, 0}, {"left", 0, -1}, {"r
 type link struct {
 	name              byte
 	identity          string // "D1" to "V4", or "?" for a hidden enemy link.
-	row, column, step int    // The row is -1 once it has been downloaded.
+	row, column, step int
+	isRevealed        bool
 }
 
 type move struct {
@@ -27,15 +28,26 @@ type move struct {
 	direction string
 }
 
+type position struct {
+	forward       string // "down" for player 1, and "up" for player 2.
+	board         []string
+	mine, theirs  []link    // The links that are still on the board.
+	data, viruses [2]int    // How many you have downloaded, and then the enemy.
+	cards         [6]string // The letter of each card from 1 to 5, or "" once it has been played.
+	enemyPlayed   string    // The letters of the cards that the enemy has played.
+	mayPlayCard   bool
+}
+
 // To show your thinking in the visualizer: fmt.Fprintln(os.Stderr, "@mark 3 4 why")
 // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
-// IMPROVE ME: return one of the legal moves. This runs its data forward, and plays no card.
-func choose(legal []move, forward string) move {
+// IMPROVE ME: return a reply. This runs its data forward, and plays no card.
+func choose(now position) string {
+	legal := legalMoves(now)
 	best, bestMerit := legal[0], 0
 	for _, next := range legal {
 		merit := 0
-		if next.direction == forward {
+		if next.direction == now.forward {
 			merit += 2
 		}
 		if strings.HasPrefix(next.link.identity, "D") {
@@ -45,10 +57,11 @@ func choose(legal []move, forward string) move {
 			best, bestMerit = next, merit
 		}
 	}
-	return best
+	return fmt.Sprintf("move %c %s", best.link.name, best.direction)
 }
 
-func legalMoves(board []string, mine []link, forward string) []move {
+func legalMoves(now position) []move {
+	board, mine, forward := now.board, now.mine, now.forward
 	home := 0
 	if forward == "up" {
 		home = 7
@@ -94,33 +107,41 @@ func number(word string) int {
 }
 
 func main() {
-	var board []string
-	var mine []link
-	first, forward := true, "down"
+	now := position{forward: "down"}
 	// Only replies go to stdout, which needs no flush. To debug, use fmt.Fprintln(os.Stderr, ...).
 	for {
 		words := strings.Split(nextLine(), " ")
 		switch {
 		case words[0] == "seat" && words[1] == "2":
-			first, forward = false, "up"
-		case words[0] == "link":
-			it := link{words[1][0], words[2], number(words[3]), number(words[4]), number(words[5])}
-			if lowerCase := it.name >= 'a'; lowerCase == first && it.row >= 0 {
-				mine = append(mine, it)
+			now.forward = "up"
+		case words[0] == "score":
+			now.data = [2]int{number(words[1]), number(words[2])}
+		case words[0] == "viruses":
+			now.viruses = [2]int{number(words[1]), number(words[2])}
+		case words[0] == "link" && words[3] != "-1":
+			it := link{words[1][0], words[2], number(words[3]), number(words[4]), number(words[5]), words[6] == "revealed"}
+			if lowerCase := it.name >= 'a'; lowerCase == (now.forward == "down") {
+				now.mine = append(now.mine, it)
+			} else {
+				now.theirs = append(now.theirs, it)
 			}
+		case words[0] == "card" && words[3] == "ready":
+			now.cards[number(words[1])] = words[2]
+		case words[0] == "enemy-cards":
+			now.enemyPlayed = strings.Trim(words[2], "-")
 		case words[0] == "board":
-			board = make([]string, number(words[1]))
-			for row := range board {
-				board[row] = nextLine()
+			now.board = make([]string, number(words[1]))
+			for row := range now.board {
+				now.board[row] = nextLine()
 			}
 		case words[0] == "go" && words[1] == "links":
 			fmt.Println("random")
 		case words[0] == "go" && words[1] == "cards":
 			fmt.Println("LFDSP")
 		case words[0] == "go":
-			best := choose(legalMoves(board, mine, forward), forward)
-			fmt.Printf("move %c %s\n", best.link.name, best.direction)
-			mine = nil // Each prompt lists the links again.
+			now.mayPlayCard = words[1] == "turn"
+			fmt.Println(choose(now))
+			now = position{forward: now.forward} // Each prompt has the whole position.
 		}
 	}
 }

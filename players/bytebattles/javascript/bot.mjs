@@ -11,31 +11,42 @@ async function nextLine() {
 
 const DIRECTIONS = { up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] };
 
-/** @typedef {{ name: string, identity: string, row: number, column: number, step: number }} Link */
+/** @typedef {{ name: string, identity: string, row: number, column: number, step: number, isRevealed: boolean }} Link */
 /** @typedef {{ link: Link, direction: string }} Move */
+
+/**
+ * @typedef {object} Position
+ * @property {string} forward "down" for player 1, and "up" for player 2
+ * @property {string[]} board
+ * @property {Link[]} mine your links that are still on the board
+ * @property {Link[]} theirs a hidden one has the identity "?"
+ * @property {number[]} data how many you have downloaded, and then the enemy
+ * @property {number[]} viruses
+ * @property {Map<number, string>} cards the letter of each card that is ready, by its number
+ * @property {string} enemyPlayed the letters of the cards that the enemy has played
+ * @property {boolean} mayPlayCard
+ */
 
 // To show your thinking in the visualizer: console.error("@mark 3 4 why")
 // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
 /**
- * IMPROVE ME: return one of the legal moves. This one runs its data forward, and plays no card.
- * @param {Move[]} legal never empty
- * @param {string} forward
- * @returns {Move}
+ * IMPROVE ME: return a reply. This runs its data forward, and plays no card.
+ * @param {Position} position
+ * @returns {string}
  */
-function choose(legal, forward) {
+function choose(position) {
   /** @param {Move} move */
-  const merit = ({ link, direction }) => 2 * Number(direction === forward) + Number(link.identity.startsWith("D"));
-  return legal.reduce((best, move) => (merit(move) > merit(best) ? move : best));
+  const merit = ({ link, direction }) => 2 * Number(direction === position.forward) + Number(link.identity.startsWith("D"));
+  const { link, direction } = legalMoves(position).reduce((best, move) => (merit(move) > merit(best) ? move : best));
+  return `move ${link.name} ${direction}`;
 }
 
 /**
- * @param {string[]} board
- * @param {Link[]} mine
- * @param {string} forward
+ * @param {Position} position
  * @returns {Move[]}
  */
-function legalMoves(board, mine, forward) {
+function legalMoves({ board, mine, forward }) {
   const home = forward === "down" ? 0 : 7;
   return mine.flatMap((link) =>
     Object.entries(DIRECTIONS).flatMap(([direction, [down, right]]) => {
@@ -47,32 +58,41 @@ function legalMoves(board, mine, forward) {
   );
 }
 
+/**
+ * @param {string} forward
+ * @returns {Position}
+ */
+function emptyPosition(forward) {
+  return { forward, board: [], mine: [], theirs: [], data: [], viruses: [], cards: new Map(), enemyPlayed: "", mayPlayCard: false };
+}
+
 async function main() {
-  let first = true;
-  /** @type {Map<string, Link>} */
-  const links = new Map();
-  /** @type {string[]} */
-  let board = [];
+  let position = emptyPosition("down");
   // Only replies go to stdout. To debug, use console.error.
   for (;;) {
     const [keyword, ...values] = (await nextLine()).split(" ");
     if (keyword === "seat") {
-      first = values[0] === "1";
-    } else if (keyword === "link") {
+      position.forward = values[0] === "1" ? "down" : "up";
+    } else if (keyword === "score" || keyword === "viruses") {
+      position[keyword === "score" ? "data" : keyword] = values.slice(0, 2).map(Number);
+    } else if (keyword === "link" && values[2] !== "-1") {
       const [row, column, step] = values.slice(2, 5).map(Number);
-      links.set(values[0], { name: values[0], identity: values[1], row, column, step });
+      const side = values[0] >= "a" === (position.forward === "down") ? position.mine : position.theirs;
+      side.push({ name: values[0], identity: values[1], row, column, step, isRevealed: values[5] === "revealed" });
+    } else if (keyword === "card" && values[2] === "ready") {
+      position.cards.set(Number(values[0]), values[1]);
+    } else if (keyword === "enemy-cards") {
+      position.enemyPlayed = values[1].replace("-", "");
     } else if (keyword === "board") {
-      board = [];
-      while (board.length < Number(values[0])) board.push(await nextLine());
+      while (position.board.length < Number(values[0])) position.board.push(await nextLine());
     } else if (keyword === "go" && values[0] === "links") {
       console.log("random");
     } else if (keyword === "go" && values[0] === "cards") {
       console.log("LFDSP");
     } else if (keyword === "go") {
-      const forward = first ? "down" : "up";
-      const mine = [...links.values()].filter(({ name, row }) => row >= 0 && name >= "a" === first);
-      const { link, direction } = choose(legalMoves(board, mine, forward), forward);
-      console.log(`move ${link.name} ${direction}`);
+      position.mayPlayCard = values[0] === "turn";
+      console.log(choose(position));
+      position = emptyPosition(position.forward);
     }
   }
 }

@@ -12,11 +12,18 @@ import (
 // A cell is a row and a column, counted from 0.
 type cell struct{ row, column int }
 
+type position struct {
+	board        []string // '.' is an empty cell. A cell that is neither player's is a wall.
+	piece        []string // Every cell but '.' is solid.
+	mine, theirs string   // The symbols of each player's cells.
+}
+
 // To show your thinking in the visualizer: fmt.Fprintln(os.Stderr, "@mark 8 2 why")
 // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
 // IMPROVE ME: return one of the legal placements. There is at least one.
-func choose(board []string, legal []cell) cell {
+func choose(now position, legal []cell) cell {
+	board := now.board
 	offCentre := func(at cell) int { return abs(at.row-len(board)/2) + abs(at.column-len(board[0])/2) }
 	best := legal[0]
 	for _, at := range legal {
@@ -51,15 +58,15 @@ func isEmpty(board []string, row, column int) bool {
 }
 
 // placements returns every place for the piece's top left corner, which may be off the board.
-func placements(board, piece []string, mine string) []cell {
+func placements(now position) []cell {
 	var legal []cell
-	solid := cells(piece, "*O")
-	for _, own := range cells(board, mine) {
+	solid := cells(now.piece, "*O")
+	for _, own := range cells(now.board, now.mine) {
 		// One solid cell lies on this cell of ours, and all the others must lie on empty ones.
 		for _, grip := range solid {
 			top, left, fits := own.row-grip.row, own.column-grip.column, true
 			for _, at := range solid {
-				if at != grip && !isEmpty(board, top+at.row, left+at.column) {
+				if at != grip && !isEmpty(now.board, top+at.row, left+at.column) {
 					fits = false
 					break
 				}
@@ -117,9 +124,9 @@ func main() {
 		nextLine() // The column numbers.
 		board := readRows(header, heightAt)
 		piece := readRows(nextLine(), heightAt)
-		at := cell{0, 0}
-		if legal := placements(board, piece, symbols[seat-1]); len(legal) > 0 {
-			at = choose(board, legal)
+		now, at := position{board, piece, symbols[seat-1], symbols[2-seat]}, cell{0, 0}
+		if legal := placements(now); len(legal) > 0 {
+			at = choose(now, legal)
 		}
 		// Only replies go to stdout, each in one write. To debug, use fmt.Fprintln(os.Stderr, ...).
 		if anfield {

@@ -21,12 +21,22 @@ public class Bot {
         }
     }
 
+    static class Position {
+        /** '.' is an empty cell. A cell that is neither player's is a wall. */
+        String[] board;
+        /** Every cell but '.' is solid. */
+        String[] piece;
+        /** The symbols of your cells. */
+        String mine;
+        String theirs;
+    }
+
     // To show your thinking in the visualizer: System.err.println("@mark 8 2 why")
     // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
     /** IMPROVE ME: return one of the legal placements. There is at least one. */
-    static Cell choose(String[] board, List<Cell> legal) {
-        Cell middle = new Cell(board.length / 2, board[0].length() / 2);
+    static Cell choose(Position position, List<Cell> legal) {
+        Cell middle = new Cell(position.board.length / 2, position.board[0].length() / 2);
         return Collections.min(legal, Comparator.comparingInt(
                 at -> Math.abs(at.row - middle.row) + Math.abs(at.column - middle.column)));
     }
@@ -49,10 +59,11 @@ public class Bot {
     }
 
     /** Every place for the piece's top left corner, which may be off the board. */
-    static List<Cell> placements(String[] board, String[] piece, String mine) {
-        List<Cell> solid = cells(piece, "*O");
+    static List<Cell> placements(Position position) {
+        String[] board = position.board;
+        List<Cell> solid = cells(position.piece, "*O");
         List<Cell> legal = new ArrayList<>();
-        for (Cell own : cells(board, mine)) {
+        for (Cell own : cells(board, position.mine)) {
             // One solid cell lies on this cell of ours, and all the others must lie on empty ones.
             for (Cell grip : solid) {
                 int top = own.row - grip.row;
@@ -91,11 +102,14 @@ public class Bot {
             String header = nextLine();
             boolean anfield = header.startsWith("Anfield");
             nextLine(); // The column numbers.
-            String[] board = readRows(header, anfield);
-            String[] piece = readRows(nextLine(), anfield);
-            String mine = anfield ? (first ? "@a" : "$s") : (first ? "Oo" : "Xx");
-            List<Cell> legal = placements(board, piece, mine);
-            Cell at = legal.isEmpty() ? new Cell(0, 0) : choose(board, legal);
+            Position position = new Position();
+            position.board = readRows(header, anfield);
+            position.piece = readRows(nextLine(), anfield);
+            String[] symbols = anfield ? new String[] {"@a", "$s"} : new String[] {"Oo", "Xx"};
+            position.mine = symbols[first ? 0 : 1];
+            position.theirs = symbols[first ? 1 : 0];
+            List<Cell> legal = placements(position);
+            Cell at = legal.isEmpty() ? new Cell(0, 0) : choose(position, legal);
             // Only replies go to stdout, each in one write, which println is not. To debug, use System.err.
             System.out.print(anfield ? at.column + " " + at.row + "\n" : at.row + " " + at.column + "\n");
             System.out.flush();

@@ -9,16 +9,25 @@ async function nextLine() {
   return done ? process.exit() : value;
 }
 
+/**
+ * @typedef {object} Position
+ * @property {string[]} board "." is an empty cell. A cell that is neither player's is a wall
+ * @property {string[]} piece every cell but "." is solid
+ * @property {string} mine the symbols of your cells
+ * @property {string} theirs
+ */
+
 // To show your thinking in the visualizer: console.error("@mark 8 2 why")
 // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
 /**
  * IMPROVE ME: return one of the legal placements, each a row and a column.
- * @param {string[]} board
+ * @param {Position} position
  * @param {number[][]} legal never empty
  * @returns {number[]}
  */
-function choose(board, legal) {
+function choose(position, legal) {
+  const { board } = position;
   /** @param {number[]} placement */
   const offCentre = ([row, column]) => Math.abs(row - board.length / 2) + Math.abs(column - board[0].length / 2);
   return legal.reduce((best, placement) => (offCentre(placement) < offCentre(best) ? placement : best));
@@ -26,11 +35,9 @@ function choose(board, legal) {
 
 /**
  * Every place for the piece's top left corner, which may be off the board.
- * @param {string[]} board
- * @param {string[]} piece
- * @param {string} mine the symbols of this player's cells
+ * @param {Position} position
  */
-function placements(board, piece, mine) {
+function placements({ board, piece, mine }) {
   const solid = piece.flatMap((cells, row) => [...cells].flatMap((cell, column) => (cell === "." ? [] : [[row, column]])));
   const legal = [];
   for (let top = -piece.length; top < board.length; top++) {
@@ -62,8 +69,10 @@ async function main() {
     const height = (/** @type {string} */ line) => parseInt(line.split(" ")[anfield ? 2 : 1]);
     const board = (await readRows(height(header) + 1)).slice(1).map((line) => line.slice(line.indexOf(" ") + 1));
     const piece = await readRows(height(await nextLine()));
-    const legal = placements(board, piece, anfield ? (first ? "@a" : "$s") : first ? "Oo" : "Xx");
-    const [row, column] = legal.length > 0 ? choose(board, legal) : [0, 0];
+    const [one, two] = anfield ? ["@a", "$s"] : ["Oo", "Xx"];
+    const position = { board, piece, mine: first ? one : two, theirs: first ? two : one };
+    const legal = placements(position);
+    const [row, column] = legal.length > 0 ? choose(position, legal) : [0, 0];
     // Only replies go to stdout. To debug, use console.error.
     console.log(anfield ? `${column} ${row}` : `${row} ${column}`);
   }

@@ -5,12 +5,22 @@ use std::io::{self, Write};
 /// Row and column, from 0.
 type Cell = (i32, i32);
 
+pub struct Position {
+    /// `.` is an empty cell. A cell that is neither player's is a wall.
+    pub board: Vec<String>,
+    /// Every cell but `.` is solid.
+    pub piece: Vec<String>,
+    /// The symbols of your cells.
+    pub mine: &'static str,
+    pub theirs: &'static str,
+}
+
 // To show your thinking in the visualizer: eprintln!("@mark 8 2 why")
 // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
 /// IMPROVE ME: return one of the legal placements, or `None` if there is none.
-fn choose(board: &[String], legal: Vec<Cell>) -> Option<Cell> {
-    let middle = (board.len() as i32 / 2, board[0].len() as i32 / 2);
+fn choose(position: &Position, legal: Vec<Cell>) -> Option<Cell> {
+    let middle = (position.board.len() as i32 / 2, position.board[0].len() as i32 / 2);
     legal.into_iter().min_by_key(|(row, column)| (row - middle.0).abs() + (column - middle.1).abs())
 }
 
@@ -22,7 +32,8 @@ fn cells(rows: &[String], symbols: &str) -> Vec<Cell> {
 }
 
 /// Every place for the piece's top left corner, which may be off the board.
-fn placements(board: &[String], piece: &[String], mine: &str) -> Vec<Cell> {
+fn placements(position: &Position) -> Vec<Cell> {
+    let Position { board, piece, mine, .. } = position;
     let is_empty = |row: i32, column: i32| {
         board.get(row as usize).and_then(|line| line.as_bytes().get(column as usize)) == Some(&b'.')
     };
@@ -49,8 +60,10 @@ fn play(lines: &mut impl Iterator<Item = String>, first: bool) -> Option<()> {
     let board: Vec<String> = numbered.filter_map(|line| Some(line.split_once(' ')?.1.to_owned())).collect();
     let piece_rows = height(&lines.next()?)?;
     let piece: Vec<String> = lines.take(piece_rows).collect();
-    let mine = (if anfield { ["$s", "@a"] } else { ["Xx", "Oo"] })[usize::from(first)];
-    let (row, column) = choose(&board, placements(&board, &piece, mine)).unwrap_or((0, 0));
+    let (one, two) = if anfield { ("@a", "$s") } else { ("Oo", "Xx") };
+    let (mine, theirs) = if first { (one, two) } else { (two, one) };
+    let position = Position { board, piece, mine, theirs };
+    let (row, column) = choose(&position, placements(&position)).unwrap_or((0, 0));
     let reply = if anfield { format!("{column} {row}\n") } else { format!("{row} {column}\n") };
     // Only replies go to stdout, each in one write. To debug, use `eprintln!`.
     io::stdout().write_all(reply.as_bytes()).ok()

@@ -2,6 +2,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -10,83 +11,135 @@ import java.util.List;
 public class Bot {
     private static final int[][] DIRECTIONS = {{1, 0}, {1, -1}, {0, -1}, {-1, 0}, {-1, 1}, {0, 1}};
 
-    /** A cell, and how many discs playing there flips. The third coordinate is -q - r. */
-    static class Move {
+    /** A cell. The third coordinate is -q - r. */
+    static class Hex {
         final int q;
         final int r;
-        final int flips;
 
-        Move(int q, int r, int flips) {
+        Hex(int q, int r) {
             this.q = q;
             this.r = r;
-            this.flips = flips;
+        }
+
+        @Override
+        public String toString() {
+            return q + " " + r + " " + (-q - r);
+        }
+    }
+
+    static class Position {
+        final int radius;
+        final char[][] cells;
+        /** 'O' or 'X': the player whose turn it is. */
+        char mover;
+
+        /** Makes a position from the rows of the board, as the referee writes them. */
+        Position(List<String> rows, char mover) {
+            this.radius = rows.size() / 2;
+            this.cells = new char[rows.size()][rows.size()];
+            this.mover = mover;
+            for (int row = 0; row < rows.size(); row++) {
+                String symbols = rows.get(row).replace(" ", "");
+                symbols.getChars(0, symbols.length(), cells[row], Math.max(0, radius - row));
+            }
+        }
+
+        Position(Position original) {
+            this.radius = original.radius;
+            this.cells = Arrays.stream(original.cells).map(char[]::clone).toArray(char[][]::new);
+            this.mover = original.mover;
+        }
+
+        /** 'O', 'X', '_' for an empty cell, or 0 off the board. */
+        char at(int q, int r) {
+            return Math.abs(q) > radius || Math.abs(r) > radius ? 0 : cells[r + radius][q + radius];
         }
     }
 
     // To show your thinking in the visualizer: System.err.println("@mark 1 -2 1 why")
     // protocol.md also has @heat, for a number in every cell, and @value, for a chart.
 
-    /** IMPROVE ME: return one of the legal moves. There is at least one. */
-    static Move choose(List<Move> legal) {
-        return Collections.max(legal, Comparator.comparingInt(move -> move.flips));
+    /** IMPROVE ME: return one of the legal moves. To look ahead, use legal, play and result. */
+    static Hex choose(Position position) {
+        return Collections.max(legal(position), Comparator.comparingInt(move -> flips(position, move).size()));
     }
 
-    /** 'O', 'X', '_' for an empty cell, or ' ' off the board. */
-    static char at(List<String> board, int q, int r) {
-        int radius = board.size() / 2;
-        if (Math.abs(q) > radius || Math.abs(r) > radius || Math.abs(q + r) > radius) {
-            return ' ';
-        }
-        return board.get(r + radius).charAt(q - Math.max(-radius, -radius - r));
+    static char other(char player) {
+        return player == 'O' ? 'X' : 'O';
     }
 
-    static int countFlips(List<String> board, int q, int r, char mine, char theirs) {
-        int flips = 0;
+    /** The discs that a move on an empty cell would flip. */
+    static List<Hex> flips(Position position, Hex move) {
+        List<Hex> flipped = new ArrayList<>();
         for (int[] step : DIRECTIONS) {
-            int far = 1;
-            while (at(board, q + far * step[0], r + far * step[1]) == theirs) {
-                far++;
+            List<Hex> run = new ArrayList<>();
+            Hex at = new Hex(move.q + step[0], move.r + step[1]);
+            while (position.at(at.q, at.r) == other(position.mover)) {
+                run.add(at);
+                at = new Hex(at.q + step[0], at.r + step[1]);
             }
-            if (at(board, q + far * step[0], r + far * step[1]) == mine) {
-                flips += far - 1;
+            if (position.at(at.q, at.r) == position.mover) {
+                flipped.addAll(run);
             }
         }
-        return flips;
+        return flipped;
     }
 
-    static List<Move> legalMoves(List<String> board, char mine, char theirs) {
-        int radius = board.size() / 2;
-        List<Move> legal = new ArrayList<>();
-        for (int r = -radius; r <= radius; r++) {
-            for (int q = -radius; q <= radius; q++) {
-                int flips = at(board, q, r) == '_' ? countFlips(board, q, r, mine, theirs) : 0;
-                if (flips > 0) {
-                    legal.add(new Move(q, r, flips));
+    /** The mover's moves. There is at least one, unless the game is over. */
+    static List<Hex> legal(Position position) {
+        List<Hex> moves = new ArrayList<>();
+        for (int r = -position.radius; r <= position.radius; r++) {
+            for (int q = -position.radius; q <= position.radius; q++) {
+                if (position.at(q, r) == '_' && !flips(position, new Hex(q, r)).isEmpty()) {
+                    moves.add(new Hex(q, r));
                 }
             }
         }
-        return legal;
+        return moves;
+    }
+
+    /** The position after a legal move. If the other player has no move there, the mover goes again. */
+    static Position play(Position position, Hex move) {
+        Position after = new Position(position);
+        List<Hex> taken = flips(position, move);
+        taken.add(move);
+        for (Hex hex : taken) {
+            after.cells[hex.r + after.radius][hex.q + after.radius] = position.mover;
+        }
+        after.mover = other(position.mover);
+        if (legal(after).isEmpty()) {
+            after.mover = position.mover;
+        }
+        return after;
+    }
+
+    /** By how many discs a player has won. It is negative for a loss, and null until the game is over. */
+    static Integer result(Position position, char player) {
+        int lead = 0;
+        for (char[] row : position.cells) {
+            for (char cell : row) {
+                lead += (cell == player ? 1 : 0) - (cell == other(player) ? 1 : 0);
+            }
+        }
+        return legal(position).isEmpty() ? lead : null;
     }
 
     public static void main(String[] args) throws IOException {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-        List<String> board = new ArrayList<>();
+        List<String> rows = new ArrayList<>();
         char mine = 'O';
-        char theirs = 'X';
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             String[] words = line.split(" ");
             if (words[0].equals("symbols")) {
                 mine = words[1].charAt(0);
-                theirs = words[2].charAt(0);
             } else if (words[0].equals("board")) {
-                board.clear();
-                while (board.size() < Integer.parseInt(words[1])) {
-                    board.add(input.readLine().replace(" ", ""));
+                rows.clear();
+                while (rows.size() < Integer.parseInt(words[1])) {
+                    rows.add(input.readLine());
                 }
             } else if (words[0].equals("go")) {
-                Move move = choose(legalMoves(board, mine, theirs));
                 // Only replies go to stdout. To debug, use System.err.
-                System.out.println(move.q + " " + move.r + " " + (-move.q - move.r));
+                System.out.println(choose(new Position(rows, mine)));
                 System.out.flush();
             }
         }

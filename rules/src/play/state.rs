@@ -69,7 +69,7 @@ impl State {
     /// A Filler seat whose piece fits nowhere has the one move `0 0`.
     pub fn legal(&self) -> Vec<String> {
         let Some(seat) = self.to_move() else { return Vec::new() };
-        let mut legal = self.game.view(seat).legal_moves();
+        let mut legal = self.game.legal_moves(seat);
         if legal.is_empty() {
             legal.extend(self.game.info().give_up.map(str::to_owned));
         }

@@ -8,6 +8,9 @@ pub trait Board: Send {
     /// Says whether a cell on the board holds the mover's disc. An empty cell gives `None`.
     fn is_movers(&self, hex: Hex) -> Option<bool>;
 
+    /// Draws the board as the protocol does. `symbols` are those of the mover's discs, the other's, and an empty cell.
+    fn rows(&self, symbols: [char; 3]) -> Vec<String>;
+
     /// The number of the mover's discs, and then of the other player's.
     fn counts(&self) -> [u32; 2];
 
@@ -69,6 +72,23 @@ impl<B: Bits + Send + 'static> Board for BitBoard<B> {
     fn is_movers(&self, hex: Hex) -> Option<bool> {
         let bit = hex.bit::<B>(self.radius);
         (!self.discs.empty.has(bit)).then(|| self.discs.own.has(bit))
+    }
+
+    fn rows(&self, symbols: [char; 3]) -> Vec<String> {
+        let radius = self.radius;
+        let draw = |r: i64| {
+            let indent = r.unsigned_abs() as usize;
+            let mut row = vec![b' '; 4 * radius as usize + 1 - indent];
+            let first = Hex::new((-radius).max(-radius - r), r).bit::<B>(radius);
+            for (bit, cell) in (first..).zip(row[indent..].iter_mut().step_by(2)) {
+                // This has no branch, because the processor cannot predict what a cell holds.
+                let kind =
+                    usize::from(self.discs.other.has(bit)) + 2 * usize::from(self.discs.empty.has(bit));
+                *cell = symbols[kind] as u8;
+            }
+            String::from_utf8(row).unwrap_or_default()
+        };
+        (-radius..=radius).map(draw).collect()
     }
 
     fn counts(&self) -> [u32; 2] {

@@ -32,7 +32,7 @@ impl Encoding for View {
     fn legal_actions(&self) -> Vec<(usize, String)> {
         let numbered = |hex| {
             let [row, column] = self.place_of(hex);
-            (row * self.board.len() + column, Move::Place(hex).to_string())
+            (row * self.board.len() + column, Move::Place(hex).into())
         };
         self.board_for(self.seat).moves().into_iter().map(numbered).collect()
     }

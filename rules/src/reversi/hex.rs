@@ -65,16 +65,16 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Move::Place(Hex { q, r, s }) => write!(f, "{q} {r} {s}"),
-            Move::Pass => f.write_str("pass"),
-        }
+        f.write_str(&String::from(*self))
     }
 }
 
 impl From<Move> for String {
     fn from(chosen: Move) -> String {
-        chosen.to_string()
+        let Move::Place(Hex { q, r, s }) = chosen else { return "pass".to_owned() };
+        // A search lists millions of moves, and `format!` would take most of its time.
+        let [mut first, mut second, mut third] = [itoa::Buffer::new(); 3];
+        [first.format(q), second.format(r), third.format(s)].join(" ")
     }
 }
 

@@ -92,22 +92,6 @@ impl Reversi {
         }
     }
 
-    /// Draws row `r` of the board.
-    fn row(&self, r: i64) -> String {
-        let mut row = String::with_capacity(4 * self.radius as usize + 2);
-        row.extend(std::iter::repeat_n(' ', r.unsigned_abs() as usize));
-        for q in (-self.radius).max(-self.radius - r)..=self.radius.min(self.radius - r) {
-            row.push(match self.board.is_movers(Hex::new(q, r)) {
-                Some(true) => SYMBOLS[self.mover],
-                Some(false) => SYMBOLS[self.mover.other()],
-                None => EMPTY,
-            });
-            row.push(' ');
-        }
-        row.pop();
-        row
-    }
-
     /// Checks that the mover may place a disc on `hex`.
     pub(super) fn check(&self, hex: Hex) -> Result<(), MoveError> {
         let (radius, sum) = (self.radius, hex.q + hex.r + hex.s);
@@ -195,9 +179,13 @@ impl Game for Reversi {
         Ok(if chosen == Move::Pass { "passed".to_owned() } else { format!("flips {flips}") })
     }
 
+    fn legal_moves(&self, _mover: Seat) -> Vec<String> {
+        self.board.moves().into_iter().map(|hex| Move::Place(hex).into()).collect()
+    }
+
     fn view(&self, seat: Seat) -> View {
         let radius = self.radius;
-        let board = (-radius..=radius).map(|r| self.row(r)).collect();
+        let board = self.board.rows([SYMBOLS[self.mover], SYMBOLS[self.mover.other()], EMPTY]);
         let [you, opponent] = self.last.seen_from(seat);
         let to_move = (self.passes < 2).then_some(self.mover);
         View {

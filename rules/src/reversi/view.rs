@@ -86,7 +86,7 @@ impl crate::View for View {
 
     /// Lists the legal placements. `pass` is always legal, and is left out.
     fn legal_moves(&self) -> Vec<String> {
-        self.board_for(self.seat).moves().into_iter().map(|hex| Move::Place(hex).to_string()).collect()
+        self.board_for(self.seat).moves().into_iter().map(|hex| Move::Place(hex).into()).collect()
     }
 
     fn encoding(&self) -> Option<&dyn Encoding> {
