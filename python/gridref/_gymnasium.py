@@ -11,7 +11,7 @@ import queue
 import shlex
 import tempfile
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
@@ -39,7 +39,7 @@ class Episode:
         self._folder = tempfile.TemporaryDirectory(prefix="gridref-")
         pipe = os.path.join(self._folder.name, "moves")
         os.mkfifo(pipe)
-        self._moves = open(pipe, "r+b", buffering=0)
+        self._moves = open(pipe, "r+b", buffering=0)  # noqa: SIM115 (`close` closes it)
         players = {f"p{each}": opponent for each in range(1, game.seats + 1)}
         players[f"p{seat}"] = shlex.join(["sh", "-c", RELAY, pipe])
         self._referee = Referee(
@@ -79,7 +79,7 @@ class Episode:
         self._folder.cleanup()
 
 
-class OneSeatEnv(gymnasium.Env[Observation, int]):
+class OneSeatEnv(gymnasium.Env[Observation, np.int64]):
     """`info` has `action_mask` and `seat`, and `opponents_fault` once the opponent has made one."""
 
     def __init__(self, name: str, options: Mapping[str, Any], opponent: str, seat: int | None) -> None:
@@ -102,7 +102,7 @@ class OneSeatEnv(gymnasium.Env[Observation, int]):
         self._episode = episode
         return self._observe(episode)
 
-    def step(self, action: int) -> tuple[Observation, float, bool, bool, Info]:
+    def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
         """Plays an action, and then the opponent's answer. An action that the mask forbids loses the game."""
         episode = self._current()
         move = episode.state.actions().get(int(action))

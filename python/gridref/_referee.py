@@ -43,7 +43,7 @@ class Referee:
     """One run of the program. It is stopped by `close`, or once nothing refers to it."""
 
     def __init__(self, words: list[str]) -> None:
-        self.errors = tempfile.TemporaryFile()
+        self.errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self.process = subprocess.Popen(
             [find_referee(), *words],
             stdin=subprocess.PIPE,

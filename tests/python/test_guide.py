@@ -40,10 +40,10 @@ class Guide(InFolder):
             log = self.shell(f"{setup} referee play reversi --size 2 --p1 {player}")
             self.assertNotIn('"fault"', log)
         self.shell(
-            f"{setup} referee ladder init league reversi --size 2 && referee ladder add league ann bot"
+            f"{setup} referee ladder init league reversi --size 2 && referee ladder add league bot"
         )
         self.shell(f"{setup} referee ladder run league --games 12")
         rows = json.loads(self.shell("referee ladder show league --json"))["standings"]
         self.assertEqual(
-            [(row["games"] > 0, row["faults"]) for row in rows if row["id"] in ("ann", "bot")], [(True, 0)]
+            [(row["games"] > 0, row["faults"]) for row in rows if row["id"] == "bot"], [(True, 0)]
         )

@@ -138,7 +138,7 @@ class States(InFolder):
             (ValueError, "64 bits", lambda: reversi.new(2**70)),
             (TypeError, "integer", lambda: reversi.new("one")),
             (ValueError, "no seat 0", lambda: reversi.new().view(0)),
-            (ValueError, "seat 3", lambda: reversi.new().view(3)),
+            (ValueError, "not 3", lambda: reversi.new().view(3)),
             (
                 ValueError,
                 "not a view of reversi",
