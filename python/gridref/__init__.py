@@ -30,11 +30,11 @@ def load(game: str | os.PathLike[str], **options: Any) -> Game:
     The options are the game's own from `referee play GAME --help`, and also `map` and `seats`.
     """
     if isinstance(game, str) and game in _native.NAMES:
-        return _native.Game(game, _with_plain_paths(options))
+        return _native.Game(game, _with_plain_values(options))
     # A bot starts sooner if it imports only what it uses.
     from ._folder import FolderGame
 
-    return FolderGame(game, _with_plain_paths(options))
+    return FolderGame(game, _with_plain_values(options))
 
 
 def env(game: str, render_mode: str | None = None, **options: Any) -> AllSeatsEnv:
@@ -42,7 +42,7 @@ def env(game: str, render_mode: str | None = None, **options: Any) -> AllSeatsEn
     _require("pettingzoo")
     from ._pettingzoo import AllSeatsEnv
 
-    return AllSeatsEnv(_native.Game(game, _with_plain_paths(options)), render_mode)
+    return AllSeatsEnv(_native.Game(game, _with_plain_values(options)), render_mode)
 
 
 def gym(
@@ -58,11 +58,18 @@ def gym(
     _require("gymnasium")
     from ._gymnasium import OneSeatEnv
 
-    return OneSeatEnv(game, _with_plain_paths(options), os.fspath(opponent), seat)
+    return OneSeatEnv(game, _with_plain_values(options), os.fspath(opponent), seat)
 
 
-def _with_plain_paths(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: os.fspath(it) if isinstance(it, os.PathLike) else it for name, it in options.items()}
+def _with_plain_values(options: dict[str, Any]) -> dict[str, Any]:
+    """Turns paths and numpy's values into ones that JSON has."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        return value.tolist() if hasattr(value, "tolist") else value
+
+    return {name: plain(value) for name, value in options.items()}
 
 
 def _require(package: str) -> None:

@@ -31,7 +31,8 @@ class FolderGame:
         try:
             self.seats = len(self.new(0).scores)
         except RulesFailed as error:
-            raise ValueError(str(error).replace("unrecognized subcommand", "there is no game")) from None
+            problem = str(error).replace("unrecognized subcommand", "there is no game")
+            raise ValueError(problem.replace("similar subcommand", "similar game")) from None
 
     def new(self, seed: int | None = None) -> FolderState:
         seed = random.getrandbits(53) if seed is None else operator.index(seed)
@@ -129,6 +130,9 @@ class FolderState:
         return FolderState(self._game, self._seed, list(self._moves), self._position)
 
     __copy__ = copy
+
+    def __str__(self) -> str:
+        return json.dumps(self.view(self.to_move or 1), indent=1)
 
     def __deepcopy__(self, memo: object) -> FolderState:
         return self.copy()

@@ -36,6 +36,7 @@ class Episode:
     def __init__(self, game: Game, options: Mapping[str, Any], opponent: str, seat: int, seed: int) -> None:
         self.state, self.seat = game.new(seed), seat
         self.opponents_fault: str | None = None
+        self._has_opponent_moved = False
         self._folder = tempfile.TemporaryDirectory(prefix="gridref-")
         pipe = os.path.join(self._folder.name, "moves")
         os.mkfifo(pipe)
@@ -69,6 +70,11 @@ class Episode:
                 continue
             if event["event"] == "move":
                 self.state.play(event["reply"])
+                self._has_opponent_moved = True
+            elif event["event"] == "fault" and not self._has_opponent_moved:
+                # An opponent that does not work would reward the agent for anything.
+                self.close()
+                raise RuntimeError(f"the opponent failed before its first move: {event['message']}")
             elif event["event"] in ("fault", "retire"):
                 self.state._make_fault(event["kind"])
                 self.opponents_fault = event["message"] if event["event"] == "fault" else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import queue
+import re
 import subprocess
 import tempfile
 import threading
@@ -72,7 +73,8 @@ class Referee:
         self.process.wait()
         self.errors.seek(0)
         message = self.errors.read().decode(errors="replace")
-        raise RefereeEnded(message.removeprefix("error: ").split("\nUsage:")[0].strip())
+        problem = re.split(r"\n(?:Usage:|For more information)", message.removeprefix("error: "))[0]
+        raise RefereeEnded(problem.strip())
 
 
 def _pass_lines(output: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:

@@ -116,9 +116,8 @@ impl State {
     fn play_action(&self, action: i64) -> PyResult<()> {
         match self.legal_actions()?.iter().find(|(number, _)| *number as i64 == action) {
             Some((_, reply)) => self.play(reply),
-            None => Err(IllegalMove::new_err(format!(
-                "action {action} is not legal now; its place in the mask is 0"
-            ))),
+            None if self.is_over() => Err(IllegalMove::new_err("the game is over")),
+            None => Err(IllegalMove::new_err(format!("action {action} is not among the legal `actions()`"))),
         }
     }
 
@@ -139,6 +138,8 @@ impl State {
 
     fn __str__(&self) -> PyResult<String> {
         let state = lock(&self.state);
-        state.prompt(state.to_move().unwrap_or(Seat::One)).map_err(raise)
+        let prompt = state.prompt(state.to_move().unwrap_or(Seat::One)).map_err(raise)?;
+        let is_request = |line: &&str| state.is_over() && line.starts_with("go ");
+        Ok(prompt.split_inclusive('\n').filter(|line| !is_request(line)).collect())
     }
 }

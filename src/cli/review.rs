@@ -24,7 +24,7 @@ const MOVES_OF_ONE_GAME: usize = 3;
 const MOVES_OF_MANY_GAMES: usize = 10;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(group = clap::ArgGroup::new("whose").required(true), after_help = "Examples:
   referee review game.jsonl --seat 1 --html review.html
   referee review results --player mybot --save mistakes.json")]
 pub struct Review {
@@ -32,10 +32,10 @@ pub struct Review {
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<PathBuf>,
     /// Whose moves to rate: 1 or 2
-    #[arg(long, value_name = "N", value_parser = seat_parser(), required_unless_present = "player")]
+    #[arg(long, value_name = "N", value_parser = seat_parser(), group = "whose")]
     seat: Option<Seat>,
     /// Whose moves to rate, by the player's name, in whichever seat it had
-    #[arg(long, value_name = "ID", conflicts_with = "seat")]
+    #[arg(long, value_name = "ID", group = "whose")]
     player: Option<String>,
     /// How many of the costliest moves to show [default: 3 of one game, 10 of many]
     #[arg(long, value_name = "N")]

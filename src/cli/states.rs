@@ -6,7 +6,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -32,6 +32,8 @@ enum Request {
 
 impl States {
     pub fn run(self, game: GameChoice) -> Result<ExitCode> {
+        let (opening, _) = game.entry.info().split_opening(&game.options);
+        ensure!(opening == 0, "a game folder takes no `opening` here; play random moves from `legal`");
         let (mut state, files) = (None::<State>, FileCache::default());
         for line in io::stdin().lines() {
             let answer = match serde_json::from_str(&line?)? {

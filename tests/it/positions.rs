@@ -122,7 +122,9 @@ fn a_review_of_many_games_saves_a_suite_that_a_better_bot_passes() {
         .run(&(worst["command"].as_str().unwrap().replace("YOUR_BOT", "builtin:hunter") + " --json"))
         .json();
     assert_eq!(asked["recorded"], worst["played"]);
+    lab.write("suite.json", lab.read("suite.json").replace("\"log\"", "\"note\": \"mine\", \"log\""));
     let text = lab.run(review).exits(0, &["Added 0 positions to suite.json, which now has 6"]).stdout;
+    assert_eq!(lab.json("suite.json")["positions"][5]["note"], "mine");
     assert_has(&text, &["Map strait", "Seat 1", "The last third", "6. Move "]);
 
     lab.run("rm -r cup").ok();
@@ -180,6 +182,8 @@ fn a_wrong_suite_or_player_is_named_and_no_file_is_lost() {
         ("\"allowed_loss\"", "\"allowed\"", "positions[0]: missing field `allowed_loss`"),
         ("\"battleship\"", "\"reversi\"", "position 1: that is not a view of reversi"),
         ("\"..x..\"", "\"..x.\"", "the same size"),
+        ("\"better\": \"", "\"better\": \"banana", "`better` is not a legal move"),
+        ("\"allowed_loss\": ", "\"allowed_loss\": -", "below 0"),
         ("]\n}", "", "is damaged"),
     ] {
         lab.write("suite", whole.replace(old, new))

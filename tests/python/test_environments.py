@@ -54,9 +54,12 @@ class Environments(InFolder):
         self.shell("referee new reversi --lang python bot")
         with gridref.gym("reversi", opponent=self.folder / "bot", seat=2, size=3) as env:
             self.assertEqual(play_out(env, 1)[1]["seat"], 2)
-        with gridref.gym("reversi", opponent="echo 9 9 9", seat=1) as env:
+        with gridref.gym("reversi", opponent="printf '1 -2 1\\n9 9 9\\n'", seat=2) as env:
             reward, info = play_out(env, 1)
             self.assertEqual(reward, 1)
             self.assertIn("off the board", info["opponents_fault"])
+        for seat in (1, 2):
+            with self.assertRaisesRegex(RuntimeError, "before its first move"):
+                play_out(gridref.gym("reversi", opponent="false", seat=seat), 1)
         with self.assertRaisesRegex(ValueError, "no-such-bot"):
             gridref.gym("reversi", opponent="no-such-bot").reset()

@@ -134,6 +134,7 @@ class States(InFolder):
             (ValueError, "size", lambda: gridref.load("reversi", sise=4)),
             (ValueError, "from 2 to 50", lambda: gridref.load("reversi", size=51)),
             (ValueError, "--sise", lambda: gridref.load("connect4", sise=4)),
+            (ValueError, "opening", lambda: gridref.load("connect4", opening=4)),
             (ValueError, "TypeError", lambda: gridref.load(self.folder / "broken")),
             (ValueError, "64 bits", lambda: reversi.new(2**70)),
             (TypeError, "integer", lambda: reversi.new("one")),

@@ -36,6 +36,7 @@ int main(void) {
     FILE *lines = fopen("positions.jsonl", "r");
     while (lines && fgets(line, sizeof line, lines)) {
         count++;
+        if (strstr(line, "\"reply\":\"pass\"")) continue; /* The bot's `play` has no pass by choice. */
         char mover = atoi(after(line, "\"seat\":")) == 1 ? 'O' : 'X';
         struct position position = position_of(line, mover);
         int length = 0;

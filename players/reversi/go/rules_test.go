@@ -39,6 +39,9 @@ func TestRulesAgreeWithTheReferee(t *testing.T) {
 		if err := lines.Decode(&it); err != nil {
 			t.Fatalf("line %d: %v", count, err)
 		}
+		if it.Reply == "pass" {
+			continue // The bot's play has no pass by choice.
+		}
 		now := positionOf(it.View.Board, []string{"O", "X"}[it.Seat-1])
 		var moves []string
 		for _, at := range legal(now) {

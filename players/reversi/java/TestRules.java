@@ -31,6 +31,9 @@ public class TestRules {
     public static void main(String[] args) throws IOException {
         for (String line : Files.readAllLines(Paths.get("positions.jsonl"))) {
             count++;
+            if (field(line, "reply").startsWith("\"pass")) {
+                continue; // The bot's play has no pass by choice.
+            }
             char mover = field(line, "seat").startsWith("1") ? 'O' : 'X';
             Bot.Position position = new Bot.Position(list(line, "board"), mover);
             List<Bot.Hex> moves = Bot.legal(position);

@@ -11,6 +11,8 @@ from bot import Position, legal, parse_board, play, result
 count = 0
 with open("positions.jsonl") as lines:
     for count, case in enumerate(map(json.loads, lines), 1):
+        if case["reply"] == "pass":
+            continue  # The bot's `play` has no pass by choice.
         mover = "OX"[case["seat"] - 1]
         position = Position(parse_board(case["view"]["board"]), mover)
         moves = [f"{q} {r} {-q - r}" for q, r in legal(position)]

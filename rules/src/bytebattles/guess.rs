@@ -14,7 +14,7 @@ impl Guess for ByteBattles {
         let (seat, enemy, mut rng) = (view.seat, view.seat.other(), seed.derive("hidden side").rng());
         seat.check_among(2)?;
         [&view.own, &view.enemy].into_iter().try_for_each(check_side)?;
-        require(view.moves_left == 1 || view.moves_left == 2, "`moves_left` must be 1 or 2")?;
+        require(view.moves_left <= 2, "`moves_left` is at most 2")?;
 
         let turns = settings.turns.max(view.turns_left);
         let mut game =

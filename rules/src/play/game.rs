@@ -97,8 +97,13 @@ impl Game {
 
     /// Works like [`Self::from_view`], for a view that is JSON text.
     pub fn from_view_text(&self, view: &str, seed: Seed) -> Result<State, Error> {
-        let not_a_view =
-            |problem| Error::Invalid(format!("that is not a view of {}: {problem}", self.name()));
+        let not_a_view = |problem: String| {
+            let is_message = parse_json::<Value>(view).is_ok_and(|given| given["view"].is_object());
+            // The caller did not write this text, so a place in it would not help.
+            let problem = problem.split(" at line ").next().unwrap_or_default();
+            let problem = if is_message { "it is a whole message; give its field `view`" } else { problem };
+            Error::Invalid(format!("that is not a view of {}: {problem}", self.name()))
+        };
         (self.guess)(self, view, seed).map(State::from).map_err(not_a_view)
     }
 }

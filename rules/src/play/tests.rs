@@ -59,6 +59,22 @@ fn a_guess_shows_the_same_view_and_moves_and_can_be_played_on() {
 }
 
 #[test]
+fn the_last_view_of_a_game_has_an_array() {
+    let mut games = games();
+    games.push(Game::load("bytebattles", &json!({})).unwrap());
+    for (game, seed) in games.iter().flat_map(|game| (0..4_u64).map(move |seed| (game, seed))) {
+        let (mut state, mut rng) = (game.start(seed.into()).unwrap(), Seed::from(seed).rng());
+        while let Some(reply) = rng.pick(&state.legal()) {
+            state.play(reply).unwrap();
+        }
+        for seat in Seat::first(state.seats()) {
+            let guess = game.from_view(&state.view(seat).unwrap(), 1_u64.into()).unwrap();
+            assert!(guess.planes(seat).unwrap() == state.planes(seat).unwrap(), "{}", game.name());
+        }
+    }
+}
+
+#[test]
 fn hidden_things_vary_with_the_seed_of_the_guess() {
     for name in ["battleship", "bytebattles", "filler"] {
         let game = Game::load(name, &json!({})).unwrap();
@@ -170,4 +186,6 @@ fn each_mistake_is_named_and_changes_nothing() {
     assert!(state.view(Seat::Three).is_err());
     let error = reversi.from_view(&view, 1_u64.into()).err().unwrap().to_string();
     assert!(error.contains("not a view of reversi"), "{error}");
+    let error = filler.from_view(&json!({"view": view}), 1_u64.into()).err().unwrap().to_string();
+    assert!(error.contains("give its field `view`"), "{error}");
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::game::{Review, reviewer_of};
 use super::rated_move::{RatedMove, rate};
@@ -26,6 +26,9 @@ pub struct Suite {
     suite: u64,
     pub game: String,
     pub positions: Vec<SuitePosition>,
+    /// Fields that the user added. They are kept when the file is written again.
+    #[serde(flatten)]
+    added: Map<String, Value>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,6 +44,8 @@ pub struct SuitePosition {
     pub allowed_loss: f64,
     pub advice: String,
     pub view: Value,
+    #[serde(flatten)]
+    added: Map<String, Value>,
 }
 
 impl SuitePosition {
@@ -55,6 +60,7 @@ impl SuitePosition {
             allowed_loss: rounded(reviewer.small_loss.max(SHARE_FORGIVEN * rating.loss), 2),
             advice: mistake.sentence(),
             view: serde_json::from_str(&turn.view())?,
+            added: Map::new(),
         })
     }
 
@@ -68,19 +74,19 @@ impl SuitePosition {
 }
 
 impl Suite {
+    fn new(game: &str, positions: Vec<SuitePosition>) -> Suite {
+        Suite { suite: VERSION, game: game.to_owned(), positions, added: Map::new() }
+    }
+
     /// Makes a suite of the `count` costliest moves of one game.
     pub fn of_review(review: &Review, count: usize, log: &str) -> Result<Suite> {
         let positions = review.costliest(count).map(|mistake| SuitePosition::of(log, mistake));
-        Ok(Suite {
-            suite: VERSION,
-            game: review.start.game.clone(),
-            positions: positions.collect::<Result<_>>()?,
-        })
+        Ok(Suite::new(&review.start.game, positions.collect::<Result<_>>()?))
     }
 
     pub fn of_survey(survey: &Survey) -> Result<Suite> {
         let positions = survey.worst.iter().map(|(log, mistake)| SuitePosition::of(log, mistake));
-        Ok(Suite { suite: VERSION, game: survey.game.clone(), positions: positions.collect::<Result<_>>()? })
+        Ok(Suite::new(&survey.game, positions.collect::<Result<_>>()?))
     }
 
     pub fn read(path: &Path) -> Result<Suite> {
@@ -106,8 +112,7 @@ impl Suite {
 
     /// Adds these positions to the suite at `path`, and returns a sentence that says so. The earlier ones are kept.
     pub fn add_to(self, path: &Path) -> Result<String> {
-        let empty = Suite { positions: Vec::new(), game: self.game.clone(), ..self };
-        let mut whole = Suite::read_earlier(path)?.unwrap_or(empty);
+        let mut whole = Suite::read_earlier(path)?.unwrap_or_else(|| Suite::new(&self.game, Vec::new()));
         let (name, before) = (path.display(), whole.positions.len());
         ensure!(
             whole.game == self.game,
@@ -134,7 +139,10 @@ impl Suite {
         let rebuild = |position: &SuitePosition| {
             let state: State = game.from_view(&position.view, Seed::from(0_u64))?;
             let seat = state.to_move().filter(|seat| position.view["seat"] == json!(seat));
-            anyhow::Ok((state.into(), seat.context("its seat has no move to make in that view")?))
+            let seat = seat.context("its seat has no move to make in that view")?;
+            state.clone().play(&position.better).context("`better` is not a legal move")?;
+            ensure!(position.allowed_loss >= 0.0, "`allowed_loss` is below 0");
+            Ok((state.into(), seat))
         };
         (1..)
             .zip(&self.positions)
