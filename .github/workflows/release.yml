@@ -10,12 +10,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-14]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - name: Test what needs no sandbox
+        if: runner.os == 'macOS'
+        run: env -u CI .ci/test-portable
       - name: Test
+        if: runner.os == 'Linux'
         # With CI set, a test fails where it would skip for want of a tool, and these machines lack some.
         run: env -u CI cargo test --locked
       - run: release/build

@@ -88,6 +88,8 @@ pub struct OriginalChecks {
 pub enum Mistake {
     /// The line is not an attempt at a move.
     DebugOutput,
+    /// The line came from a debugger that stopped the player.
+    Debugger,
     /// The reply is wrapped in JSON.
     JsonReply,
     /// The player sent more than one line on an earlier turn, so this reply was meant for another position.

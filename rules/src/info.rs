@@ -28,6 +28,11 @@ pub struct Info {
 }
 
 impl Info {
+    /// The name of the map that is used when none is chosen, if the list of maps marks one as the default.
+    pub fn default_map(&self) -> Option<&str> {
+        self.maps.iter().find(|(_, about)| about.ends_with("(the default)")).map(|(name, _)| name.as_str())
+    }
+
     /// Converts a compiled game's list of maps.
     pub(crate) fn maps_of(maps: &[(&str, &str)]) -> Vec<(String, String)> {
         maps.iter().map(|&(name, about)| (name.to_owned(), about.to_owned())).collect()

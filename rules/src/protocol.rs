@@ -170,7 +170,7 @@ pub fn write_line(out: &mut Vec<u8>, line: &str) {
 
 /// Writes a board in the text protocol: its name and size, then its rows.
 pub fn write_board(out: &mut Vec<u8>, name: &str, rows: &[String]) {
-    let columns = rows.first().map_or(0, String::len);
+    let columns = rows.first().map_or(0, |row| row.chars().count());
     write_line(out, &format!("{name} {} {columns}", rows.len()));
     rows.iter().for_each(|row| write_line(out, row));
 }

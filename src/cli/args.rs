@@ -44,6 +44,9 @@ pub struct MatchArgs {
     /// A reserve for the whole game, on which a late move draws [default: 0]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pub bank: Option<Duration>,
+    /// How long a player has to exit after its game, such as to save a file [default: 250ms; 100ms in a series]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub exit_time: Option<Duration>,
     /// Which time a player is charged for [default: fair]
     #[arg(long, value_parser = one_of::<ClockKind>(CLOCKS))]
     pub clock: Option<ClockKind>,
@@ -108,6 +111,7 @@ impl MatchArgs {
             spec.clock.bank_ms = bank.as_millis() as u64;
         }
         spec.clock.kind = self.clock.unwrap_or(spec.clock.kind);
+        spec.exit_time = self.exit_time;
         spec.legal_moves |= self.legal_moves;
         spec.lenient_build |= self.lenient_build;
         if let Some(file) = &self.requirements {

@@ -141,7 +141,8 @@ impl Play {
             .serve(SharedTimeline::default(), guests.into_iter().map(Guest::new).collect::<Result<_>>()?)?;
         let first_log = self.log.clone();
         loop {
-            self.play(&lineup, &spec, People::Remote(remotes), Some(Box::new(server.sink(inputs))))?;
+            self.play(&lineup, &spec, People::Remote(remotes), Some(Box::new(server.sink(inputs))))
+                .inspect_err(|_| server.announce_failure())?;
             logging::info!("The game is over. Close its page, or press Ctrl-C.");
             let Some(agreed) = server.wait_for_rematch(rematch::offers(&spec)?)? else {
                 return Ok(());

@@ -68,6 +68,7 @@ impl StandIn {
         let people = People::AtConsole(Console::new(Box::new(io::sink()), None));
         let match_options = MatchOptions {
             reports_usage: log.is_some(),
+            notes_slow_exits: false,
             ..MatchOptions::of_one_game(people, StderrMode::PassedOn)
         };
         Ok(self.lineup.start(&self.spec, match_options)?.play(&mut sinks)?.outcome)

@@ -130,7 +130,7 @@ fn changes(row: &GradeRow) -> Vec<(String, f64)> {
 }
 
 fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -> Feedback {
-    let mut problems: Vec<Problem> = Vec::new();
+    let mut bugs = Vec::new();
     let mut faults = Vec::new();
     let (mut win, mut loss, mut solo_game) = (None, None::<&KeptGame>, None);
     for item in rubric.items.iter().filter(|_| row.error.is_none()) {
@@ -139,10 +139,7 @@ fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -
                 for (check, finding) in
                     report.items.iter().filter_map(|check| Some((check, check.finding()?)))
                 {
-                    let title = format!("Failed check: {}", check.title);
-                    if problems.iter().all(|problem| problem.title != title) {
-                        problems.push(problem(title, finding, check.fix()));
-                    }
+                    add_bug(&mut bugs, format!("Failed check: {}", check.title), finding, check.fix());
                 }
             }
             (ItemKind::Match { .. }, Some(Evidence::Match(played))) => {
@@ -164,8 +161,10 @@ fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -
     for group in &faults {
         let cause = group.finding.cause.as_deref().unwrap_or_default().replace('-', " ");
         let title = format!("{}: in {}", capitalized(&cause), counted(group.count, "game"));
-        problems.push(problem(title, &group.finding, group.finding.fix.as_deref()));
+        add_bug(&mut bugs, title, &group.finding, group.finding.fix.as_deref());
     }
+    let mut problems: Vec<Problem> =
+        bugs.into_iter().map(|bug| problem(bug.titles.join(". "), bug.finding, bug.fix)).collect();
     let mut quoted = HashSet::new();
     for problem in problems.iter_mut().filter(|problem| !quoted.insert(problem.stderr.clone())) {
         problem.stderr.clear();
@@ -191,6 +190,30 @@ fn feedback(rubric: &Rubric, row: &GradeRow, score: f64, stored: &StoredMarks) -
             .into_iter()
             .filter_map(|(what, game)| watchable(what, game?, &rubric.template.registry()))
             .collect(),
+    }
+}
+
+/// One thing to mend, with a title for each place in which it showed.
+struct Bug<'a> {
+    titles: Vec<String>,
+    finding: &'a Finding,
+    fix: Option<&'a str>,
+}
+
+/// Adds a finding to `bugs`. If it looks like an earlier one, only its title is added, to that one.
+fn add_bug<'a>(bugs: &mut Vec<Bug<'a>>, title: String, finding: &'a Finding, fix: Option<&'a str>) {
+    if bugs.iter().any(|bug| bug.titles.contains(&title)) {
+        return;
+    }
+    // Two crashes can have one cause and different errors. The error is the last line of stderr.
+    let error =
+        |it: &Finding| it.stderr.lines().last().filter(|_| it.problem.contains("crash")).map(str::to_owned);
+    let is_same = |known: &Finding| {
+        known.cause.is_some() && known.cause == finding.cause && error(known) == error(finding)
+    };
+    match bugs.iter_mut().find(|bug| is_same(bug.finding)) {
+        Some(bug) => bug.titles.push(title),
+        None => bugs.push(Bug { titles: vec![title], finding, fix }),
     }
 }
 

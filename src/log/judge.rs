@@ -158,9 +158,17 @@ impl OpenTurn {
 fn mistake_in(game: &GameInProgress, seat: Seat, line: &str, error: &MoveError) -> Option<Mistake> {
     match error {
         _ if line.trim_start().starts_with(['{', '"']) => Some(Mistake::JsonReply),
+        _ if is_from_pdb(line) => Some(Mistake::Debugger),
         MoveError::Malformed { .. } if game.is_prose(seat, line) => Some(Mistake::DebugOutput),
         _ => game.coach().diagnose(line),
     }
+}
+
+/// Whether `line` is what pdb prints when it stops, such as `> /home/bot.py(12)choose()`.
+fn is_from_pdb(line: &str) -> bool {
+    line.starts_with("> ") && line.contains(".py(")
+        || line.starts_with("--Return--")
+        || line.starts_with("--Call--")
 }
 
 /// Adds the game's guess at the player's mistake to `cause`. The guess is used only if the player chose not to reply

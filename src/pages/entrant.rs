@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::rating::ShownRating;
 use crate::tally::Results;
-use crate::text::file_stem;
+use crate::text::portable_file_stem;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -24,6 +24,10 @@ pub struct Ranked {
     pub games: u64,
     /// The player's points and results. A solo game has none.
     pub points: Option<(f64, Results)>,
+    /// The part of the points that came from byes.
+    pub points_for_byes: u64,
+    /// In a knockout, how many stages the player has won.
+    pub stages_won: Option<u32>,
     pub faults: Option<String>,
     pub rating: ShownRating,
     pub mean_ms: f64,
@@ -44,7 +48,7 @@ impl Entrant {
 
     /// The path of the player's page, relative to the site's root.
     pub fn file(&self) -> String {
-        format!("entries/{}.html", file_stem(&self.id))
+        format!("entries/{}.html", portable_file_stem(&self.id))
     }
 
     pub fn address(&self) -> String {

@@ -43,12 +43,13 @@ pub fn entry_page(mut page: EntryPage) -> String {
         dl.figures {
             div { dt { "Rank" } dd { (own.rank) " of " (page.entrants.len()) } }
             @if let Some((points, results)) = own.points {
-                div { dt { "Points" } dd { (points) } }
+                div { dt { "Points" } dd { (points) @if own.points_for_byes > 0 { " " small { (own.points_for_byes) " for a bye" } } } }
                 div { dt { "Wins-draws-losses" } dd { (results) } }
             } @else {
                 div { dt { "Games" } dd { (own.games) } }
             }
             div { dt { (own.rating.measure.heading()) } dd { (own.rating.text()) " " small { (own.rating.interval_text()) } } }
+            @if let Some(stages) = own.stages_won { div { dt { "Stages won" } dd { (stages) } } }
             div { dt { "Faults" } dd { (own.faults.as_deref().unwrap_or("none")) } }
             div { dt { "Time a move" } dd { (format!("{:.1} ms ", own.mean_ms)) small { (format!("max {:.0}", own.slowest_ms)) } } }
         }
@@ -77,7 +78,7 @@ fn game_row(game: &GameRow, seat: Seat, entrants: &[Entrant]) -> Markup {
     let others = game.players.seats().filter(|&other| other != seat);
     html! { tr {
         td.text.unbroken { (game.link(ROOT)) }
-        td.text.won[game.has_won(seat)] { (result) (game.fault(seat)) }
+        td.text.outcome.won[game.has_won(seat)] { (result) (game.fault(seat)) }
         td { (score_of(&game.scores, seat)) }
         @if game.players.count() > 1 {
             td.text { @for (place, other) in others.enumerate() {

@@ -70,6 +70,7 @@ pub fn games_page(
         p { a href="index.html" { "Standings" } }
         h1 { "Games, page " (number) " of " (count) }
         (filter("Filter by player, map or fault"))
+        (filters_one_page(count))
         (games_table(entrants, games))
         nav.pages {
             a href=(page_address(number - 1)) { "Previous" }
@@ -89,6 +90,11 @@ pub(super) fn filter(label: &str) -> Markup {
         input #filter aria-label=(label) placeholder=(label) autocomplete="off";
         script type="module" { (PreEscaped(include_str!("filter.js"))) }
     }
+}
+
+/// Says that the search box does not reach the games on the other pages.
+pub(super) fn filters_one_page(pages: usize) -> Markup {
+    html! { p.quiet { "The games are on " (pages) " pages, and the filter searches only this one. A player's own page lists that player's games." } }
 }
 
 pub(super) fn games_table(entrants: &[Entrant], mut games: Vec<GameRow>) -> Markup {

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::games::{filter, games_table, page_address};
+use super::games::{filter, filters_one_page, games_table, page_address};
 use super::standings_table::{OwnCells, StandingsRow, standings_table};
 use super::{Entrant, GameRow, HeadToHeadCell, Measure, Ranked};
 use crate::text::counted;
@@ -51,6 +51,7 @@ pub fn index_page(mut overview: Overview) -> String {
         p.quiet { (overview.summary) }
         @if let Some(champion) = overview.champion { p.champion { "Champion: " (entrants[champion].link("")) } }
         (filter("Filter by player, map or fault"))
+        @if overview.game_pages > 1 { (filters_one_page(overview.game_pages)) }
         (ranking(entrants, Measure::of(overview.seats), &overview.ranking))
         @for note in &overview.notes { p.quiet { (note) } }
         @if !overview.stages.is_empty() {
@@ -89,6 +90,7 @@ pub fn cross_table_title(seats: usize) -> &'static str {
 fn ranking(entrants: &[Entrant], measure: Measure, ranking: &[Ranked]) -> Markup {
     let headings = OwnCells {
         before_rating: html! {
+            @if ranking.iter().any(|ranked| ranked.stages_won.is_some()) { th { "Stages" br; "won" } }
             @if measure == Measure::Elo { th { "Points" } th.middling { "W-D-L" } } @else { th { "Games" } }
             th.text { "Faults" }
         },
@@ -101,6 +103,7 @@ fn ranking(entrants: &[Entrant], measure: Measure, ranking: &[Ranked]) -> Markup
         is_provisional: false,
         cells: OwnCells {
             before_rating: html! {
+                @if let Some(stages) = ranked.stages_won { td { (stages) } }
                 @match ranked.points {
                     Some((points, results)) => { td { (points) } td.middling { (results) } }
                     None => td { (ranked.games) },

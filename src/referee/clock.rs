@@ -10,14 +10,15 @@ use super::meter::Meter;
 use super::pace::Pace;
 use super::result::TurnTime;
 use crate::games::terms::ClockKind;
-use crate::process::os::{Activity, GroupId};
+use crate::process::os::{Activity, GroupId, shutdown};
 use crate::process::{Answer, Conversation};
 use crate::text::format_duration;
 
 const STEPS_IN_A_TURN: u32 = 8;
 const SHORTEST_STEP: Duration = Duration::from_millis(1);
 const LONGEST_STEP: Duration = Duration::from_millis(50);
-/// If the referee wakes more than this late, it was suspended. It then cannot tell when the reply arrived.
+/// If the referee wakes more than this late, it was suspended or held back. It then cannot tell when the reply
+/// arrived.
 const SUSPENSION: Duration = Duration::from_millis(25);
 /// The hard bound on a turn's wall time is its limit times this factor, plus `HARD_BOUND_ALLOWANCE`. The turn ends
 /// there, however little time the player has been charged.
@@ -141,10 +142,21 @@ impl Turn<'_> {
         let unseen = wall.saturating_sub(elapsed);
         let may_be_late = unseen > SUSPENSION && charged + unseen > limit;
         Ok(Ok(match answer.or_else(|| player.read_once_more()) {
-            Some(_) if may_be_late && self.can_be_repeated => return Err(CannotJudge::Suspended),
+            Some(_) if may_be_late && self.can_be_repeated && was_suspended_since(began) => {
+                return Err(CannotJudge::Suspended);
+            }
             Some(answer) => (answer, TurnTime { charged: charged.min(limit), wall }),
             None => (Err(Box::new(player.cause_of_timeout(limit))), TurnTime { charged, wall }),
         }))
+    }
+}
+
+/// Whether a signal suspended the referee, which leaves the player running. A CPU quota or a paused machine also makes the
+/// referee wake late, but it holds the player back just as long. Playing the game again would then change nothing.
+fn was_suspended_since(began: Instant) -> bool {
+    shutdown::has_continued_since(began) || {
+        std::thread::sleep(SUSPENSION);
+        shutdown::has_continued_since(began)
     }
 }
 

@@ -24,6 +24,7 @@ use crate::intake::WorkingCopy;
 use crate::log::{End, Event, JudgedTurn, Note, Response, Sink, Start, judge};
 use crate::process::os::{Scratch, shutdown};
 use crate::process::{Ended, ExitingPlayer, pause};
+use crate::text::format_duration;
 
 /// How long a player has to exit, in the test of whether it exits at the end of its input.
 pub const TIME_TO_EXIT: Duration = Duration::from_secs(2);
@@ -42,6 +43,7 @@ pub struct Match {
     clock: Clock,
     pace: Pace,
     grace: Duration,
+    notes_slow_exits: bool,
     can_be_repeated: bool,
     stop: Arc<AtomicBool>,
     variation: Option<(Seat, Variation)>,
@@ -92,7 +94,8 @@ impl Match {
             opening: VecDeque::new(),
             clock: spec.clock,
             pace: Pace::default(),
-            grace: match_options.grace,
+            grace: spec.exit_time.unwrap_or(match_options.grace),
+            notes_slow_exits: match_options.notes_slow_exits,
             can_be_repeated: match_options.can_be_repeated,
             stop: Arc::clone(&match_options.stop),
             variation: spec.variation,
@@ -333,9 +336,18 @@ impl Match {
             let ended = self.seats[seat].leaving.take().map(ExitingPlayer::into_ended);
             usage.push(ended.as_ref().map(|ended| ended.usage));
             let Some(Ended { stderr: text, exit, .. }) = ended else { continue };
-            self.seats[seat].result.exit = exit;
+            let result = &mut self.seats[seat].result;
+            let was_killed = exit.is_none() && result.fault.is_none();
+            result.exit = exit;
             if !text.is_empty() {
                 sink.record(&Event::Stderr { seat, text }, &self.game)?;
+            }
+            if was_killed && self.notes_slow_exits {
+                let message = format!(
+                    "it was still running {} after its input ended, so it was killed. If it needs longer, such as to save a file, give --exit-time",
+                    format_duration(self.grace)
+                );
+                sink.record(&Event::Note(Note { seat, message }), &self.game)?;
             }
             match self.game.coach().remark(seat) {
                 Some(Remark::PoorPlay { problem }) if self.seats[seat].sent_extra_lines => {

@@ -12,8 +12,10 @@ use crate::process::StderrMode;
 pub struct MatchOptions {
     pub people: People,
     pub stderr: StderrMode,
-    /// How long a player has to exit once its input has ended.
+    /// How long a player has to exit once its input has ended, unless the game's spec says otherwise.
     pub grace: Duration,
+    /// Whether the log gets a note when a player is killed at the end of that time.
+    pub notes_slow_exits: bool,
     /// Whether the caller will play the game again after a [`super::CannotJudge`] error.
     pub can_be_repeated: bool,
     /// Whether anything will read the `usage` in the end event. If so, it is worth measuring exactly.
@@ -35,6 +37,7 @@ impl MatchOptions {
             people,
             stderr,
             grace: Duration::from_millis(250),
+            notes_slow_exits: true,
             can_be_repeated: false,
             stop: Arc::default(),
             reports_usage: true,
@@ -48,6 +51,7 @@ impl MatchOptions {
             people: People::Absent,
             stderr: StderrMode::Hidden,
             grace: Duration::from_millis(100),
+            notes_slow_exits: false,
             can_be_repeated,
             stop,
             reports_usage: true,

@@ -15,10 +15,12 @@ use super::seated::Seated;
 use super::{GameSpec, Lineup, MatchOptions, People, Span, Variation};
 use crate::games::cause::{Cause, Exit, Symptom};
 use crate::games::outside::Position;
+use crate::games::terms::ClockKind;
 use crate::games::{GameInProgress, Seat, SeatList};
 use crate::intake::{Player, Program, Source};
 use crate::log::{Opening, PlayerInfo, Response, Start};
 use crate::process::Conversation;
+use crate::process::os::MEASURES_WAITING;
 use crate::process::os::{self, Scratch};
 use crate::text::lock;
 
@@ -106,7 +108,7 @@ impl Lineup {
             time_ms: spec.clock.time.as_millis(),
             startup_ms: spec.clock.startup_ms,
             bank_ms: spec.clock.bank_ms,
-            clock: spec.clock.kind,
+            clock: if MEASURES_WAITING { spec.clock.kind } else { ClockKind::Wall },
             sandbox: self.sandbox().map(|sandbox| sandbox.protections.clone()).unwrap_or_default(),
             sandbox_settings: spec.sandbox,
             from_move: None,

@@ -20,7 +20,7 @@ impl Secrets {
     pub fn add_secret(&mut self, secret: &Path) -> Result<()> {
         let secret = real_path(secret);
         if let Some(open) =
-            self.readable.iter().chain(installed_paths()).find(|open| secret.starts_with(open))
+            self.readable.iter().chain(installed_paths().iter()).find(|open| secret.starts_with(open))
         {
             return refuse(&secret, open);
         }

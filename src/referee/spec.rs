@@ -38,6 +38,9 @@ pub struct GameSpec<Game = Arc<GameEntry>> {
     /// The name to show for each seat. If the list is empty, the players' own names are shown.
     pub names: SeatList<String>,
     pub clock: Clock,
+    /// How long a player has to exit after its game, if the user chose that.
+    #[serde(default)]
+    pub exit_time: Option<Duration>,
     /// Whether every JSON player is sent its legal moves.
     pub legal_moves: bool,
     pub sandbox: Option<SandboxPolicy>,
@@ -78,6 +81,7 @@ impl<Game> GameSpec<Game> {
             players: self.players,
             names: self.names,
             clock: self.clock,
+            exit_time: self.exit_time,
             legal_moves: self.legal_moves,
             sandbox: self.sandbox,
             lenient_build: self.lenient_build,
@@ -101,6 +105,7 @@ impl GameSpec {
             players: SeatList::filled(game.info().seats[0], PlayerSpec::builtin(game.default_player())),
             names: SeatList::default(),
             clock: Clock::DEFAULT,
+            exit_time: None,
             legal_moves: false,
             sandbox: None,
             lenient_build: game.lenient_build,

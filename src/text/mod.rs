@@ -23,4 +23,6 @@ pub use shell::shell_command;
 pub use spreadsheet::{BYTE_ORDER_MARK, Row, Spreadsheet, csv_writer, spreadsheet_number};
 pub use table::{Table, aligned};
 pub use warnings::warn_once;
-pub use write::{Output, file_stem, lock_folder, replace, replace_durably, unused_path, write};
+pub use write::{
+    Output, file_stem, lock_folder, portable_file_stem, replace, replace_durably, unused_path, write,
+};

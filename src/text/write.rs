@@ -110,15 +110,29 @@ pub fn lock_folder(folder: &Path) -> Result<File> {
     Ok(file)
 }
 
+const LONGEST_STEM: usize = 200;
+
 /// Turns `id` into a file name without an extension. An id that is not a usable name is simplified and shortened, and
 /// gets a hash so that it stays unique.
 pub fn file_stem(id: &str) -> String {
-    const LONGEST: usize = 200;
-    if !id.contains('/') && !id.starts_with('.') && (1..=LONGEST).contains(&id.len()) {
-        return id.to_owned();
-    }
+    let is_usable = !id.contains('/') && !id.starts_with('.') && (1..=LONGEST_STEM).contains(&id.len());
+    if is_usable { id.to_owned() } else { hashed_stem(id) }
+}
+
+/// Works like [`file_stem`], for a file that may be copied to Windows, which refuses more names.
+pub fn portable_file_stem(id: &str) -> String {
+    let base = id.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    let is_port = base.len() == 4
+        && (base.starts_with("COM") || base.starts_with("LPT"))
+        && base.ends_with(|c: char| c.is_ascii_digit());
+    let is_device = is_port || ["CON", "PRN", "AUX", "NUL"].contains(&&*base);
+    let has_refused_character = id.contains(|c: char| c.is_control() || r#"<>:"\|?*"#.contains(c));
+    if is_device || has_refused_character { hashed_stem(id) } else { file_stem(id) }
+}
+
+fn hashed_stem(id: &str) -> String {
     let plain: String =
-        id.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).take(LONGEST / 5).collect();
+        id.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).take(LONGEST_STEM / 5).collect();
     format!("{plain}-{}", &sha256(id)[..8])
 }
 

@@ -98,6 +98,11 @@ impl Timeline {
             Ok(()) => CUT_OFF.to_owned(),
             Err(error) => format!("The log cannot be read past here: {error:#}"),
         };
+        self.end_early(headline);
+    }
+
+    /// Ends a game that has no result. `headline` says why.
+    pub(super) fn end_early(&mut self, headline: String) {
         self.ending =
             Some(Ending { headline, winner: None, ranks: None, notes: self.notes.clone(), finished: false });
     }

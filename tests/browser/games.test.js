@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, PHONE_ON_ITS_SIDE, assertAccessible, assertInView, centreOf, feedOf, folder } from "./support.js";
-import { nextPrompt, play, point, shell, snap, watchMoves } from "./support.js";
+import { nextPrompt, open, play, point, serve, shell, snap, throughCable, watchMoves } from "./support.js";
 
 shell("printf 'O...........\\n............\\n............\\n...........X\\n' > small");
 const says = (page, selector, text) => page.locator(selector, { hasText: text }).waitFor();
@@ -231,4 +231,81 @@ test("Planet Wars takes several orders on one typed line", async (t) => {
   await nextPrompt(page, 1);
   await snap(page, "planets");
   await assertAccessible(page);
+});
+
+test("each click in the same column of Connect Four plays", async (t) => {
+  const [page] = await play(t, "connect4 --p1 human");
+  for (let moves = 0, turn = 0; moves < 3; moves++) {
+    ({ turn } = await nextPrompt(page, turn));
+    const sent = await watchMoves(page);
+    await point(page, "click", 0, [0, 0]);
+    assert.equal((await sent()).length, 1);
+    await page.waitForTimeout(600);
+  }
+});
+
+test("a second tap where a card was opened does not play it, and a card with a target can be cancelled", async (t) => {
+  const [page] = await play(t, "bytebattles --p1 human --p2 builtin:random --ability1 MLFSM", 1, PHONE);
+  const { turn } = await nextPrompt(page);
+  const sent = await watchMoves(page);
+  for (const card of await page.locator("#tools button[aria-pressed=false]").all()) {
+    const { x, y, width, height } = await card.boundingBox();
+    const middle = [x + width / 2, y + height / 2];
+    await page.touchscreen.tap(...middle);
+    await page.getByRole("button", { name: "Cancel" }).waitFor();
+    assert.ok(await page.evaluate((at) => !document.elementFromPoint(...at).closest(".primary"), middle));
+    await snap(page, "card-opened");
+    await page.waitForTimeout(400);
+    await press(page, "Cancel");
+  }
+  assert.deepEqual(await sent(), []);
+  await page.keyboard.press("1");
+  await page.keyboard.press("Enter");
+  const second = await nextPrompt(page, turn);
+  await says(page, "#advice", "two moves");
+  for (const cell of second.tools[0].choices[0].cells) await point(page, "tap", 0, cell);
+  await says(page, "#advice", "one more move");
+});
+
+test("a game can be saved after the connection is lost", async (t) => {
+  const cable = await throughCable(t, (await serve(t, "referee play reversi --size 2 --web --log kept.jsonl"))[0]);
+  const page = await open(t, cable.address);
+  await page.waitForFunction(() => performance.getEntriesByType("resource").filter(({ name }) => /game\.\w+$/.test(name)).length === 2);
+  cable.cut();
+  await says(page, "#after", "out of reach");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Save the log" }).click()]);
+  await download.saveAs(`${folder}/offline.jsonl`);
+  shell("cmp offline.jsonl kept.jsonl");
+});
+
+test("a key out of turn is answered, and a person is told that the opponent has left", async (t) => {
+  const [first, second] = await play(t, "reversi --p1 human --p2 human", 2);
+  await says(second, "#status", "Waiting");
+  await second.keyboard.press("p");
+  await says(second, "#advice", "not your turn");
+  await first.close();
+  await says(second, "#status", "Player 1 has left");
+});
+
+test("a rematch begins with the whole board in view", async (t) => {
+  const [page] = await play(t, "filler --map map02 --p1 human --p2 builtin:random");
+  await nextPrompt(page);
+  const cellSize = async () => (await centreOf(page, 0, [0, 0]))[2];
+  const whole = await cellSize();
+  await page.click("#zoom-in");
+  await page.click("#zoom-in");
+  assert.ok((await cellSize()) > 2 * whole);
+  page.on("dialog", (dialog) => dialog.accept());
+  await press(page, "Resign");
+  await press(page, "Rematch");
+  await says(page, "#status", "Your turn");
+  assert.equal(await cellSize(), whole);
+});
+
+test("a crash of the rules is told on the page", async (t) => {
+  shell("referee new game frail && sed -i.old 's/in sys.stdin/in (line for line, _ in zip(sys.stdin, range(2)))/' frail/rules.py && ! cmp -s frail/rules.py frail/rules.py.old");
+  const [page] = await play(t, "./frail --p1 human");
+  await nextPrompt(page);
+  await point(page, "click", 0, [0, 0]);
+  await says(page, "#headline", "stopped by an error");
 });

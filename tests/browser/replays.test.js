@@ -57,7 +57,8 @@ test("the end of a live game goes on following it, and a pause keeps what is bei
   arrive();
   await says(page, "#status", "Paused, 1 behind");
   assert.match(await page.evaluate(() => String(getSelection())), /boo/);
-  for (const [move, toTheEnd] of [[3, () => page.click("#last")], [4, () => page.keyboard.press("End")], [5, () => page.locator("#scrubber").fill("4")]]) {
+  await snap(page, "paused");
+  for (const [move, toTheEnd] of [[3, () => page.click("#live")], [4, () => page.keyboard.press("End")], [5, () => page.locator("#scrubber").fill("4")]]) {
     await page.click("#first");
     await toTheEnd();
     await says(page, "#status", "Live");
@@ -102,6 +103,9 @@ test("a tournament leads from a name to its games and back, and fits a phone", a
       await page.locator(".standings a:visible").click();
       await snap(page, `entry-${system}-${device}`, true);
       await assertAccessible(page);
+      await page.goBack();
+      await page.waitForFunction(() => document.querySelectorAll(".standings tbody tr:not([hidden])").length === 1);
+      await page.goForward();
       await page.getByRole("link", { name: /^\d-0/ }).first().click();
       await page.locator("#boards canvas").waitFor();
       await page.getByRole("link", { name: "Standings" }).click();
@@ -117,6 +121,11 @@ test("a student's feedback plays its games from the one file", async (t) => {
   for (const [id, device] of [["pupil", "desktop"], ["false", "upright"]]) {
     const page = await open(t, `file://${folder}/grades/feedback/${id}.html`, DEVICES[device]);
     const game = page.frameLocator("iframe").first();
+    await game.locator("#boards canvas").first().hover();
+    assert.match(await game.locator("#place").textContent(), /^0 /);
+    const top = await page.evaluate(() => scrollY);
+    await page.mouse.wheel(0, -200);
+    await page.waitForFunction((before) => scrollY < before, top);
     await game.locator("#last").click();
     await game.locator("#result").waitFor();
     await assertAccessible(page);
@@ -130,7 +139,7 @@ test("a bot's drawings are shown by layer, with the value under the pointer", as
   const page = await open(t, `file://${folder}/art.html#move=1`);
   await says(page, "#layer", "Player 1: <b>h");
   await point(page, "move", 1, [0, 1]);
-  await says(page, "#readout", "Here: 2 <h3>here");
+  await says(page, "#readout", "Row 1, column 2: 2 <h3>here");
   await page.selectOption("#charted", "@value mood");
   await says(page, "#charted-now", "7");
   await assertAccessible(page);
@@ -150,6 +159,35 @@ test("a review opens on its costliest move", async (t) => {
   await says(page, "#verdict-on-move", worst.text);
   assert.equal(await page.inputValue("#charted"), "Advantage of player 1");
   await snap(page, "review");
+  await says(page, "#ask", worst.command);
+  const board = await page.locator("#boards").boundingBox();
+  await page.click("#forward");
+  assert.deepEqual(await page.locator("#boards").boundingBox(), board);
   await page.locator("#costliest button").nth(1).click();
   await says(page, "#place", `${second.move} / `);
+});
+
+test("a review opens on a fault, and shows the piece that a move was made with", async (t) => {
+  shell("referee review fault.jsonl --seat 1 --html faulty.html");
+  await says(await open(t, `file://${folder}/faulty.html`), "#verdict-on-move", "made a fault");
+  shell("referee play filler --p1 builtin:random --seed 2 --log piece.jsonl; referee review piece.jsonl --seat 1 --html piece.html");
+  for (const device of ["desktop", "upright"]) {
+    const page = await open(t, `file://${folder}/piece.html`, DEVICES[device]);
+    const piece = () => page.locator("#inset canvas").evaluate((canvas) => canvas.toDataURL());
+    await says(page, "#verdict-on-move", "Yours is red");
+    await snap(page, `review-filler-${device}`);
+    const judged = await piece();
+    await page.click("#back");
+    assert.equal(await piece(), judged);
+  }
+});
+
+test("a filter for wins does not find a name", async (t) => {
+  shell("referee new reversi --lang c darwin && referee tournament reversi darwin builtin:champion --size 3 --out named");
+  const page = await open(t, `file://${folder}/named/index.html`);
+  await page.locator(".standings a", { hasText: "champion" }).click();
+  for (const word of ["win", "loss"]) {
+    await page.fill("#filter", word);
+    assert.equal(await page.locator(".games tbody tr:visible").count(), await page.locator(".outcome", { hasText: word }).count());
+  }
 });

@@ -125,6 +125,30 @@ fn in_a_series_a_suspension_does_not_save_a_late_reply() {
 }
 
 #[test]
+fn a_cpu_quota_is_not_taken_for_a_suspension() {
+    let _core = take_core();
+    let lab = Lab::with("timed");
+    // The first form is cgroup 1's, and the second is cgroup 2's. Both give a fifth of a core.
+    let limit = "g=/sys/fs/cgroup/cpu/gridref-$$; { mkdir $g && echo 20000 > $g/cpu.cfs_quota_us; } ||
+                 { g=/sys/fs/cgroup/gridref-$$; mkdir $g && echo 20000 100000 > $g/cpu.max; } && echo $g";
+    let group = lab.run(limit).stdout;
+    if group.is_empty() {
+        return eprintln!("SKIPPED: this account may not set a CPU quota");
+    }
+    let compare =
+        "referee compare battleship './timed think 60' builtin:random --shots 3 --games 2 --time 0.1";
+    let ran = lab.run(&format!("echo $$ > {}/cgroup.procs && {compare}", group.trim()));
+    lab.run(&format!("rmdir {group}"));
+    assert!(
+        !ran.stderr.contains("played again") && !ran.stdout.contains("timeout"),
+        "{}{}",
+        ran.stderr,
+        ran.stdout
+    );
+    assert_has(&ran.stdout, &["random"]);
+}
+
+#[test]
 fn a_turn_that_the_machine_starves_has_no_verdict() {
     let _core = take_core();
     let lab = Lab::with("timed");

@@ -14,6 +14,7 @@ mod clock;
 mod coach;
 #[cfg(target_os = "linux")]
 mod defaults;
+mod diagnoses;
 mod gradebook;
 mod grading;
 mod hosts;
@@ -40,6 +41,8 @@ mod outside;
 #[cfg(target_os = "linux")]
 mod packages;
 mod people;
+#[cfg(any(not(target_os = "linux"), feature = "portable"))]
+mod portable;
 mod positions;
 mod protocol;
 mod results;

@@ -29,7 +29,7 @@ fn a_long_run_lists_every_game_keeps_a_sample_and_can_recover_the_rest() {
     );
     let listed = lab.read("out/index.html") + &lab.read("out/games-2.html");
     assert!((1..=546).all(|game| listed.contains(&format!(">1-{game:06}<"))));
-    let page = lab.read("out/entries/builtin:random.html");
+    let page = lab.run("cat out/entries/builtin_random-*.html").ok();
     assert!(page.matches(">1-000").count() == 156 && page.matches("../replay.html?game=").count() >= 10);
 
     lab.run(&format!("{command} --logs all")).exits(0, &["again for their logs"]);
@@ -122,4 +122,15 @@ fn nobody_passes_as_another_and_the_public_copy_holds_no_secrets() {
     assert!(leaks.is_empty(), "{leaks:.200}");
     assert_has(&lab.read("site/index.html"), &["unbuilt", "late/ann", "replay.html?game=1-000001"]);
     lab.run(&format!("{command} --public bots")).exits(1, &["holds other files"]);
+}
+
+#[test]
+fn pages_show_stages_byes_and_the_default_map_under_names_that_windows_takes() {
+    let lab = Lab::new();
+    for system in ["knockout", "swiss"] {
+        lab.run(&format!("referee tournament filler builtin:random builtin:heatmap builtin:champion --system {system} --sandbox=off --seed 1 --out {system}")).ok();
+    }
+    assert_has(&lab.read("knockout/index.html"), &["Stages<br>won", ">map00<"]);
+    assert_has(&lab.run("cat swiss/entries/*").ok(), &["for a bye"]);
+    assert!(!lab.run("find knockout swiss").ok().contains(':'));
 }

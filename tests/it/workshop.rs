@@ -63,7 +63,8 @@ fn each_reversi_starters_rules_pass_its_own_test_and_a_mistake_fails_it() {
         let commands: Vec<&str> =
             commands.map(|line| line.trim_start_matches(['/', '!', '*', ' '])).collect();
         assert_has(&lab.run(&commands.join(" --seed 1 && ")).ok(), &["positions agree"]);
-        lab.run("referee play reversi --p1 'yes pass' --log log; referee positions log >> positions.jsonl").ok();
+        lab.run("referee play reversi --p1 'yes pass' --log log; referee positions log >> positions.jsonl")
+            .ok();
         assert_has(&lab.run(commands[1]).ok(), &["positions agree"]);
         lab.write(source, lab.read(source).replacen(right, wrong, 1));
         let failed = lab.run(&format!("rm -rf __pycache__ *.class; exec 2>&1; {}", commands[1]));

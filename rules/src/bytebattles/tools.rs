@@ -31,7 +31,11 @@ fn picks(state: &BoardState, link: LinkId, direction: Direction) -> Option<Vec<P
 }
 
 fn move_tool(state: BoardState) -> Tool {
-    let hint = "Pick one of your links, then where it goes. To leave by the far edge, pick it again.";
+    let hint = match (state.moves_left, state.may_use_ability) {
+        (2, _) => "You have two moves. Pick one of your links, then where it goes.",
+        (_, false) => "You have one more move. Pick one of your links, then where it goes.",
+        _ => "Pick one of your links, then where it goes. To leave by the far edge, pick it again.",
+    };
     let reply = move |cells: &[Pick]| {
         let link = state.link_at(square(cells[0])).ok_or("first pick one of your links")?;
         let direction =

@@ -77,7 +77,8 @@ pub enum TimeoutState {
     },
     /// Part of a line had arrived.
     NoNewline,
-    /// The player was waiting for input, and its reply came out once that input was closed.
+    /// The player was waiting for input, and printed once that input was closed. It may not have flushed its reply, or it
+    /// may have wanted more input than a prompt has.
     Unflushed,
     /// Whole lines arrived, but not the reply's end, and the player then waited for input. `form` says how a reply ends.
     Unfinished {
@@ -198,6 +199,7 @@ impl Cause {
         if let Some(mistake) = self.mistake() {
             return match mistake {
                 Mistake::DebugOutput => "debug-output",
+                Mistake::Debugger => "debugger",
                 Mistake::JsonReply => "json-reply",
                 Mistake::ExtraLines => "extra-lines",
                 Mistake::GaveUpEarly { .. } => "gave-up-early",

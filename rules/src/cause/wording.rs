@@ -9,7 +9,7 @@ use super::{BadLine, Cause, Exit, Limit, Symptom, TimeoutState};
 use crate::text::{counted, format_duration, quoted};
 use crate::{Mistake, Remark};
 
-const FLUSH: &str = "Flush stdout after every reply: fflush(stdout) in C, print(..., flush=True) in Python.";
+const FLUSH: &str = "Flush stdout after every reply: fflush(stdout) in C, print(..., flush=True) in Python. If it does that already, it is waiting for more input than was sent: check how many lines it reads.";
 const EXTRA_LINES: &str = "It printed two or more replies for one prompt. Each extra one is taken as the reply to a later prompt. Print one reply each turn, and print debug output to stderr.";
 const ANSWER_IN_A_LOOP: &str = "A player is started once, and must answer in a loop until its input ends.";
 
@@ -118,7 +118,7 @@ fn describe_stall(stall: &TimeoutState, received: &str, answered: u32) -> String
         }
         TimeoutState::NoNewline => format!("{} arrived, but no newline", quoted(received)),
         TimeoutState::Unflushed => {
-            "no bytes arrived until its input was ended, and then its reply came out".to_owned()
+            "it was waiting for input, and no bytes arrived until that input was ended".to_owned()
         }
         TimeoutState::Unfinished { form } => {
             format!("{} arrived, and it then waited for input, but a reply {form}", quoted(received))
@@ -168,6 +168,9 @@ impl Mistake {
             Mistake::DebugOutput => {
                 Some("Everything on stdout is read as a reply. Print debug output to stderr.")
             }
+            Mistake::Debugger => Some(
+                "That line is from Python's debugger, which needs stdin and stdout for itself. \"Use a debugger\" in the tutorial shows a way that works.",
+            ),
             Mistake::JsonReply => Some(
                 "A reply is a plain line of text, under the JSON protocol too. Print debug output to stderr.",
             ),

@@ -42,6 +42,11 @@ impl Coach for Filler {
     fn diagnose(&self, reply: &str) -> Option<Mistake> {
         let seat = self.state.to_move?;
         let dialect = self.state.dialect;
+        // In the 01-edu dialect, lines that arrive together are one reply. Here the player moved, and gave up at once.
+        if reply.lines().nth(1).is_some_and(|extra| extra.trim() == "0 0") {
+            let advice = "It printed `0 0` right after its move. Print one line each turn, and play on until no piece fits.";
+            return Some(Mistake::GaveUpEarly { advice: Some(advice.to_owned()) });
+        }
         let Ok(at) = dialect.parse(reply) else {
             if is_two_numbers(reply) {
                 return Some(Mistake::Layout);

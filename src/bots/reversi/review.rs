@@ -12,7 +12,8 @@ const EFFORT: usize = 40;
 /// mistake matters less.
 const CLEAR_LEAD: f64 = 120.0;
 
-pub const REVIEWER: Reviewer = Reviewer { unit: "points, where a win is 100 and a loss is -100", small_loss: 3.0, rate };
+pub const REVIEWER: Reviewer =
+    Reviewer { unit: "points, where a win is 100 and a loss is -100", small_loss: 3.0, rate };
 
 fn rate(view: &str, reply: &str, _: &mut Rng) -> Option<Rating> {
     let (view, played): (View, _) = (serde_json::from_str(view).ok()?, Move::parse(reply).ok()?);

@@ -6,12 +6,12 @@ mod child;
 mod ending;
 mod events;
 mod files;
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod linux;
 mod machine;
 mod machine_fault;
 mod pipes;
-#[cfg(not(target_os = "linux"))]
+#[cfg(any(not(target_os = "linux"), feature = "portable"))]
 mod portable;
 mod scratch;
 pub mod shutdown;
@@ -23,13 +23,13 @@ pub use files::{
     can_execute, can_write, create_private_folder, inode, make_private, open_unless_link, raw_stdout,
     remove_folder, split_words, strip_prefix, symlink, text_from_bytes, write_new,
 };
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 use linux as system;
 pub use machine::{allow_open_files, cores, give_back_freed_memory, host_name, open_files, room_in};
 pub use machine_fault::{MachineFault, is_machines_io_error};
 pub use pipes::{Input, Output};
-#[cfg(not(target_os = "linux"))]
+#[cfg(any(not(target_os = "linux"), feature = "portable"))]
 use portable as system;
 pub use scratch::Scratch;
-pub use system::{Confiner, CoreClaim};
+pub use system::{Confiner, CoreClaim, MEASURES_WAITING};
 pub use types::{AccessGrant, Activity, Protection, ThreadTimes, Times};

@@ -1,4 +1,4 @@
-//! Process supervision on macOS, and on any other Unix.
+//! Process supervision on macOS, and on any other Unix. The feature `portable` uses it on Linux too, to test it.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -10,6 +10,9 @@ use rustix::process::Pid;
 use super::{AccessGrant, Activity, Protection, Times};
 use crate::games::cause::Limit;
 use crate::games::terms::Limits;
+
+/// Whether the system says how long a program has waited for a core. The fair clock needs that.
+pub const MEASURES_WAITING: bool = false;
 
 pub fn exit_descriptor(_pid: Pid) -> io::Result<Option<OwnedFd>> {
     Ok(None)

@@ -9,9 +9,10 @@ use std::path::PathBuf;
 use std::process::Child;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, Once, PoisonError, RwLock};
+use std::time::Instant;
 
 use rustix::process::Pid;
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
 use super::ending::{kill_tree, reap};
@@ -25,6 +26,8 @@ static RUNNING: RwLock<()> = RwLock::new(());
 static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 pub(super) static FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 static STOP_MESSAGE: Mutex<Option<String>> = Mutex::new(None);
+/// When this process last continued after it had been suspended.
+static CONTINUED: Mutex<Option<Instant>> = Mutex::new(None);
 
 /// Starts the signal thread. After this call, a stop signal kills every player and then this process.
 pub fn watch_signals() -> io::Result<()> {
@@ -32,9 +35,16 @@ pub fn watch_signals() -> io::Result<()> {
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
     // Under nohup, a hang-up is meant to be ignored.
     let hang_up = (!is_ignored(SIGHUP)).then_some(SIGHUP);
-    let mut signals = Signals::new([SIGINT, SIGTERM, SIGQUIT].into_iter().chain(hang_up))?;
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGQUIT, SIGCONT].into_iter().chain(hang_up))?;
     std::thread::Builder::new().name("signals".to_owned()).spawn(move || {
-        let Some(signal) = signals.forever().next() else { return };
+        let mut arriving = signals.forever();
+        let signal = loop {
+            match arriving.next() {
+                Some(SIGCONT) => *lock(&CONTINUED) = Some(Instant::now()),
+                Some(signal) => break signal,
+                None => return,
+            }
+        };
         let _stopped = RUNNING.write();
         let groups = lock(&GROUPS);
         // Kill descendants in other groups too. GNU parallel gives each ssh its own group, and a remote host keeps
@@ -52,6 +62,12 @@ pub fn watch_signals() -> io::Result<()> {
         signal_hook::low_level::exit(128 + signal);
     })?;
     Ok(())
+}
+
+/// Whether this process has continued from a suspension, such as Ctrl-Z, since `moment`. The signal thread may take a
+/// few milliseconds to hear of that.
+pub fn has_continued_since(moment: Instant) -> bool {
+    lock(&CONTINUED).is_some_and(|continued| continued >= moment)
 }
 
 /// Whether we were started with this signal ignored.
@@ -96,9 +112,9 @@ pub(super) fn track(spawn: impl FnOnce() -> io::Result<Child>) -> io::Result<Chi
     let _running = hold_off_signals();
     // Without `pipe2`, creating a pipe and marking it close-on-exec are two steps. A child that another thread started
     // between them would keep the pipe open. So on those systems, children start one at a time.
-    #[cfg(not(target_os = "linux"))]
+    #[cfg(any(not(target_os = "linux"), feature = "portable"))]
     let _starting = STARTING.write();
-    #[cfg(target_os = "linux")]
+    #[cfg(all(target_os = "linux", not(feature = "portable")))]
     let _starting = STARTING.read();
     let child = spawn()?;
     lock(&GROUPS).push(Pid::from_child(&child));

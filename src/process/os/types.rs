@@ -8,7 +8,7 @@ use crate::games::terms::Limits;
 
 /// What a player that has not replied is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+#[cfg_attr(any(not(target_os = "linux"), feature = "portable"), allow(dead_code))]
 pub enum Activity {
     Computing,
     /// The player is blocked while reading its input.
@@ -25,7 +25,7 @@ pub struct Protection {
 }
 
 /// What one process may reach, besides what is installed.
-#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+#[cfg_attr(any(not(target_os = "linux"), feature = "portable"), allow(dead_code))]
 pub struct AccessGrant {
     pub readable: Vec<PathBuf>,
     /// A build's folders. A player has none.

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use crate::text::lock;
 
 /// The system paths that a confined player may read. The list does not cover all of `/usr`, `/opt` or `/etc`, because
 /// people keep their own work and secrets there too.
@@ -19,10 +22,15 @@ const TOOLS: &str = "python3 python pypy3 node deno bun java javac ruby perl php
 const PARTS: &str =
     "bin shims lib lib64 libexec include conf pkg versions version pyvenv.cfg pyenv.d rbenv.d plugins";
 
-/// Returns the installed paths, with links resolved. The list is computed on the first call and then reused.
-pub fn installed_paths() -> &'static [PathBuf] {
-    static PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(find_paths);
-    &PATHS
+/// How long the list of installed paths is reused. A ladder runs for weeks, and packages change in that time.
+const FRESH_FOR: Duration = Duration::from_secs(1);
+
+/// Returns the installed paths, with links resolved.
+pub fn installed_paths() -> Arc<[PathBuf]> {
+    static FOUND: Mutex<Option<(Instant, Arc<[PathBuf]>)>> = Mutex::new(None);
+    let mut found = lock(&FOUND);
+    found.take_if(|(when, _)| when.elapsed() > FRESH_FOR);
+    Arc::clone(&found.get_or_insert_with(|| (Instant::now(), find_paths().into())).1)
 }
 
 /// Whether `path` is within an installed path. `path` must be canonical, with no link in it.
@@ -30,9 +38,7 @@ pub fn is_installed(path: &Path) -> bool {
     installed_paths().iter().any(|installed| path.starts_with(installed))
 }
 
-/// Finds the paths that are installed now, with links resolved. The result is not cached, because a ladder runs for
-/// weeks and packages change in that time.
-pub fn find_paths() -> Vec<PathBuf> {
+fn find_paths() -> Vec<PathBuf> {
     let matches = SYSTEM.split_whitespace().filter_map(|pattern| glob::glob(pattern).ok());
     // Most tools share a prefix, whose parts are then looked up only once.
     let mut paths: BTreeSet<PathBuf> = matches.flatten().flatten().chain(rustup_home()).collect();

@@ -52,7 +52,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(SandboxPolicy { strictness, limits }: SandboxPolicy) -> Result<Sandbox> {
-        let (confiner, protections) = Confiner::new(&installed::find_paths())?;
+        let (confiner, protections) = Confiner::new(&installed::installed_paths())?;
         let is_mandatory = |protection: &&Protection| matches!(protection.name, "files" | "network");
         let describe =
             |protection: &Protection| Some(format!("{} ({})", protection.name, protection.missing_because?));

@@ -53,7 +53,12 @@ impl Report<'_> {
                 test.elo0, test.elo1
             ),
             (_, None) => {
-                format!("Too close to call: these games do not show whether {new} or {old} is stronger.")
+                let standing = match it.estimate().map(|found| found.elo) {
+                    Some(elo) if elo > 0.0 => format!("{new} leads {old}"),
+                    Some(elo) if elo < 0.0 => format!("{old} leads {new}"),
+                    _ => format!("{new} and {old} are level"),
+                };
+                format!("Too few games to be sure. So far, {standing}.")
             }
         }
     }

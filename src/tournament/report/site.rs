@@ -35,6 +35,8 @@ pub struct Site<'a> {
     /// The players, in the order in which the schedule numbers them.
     entrants: Vec<Entrant>,
     absent: Vec<(String, Option<String>)>,
+    /// The name of the map that a game with no `--map` was played on, if that is known.
+    default_map: Option<String>,
     written: HashSet<PathBuf>,
 }
 
@@ -63,7 +65,11 @@ impl<'a> Site<'a> {
                 None => entrants.push(Entrant { id, name: name(entry) }),
             }
         }
-        Site { standings, source, public, entrants, absent, written: HashSet::new() }
+        let plan = &standings.state.plan;
+        // An option such as --size may replace the default map.
+        let game = source.games.find(&plan.game).ok().filter(|_| plan.options.is_empty());
+        let default_map = game.and_then(|game| game.info().default_map().map(str::to_owned));
+        Site { standings, source, public, entrants, absent, default_map, written: HashSet::new() }
     }
 
     fn folder(&self) -> &'a Path {
@@ -144,7 +150,8 @@ impl<'a> Site<'a> {
             map: record
                 .map
                 .as_ref()
-                .map(|map| if self.public.is_some() { without_paths(map, 1) } else { map.clone() }),
+                .map(|map| if self.public.is_some() { without_paths(map, 1) } else { map.clone() })
+                .or_else(|| self.default_map.clone()),
             can_be_watched,
         })
     }
@@ -217,6 +224,8 @@ fn ranked(row: &Row) -> Ranked {
         player: row.index,
         rank: row.rank,
         points: row.points.zip(row.results),
+        points_for_byes: row.for_byes,
+        stages_won: row.stages_won,
         faults: Some(describe_faults(row.faults)).filter(|_| !row.faults.is_empty()),
         rating: row.rating,
         games: row.games,

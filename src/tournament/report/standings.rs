@@ -46,6 +46,9 @@ pub struct Row<'a> {
     /// The part of `points` that came from byes.
     #[serde(skip)]
     pub for_byes: u64,
+    /// In a knockout, how many stages the player has won.
+    #[serde(skip)]
+    pub stages_won: Option<u32>,
     #[serde(skip)]
     pub index: usize,
     #[serde(skip)]
@@ -67,6 +70,10 @@ impl<'a> Standings<'a> {
             if !state.totals[bye.first].never_moved() {
                 byes[bye.first] += bye.half_points[0] / 2;
             }
+        }
+        let mut stages_won = vec![0; players];
+        for stage in state.stages.iter().filter(|stage| system == System::Knockout && stage.is_complete()) {
+            (0..stage.pairings.len()).for_each(|at| stages_won[stage.winner(at)] += 1);
         }
         let row = |(index, entry): (usize, &'a Entry)| {
             let totals = &state.totals[index];
@@ -90,6 +97,7 @@ impl<'a> Standings<'a> {
                 mean_ms: totals.mean_ms(),
                 slowest_ms: totals.slowest_ms(),
                 for_byes: byes[index],
+                stages_won: (system == System::Knockout).then_some(stages_won[index]),
                 index,
             }
         };
@@ -99,19 +107,11 @@ impl<'a> Standings<'a> {
         rows.retain(|row| {
             row.entry.pending.is_none() || row.games > 0 || !system.is_round_robin_or_gauntlet()
         });
-        let mut stages_won = vec![0; players];
-        for stage in state.stages.iter().filter(|stage| system == System::Knockout && stage.is_complete()) {
-            (0..stage.pairings.len()).for_each(|at| stages_won[stage.winner(at)] += 1);
-        }
         let is_by_points = state.plan.seats == 2 && matches!(system, System::Swiss | System::RoundRobin);
         let merit = |row: &Row| {
             // Players that never moved share the last rank, even if byes or lots took them to a later stage.
             let has_moved = !state.never_moved(row.index);
-            has_moved.then_some((
-                stages_won[row.index],
-                row.points.filter(|_| is_by_points),
-                row.rating.value,
-            ))
+            has_moved.then_some((row.stages_won, row.points.filter(|_| is_by_points), row.rating.value))
         };
         rows.sort_by(|one, other| merit(other).partial_cmp(&merit(one)).unwrap_or(Ordering::Equal));
         for place in 0..rows.len() {

@@ -17,7 +17,7 @@ use tokio::sync::watch;
 use super::feed::Feed;
 use super::listener::Listener;
 use super::page;
-use super::table::{Guest, Rematch, Table};
+use super::table::{Guest, LEAVING, Rematch, Table};
 use crate::games::{GameInProgress, Seat};
 use crate::log::{Event, JsonLines, Sink};
 use crate::referee::{Gesture, RemoteInput};
@@ -28,9 +28,8 @@ const MAX_BODY: usize = 4096;
 /// The longest that a request for the feed waits before it is answered. A page that hears nothing for longer than this
 /// knows that its connection is lost.
 const LONGEST_POLL: Duration = Duration::from_secs(4);
-/// How long all pages must stay closed before the guests count as gone. This allows for a reload or a short network
-/// failure.
-const LEAVING: Duration = Duration::from_secs(5);
+/// How long the open pages are given to fetch a game that an error has stopped.
+const LAST_NEWS: Duration = Duration::from_secs(1);
 
 pub struct Server {
     url: String,
@@ -91,6 +90,14 @@ impl Server {
             self.timeline.announce();
             Ok(())
         }
+    }
+
+    /// Tells the pages that an error has stopped the game. They are not sent the error, which may hold a secret.
+    pub fn announce_failure(&self) {
+        let headline = "The game was stopped by an error, such as a crash of its rules. The terminal that started it shows the error.";
+        self.timeline.lock().end_early(headline.to_owned());
+        self.timeline.announce();
+        std::thread::sleep(LAST_NEWS);
     }
 
     /// Offers these rematches, and waits until one is agreed on, or until everyone has left.
@@ -160,10 +167,12 @@ struct Known {
     ended: bool,
 }
 
-struct ViewerGuard<'a>(&'a Server);
+/// Counts a guest's request for the feed as open, until this value is dropped.
+struct ViewerGuard<'a>(&'a Server, usize);
 
 impl Drop for ViewerGuard<'_> {
     fn drop(&mut self) {
+        self.0.table().end_request(self.1);
         self.0.watching.send_modify(|open| *open = open.map(|open| open - 1));
     }
 }
@@ -176,7 +185,11 @@ async fn send_feed(
 ) -> Result<Response, Refused> {
     let guest = server.guest(&token)?;
     server.watching.send_modify(|open| *open = Some(open.unwrap_or(0) + 1));
-    let _watching = ViewerGuard(&server);
+    let has_company_changed = server.table().begin_request(guest);
+    let _watching = ViewerGuard(&server, guest);
+    if has_company_changed {
+        server.timeline.announce();
+    }
     let (mut changes, mut prompt) =
         (server.timeline.changes(), server.player(guest).map(|(_, input)| input.prompt));
     let new_frames = changes.wait_for(|()| {

@@ -11,7 +11,7 @@ pub fn general_check_for(fault: &Fault, has_original: bool) -> Option<Check> {
     let could_move = has_original && fault.legal.is_some();
     match (&fault.cause, fault.cause.mistake()) {
         (_, Some(Mistake::GaveUpEarly { .. })) if could_move && fault.turn > 1 => Some(Check::PlaysOn),
-        (_, Some(Mistake::DebugOutput | Mistake::JsonReply | Mistake::ExtraLines)) => {
+        (_, Some(Mistake::DebugOutput | Mistake::Debugger | Mistake::JsonReply | Mistake::ExtraLines)) => {
             Some(Check::CleanStdout)
         }
         (_, Some(Mistake::Layout)) => Some(Check::OriginalAccepts),
@@ -23,6 +23,8 @@ pub fn general_check_for(fault: &Fault, has_original: bool) -> Option<Check> {
         {
             Some(Check::PlaysOn)
         }
+        // A player that has answered before does flush, so it more likely waits for input that will not come.
+        (Cause::Timeout { stall: TimeoutState::Unflushed, answered: 1.., .. }, _) => None,
         (Cause::Timeout { stall: TimeoutState::NoNewline | TimeoutState::Unflushed, .. }, _) => {
             Some(Check::Flushes)
         }
@@ -47,6 +49,15 @@ pub fn general_check_for(fault: &Fault, has_original: bool) -> Option<Check> {
     }
 }
 
+/// Whether two faults look like one bug: they have the same cause, and the same error message if they are crashes.
+pub fn is_same_bug(one: &Cause, other: &Cause) -> bool {
+    let summary = |cause: &Cause| match cause {
+        Cause::Crash { error_summary, .. } => error_summary.clone(),
+        _ => None,
+    };
+    one.name() == other.name() && summary(one) == summary(other)
+}
+
 pub fn finding_of_fault(fault: &Fault, check: Check, command: Option<String>) -> Finding {
     let Fault { turn, cause, legal, stderr } = fault;
     let mut problem = format!("turn {turn}, {}: {}", cause.kind(), cause.message());
@@ -55,8 +66,8 @@ pub fn finding_of_fault(fault: &Fault, check: Check, command: Option<String>) ->
     }
     // The games for these checks differ in only one way from a game that passed. So the check's own fix is more likely
     // to be right than the cause's hint.
-    let has_own_fix =
-        matches!(check, Check::PromptInParts | Check::AnyName | Check::PlaysOn | Check::OfGame(_));
+    let has_own_fix = matches!(check, Check::PromptInParts | Check::AnyName | Check::OfGame(_))
+        || check == Check::PlaysOn && cause.reply().is_none();
     let fix = if has_own_fix { None } else { cause.hint() };
     Finding { problem, cause: Some(cause.name().to_owned()), fix, stderr: stderr.clone(), command }
 }

@@ -9,8 +9,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Report;
-use super::blame::{command, finding_of_fault, finding_of_remark, general_check_for};
-use super::list::{Check, Finding};
+use super::blame::{command, finding_of_fault, finding_of_remark, general_check_for, is_same_bug};
+use super::list::{Check, Finding, LOOK_AT_THE_GAME};
 use crate::bots::RANDOM;
 use crate::games::cause::{Cause, Exit};
 use crate::games::{FaultKind, Remark, Seat, SeatList, Seed};
@@ -24,6 +24,8 @@ const GAMES_PER_SEAT: u64 = 2;
 /// A game on a large board is played in full if a sample of its turns predicts that the rest takes less than this many
 /// microseconds.
 const WHOLE_GAME_US: u64 = 15_000_000;
+/// A player that fails after this many legal moves has shown that it can read a prompt and answer in a loop.
+const SOUND_START: u32 = 2;
 
 pub struct Examination {
     pub report: Report,
@@ -35,6 +37,8 @@ pub struct Examination {
     other_dialect: Option<(&'static str, &'static str)>,
     /// For each seat, the turn on which its first ordinary game failed, if it did.
     failed_turn_of_control: SeatList<Option<u32>>,
+    /// The causes of the faults in ordinary games. Such a bug fails one check, and not every check whose game meets it.
+    known_bugs: Vec<Cause>,
     round: Vec<Trial>,
     stage: Stage,
     /// In a brief examination, how long the player may think in each game. Such an examination has no variations.
@@ -43,8 +47,8 @@ pub struct Examination {
     pub longest_thinking: Duration,
 }
 
-/// How far the examination has got. A player that fails an ordinary game goes no further, because it would fail the
-/// other games for the same reason.
+/// How far the examination has got. A player that fails at the very start of its first game goes no further, because
+/// the other games could show nothing.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     FirstGame,
@@ -103,6 +107,7 @@ impl Examination {
                 .other_dialect(&position.settings)
                 .map(|other| (other.option, other.value)),
             failed_turn_of_control: SeatList::filled(template.seats(), None),
+            known_bugs: Vec::new(),
             round: Vec::new(),
             stage: Stage::FirstGame,
             thinking_limit: None,
@@ -145,17 +150,23 @@ impl Examination {
 
     /// Takes the results of [`Self::games`], in the same order.
     pub fn record(&mut self, results: Vec<GameResult>) -> Result<()> {
-        let mut may_go_on = true;
+        let (mut is_faultless, mut has_sound_start) = (true, false);
         for (trial, result) in std::mem::take(&mut self.round).into_iter().zip(results) {
             let result = &result.seats[trial.seat];
             match &trial.purpose {
                 Purpose::Ordinary { is_control } => {
-                    may_go_on &= self.judge_ordinary(&trial, *is_control, result)?
+                    is_faultless &= self.judge_ordinary(&trial, *is_control, result)?;
+                    has_sound_start |= result.fault.as_ref().is_none_or(|fault| {
+                        fault.turn > SOUND_START || self.general_check_for(fault) == Some(Check::PlaysOn)
+                    });
                 }
                 Purpose::Variation(check) => self.judge_variation(&trial, *check, result),
                 Purpose::OtherDialect(check, finding) => self.judge_other_dialect(*check, finding, result),
             }
         }
+        // A brief examination only has to find one failure.
+        let can_play = has_sound_start || self.stage == Stage::OrdinaryGames;
+        let may_go_on = can_play && (is_faultless || self.thinking_limit.is_none());
         match self.stage {
             Stage::FirstGame if may_go_on => {
                 self.stage = Stage::OrdinaryGames;
@@ -265,7 +276,7 @@ impl Examination {
         general_check_for(fault, self.template.game.rules.checklist().original.is_some())
     }
 
-    /// Records the result of an ordinary game. Returns whether the player did well enough to be tested further.
+    /// Records the result of an ordinary game. Returns whether the player kept to the protocol.
     fn judge_ordinary(&mut self, trial: &Trial, is_control: bool, result: &SeatResult) -> Result<bool> {
         self.longest_thinking = self.longest_thinking.max(Duration::from_micros(result.conduct.thinking_us));
         let own = if trial.seat == Seat::One { Check::FirstSeat } else { Check::SecondSeat };
@@ -274,6 +285,7 @@ impl Examination {
             self.report.pass(&[Check::Starts, Check::Flushes, own]);
             return Ok(!plays_badly);
         };
+        self.known_bugs.push(fault.cause.clone());
         if is_control {
             self.failed_turn_of_control[trial.seat] = Some(fault.turn);
         }
@@ -304,7 +316,7 @@ impl Examination {
             return Ok(false);
         }
         self.report.fail(blamed, finding);
-        if blamed == Check::PlaysOn {
+        if blamed == Check::PlaysOn || fault.turn > SOUND_START {
             self.report.pass(&[Check::Flushes, own]);
         }
         Ok(blamed == Check::PlaysOn)
@@ -348,6 +360,9 @@ impl Examination {
         let Some(fault) = &result.fault else {
             return self.report.pass(if plays_badly { &[] } else { std::slice::from_ref(&check) });
         };
+        if self.is_known_bug(fault) {
+            return self.report.pass(&[check]);
+        }
         let is_board = matches!(check, Check::SmallestBoard | Check::LargestBoard);
         let control_failed_at = self.failed_turn_of_control[trial.seat];
         let blamed = match self.general_check_for(fault) {
@@ -360,16 +375,26 @@ impl Examination {
             _ => check,
         };
         let command = if is_board { command(&trial.spec) } else { None };
-        self.report.fail(blamed, finding_of_fault(fault, blamed, command));
+        let mut finding = finding_of_fault(fault, blamed, command);
+        if is_board && blamed == check && fault.turn > SOUND_START {
+            // The player has read this board several times, so the check's usual fix would be a guess.
+            finding.fix.get_or_insert_with(|| LOOK_AT_THE_GAME.to_owned());
+        }
+        self.report.fail(blamed, finding);
         if blamed == Check::PlaysOn {
             self.report.pass(&[check]);
         }
     }
 
+    /// Whether the player coped with a variation, until it met a bug that an ordinary game has already shown.
+    fn is_known_bug(&self, fault: &Fault) -> bool {
+        fault.turn > SOUND_START && self.known_bugs.iter().any(|known| is_same_bug(known, &fault.cause))
+    }
+
     fn judge_own_check(&mut self, trial: &Trial, place: usize, result: &SeatResult) {
         let (check, wanted) = (Check::OfGame(place), &self.template.game.checks[place].first_replies);
         let first = result.first_reply.as_deref().unwrap_or_default().trim();
-        match &result.fault {
+        match result.fault.as_ref().filter(|fault| !self.is_known_bug(fault)) {
             Some(fault) => self.report.fail(check, finding_of_fault(fault, check, command(&trial.spec))),
             None if wanted.is_empty() || wanted.iter().any(|reply| reply == first) => {
                 self.report.pass(&[check])

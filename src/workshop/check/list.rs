@@ -33,14 +33,17 @@ pub enum Check {
     OfGame(usize),
 }
 
+/// The fix to offer when nothing points to a better one.
+pub(super) const LOOK_AT_THE_GAME: &str = "Run the command below, then `referee explain game.jsonl`.";
+
 /// The checks that all games share. Each has a title, and a fix to offer when the fault itself suggests none.
 const GENERAL: [(Check, &str, &str); 10] = [
     (Check::Starts, "starts", "Run it by hand, and mend what stops it."),
     (Check::Flushes, "flushes each reply", "End each reply with a newline, and flush stdout."),
     (Check::CleanStdout, "keeps stdout clean", "Print only replies to stdout, and all else to stderr."),
     (Check::InTime, "stays within the time", "Bound the work done for each move."),
-    (Check::FirstSeat, "plays as player 1", "Run the command below, then `referee explain game.jsonl`."),
-    (Check::SecondSeat, "plays as player 2", "Run the command below, then `referee explain game.jsonl`."),
+    (Check::FirstSeat, "plays as player 1", LOOK_AT_THE_GAME),
+    (Check::SecondSeat, "plays as player 2", LOOK_AT_THE_GAME),
     (Check::SmallestBoard, "copes with a small board", "Take the board's size from each prompt, rows first."),
     (Check::LargestBoard, "copes with a large board", "Size arrays and line buffers from the prompt."),
     (

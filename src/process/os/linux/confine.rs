@@ -34,8 +34,8 @@ pub struct Confiner {
     has_landlock: bool,
     /// The newest Landlock version that the kernel supports. Only versions that add file rights are considered.
     abi: ABI,
-    /// The seccomp filters: first those for players, then those for builds.
-    filters: Option<[Arc<[BpfProgram]>; 2]>,
+    /// The seccomp filters: first the one for players, then the one for builds.
+    filters: Option<[Arc<BpfProgram>; 2]>,
     namespaces: Namespaces,
     spare_users: Option<SpareUsers>,
     lets_files_move: bool,
@@ -65,8 +65,7 @@ impl Confiner {
             |abi: &ABI| strict().handle_access(AccessFs::from_all(*abi)).and_then(Ruleset::create).is_ok();
         let abi = [ABI::V5, ABI::V3, ABI::V2].into_iter().find(is_known).unwrap_or(ABI::V1);
         let has_scopes = strict().scope(Scope::Signal).and_then(Ruleset::create).is_ok();
-        let filters =
-            syscalls::filters(false).zip(syscalls::filters(true)).filter(|_| syscalls::can_filter());
+        let filters = syscalls::filter(false).zip(syscalls::filter(true)).filter(|_| syscalls::can_filter());
         let namespaces = Namespaces::available();
         let lets_files_move = !has_landlock || abi != ABI::V1;
         let no_mounts = "this account may not make a mount namespace";
@@ -130,7 +129,7 @@ impl Confiner {
     #[allow(unsafe_code, reason = "confinement must happen between fork and exec")]
     pub fn confine(&self, command: &mut Command, allowance: AccessGrant) -> io::Result<()> {
         let ruleset = if self.has_landlock { self.ruleset(&allowance)? } else { None };
-        let filters =
+        let filter =
             self.filters.as_ref().map(|filters| Arc::clone(&filters[usize::from(allowance.is_build)]));
         let limits = allowance.limits;
         let namespaces = self.namespaces.clone();
@@ -175,8 +174,7 @@ impl Confiner {
                 add_rule(ruleset.as_raw_fd(), &mounts.scratch, scratch_access);
                 restrict_self(ruleset.as_raw_fd())?;
             }
-            let mut filters = filters.iter().flat_map(|filters| filters.iter());
-            filters.try_for_each(|filter| {
+            filter.iter().try_for_each(|filter| {
                 seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
             })
         };

@@ -14,3 +14,6 @@ pub use cores::CoreClaim;
 pub use proc::{activity, broken_limit, family, is_within_our_peak_memory, peak_memory_kib};
 pub use supervise::{KillOnOurDeath, exit_descriptor};
 pub use times::{orphans, times};
+
+/// Whether the system says how long a program has waited for a core. The fair clock needs that.
+pub const MEASURES_WAITING: bool = true;

@@ -65,8 +65,8 @@ pub fn can_filter() -> bool {
         .is_ok_and(|actions| actions.contains("errno"))
 }
 
-/// Builds the seccomp filters for a player or a build. Returns `None` on a processor for which no filter can be built.
-pub fn filters(is_build: bool) -> Option<Vec<BpfProgram>> {
+/// Builds the seccomp filter for a player or a build. Returns `None` on a processor for which no filter can be built.
+pub fn filter(is_build: bool) -> Option<BpfProgram> {
     let always = |calls: &[c_long]| -> Rules { calls.iter().map(|&call| (call, Vec::new())).collect() };
     let when = |argument, test, value: c_int| {
         let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64).ok()?;
@@ -117,11 +117,19 @@ pub fn filters(is_build: bool) -> Option<Vec<BpfProgram>> {
     if !is_build {
         ignored.extend(always(IGNORED_IN_PLAY).into_iter().chain(always(IGNORED_OLD_FORMS)));
     }
-    Some(vec![
-        [refuse_x32(), compile(refused, EPERM)?].concat(),
-        compile(ignored, 0)?,
-        compile(always(ABSENT), ENOSYS)?,
-    ])
+    let (refused, ignored) = (compile(refused, EPERM)?, compile(ignored, 0)?);
+    Some([refuse_x32(), passing_on(refused), passing_on(ignored), compile(always(ABSENT), ENOSYS)?].concat())
+}
+
+/// Makes `program` go on to the instructions after it, wherever it would allow a call. The kernel compiles each filter
+/// again for each player, so one long filter starts sooner than three short ones.
+fn passing_on(mut program: BpfProgram) -> BpfProgram {
+    for (steps_to_end, step) in (0..).zip(program.iter_mut().rev()) {
+        if (u32::from(step.code), step.k) == (BPF_RET | BPF_K, SECCOMP_RET_ALLOW) {
+            (step.code, step.k) = ((BPF_JMP | BPF_JA) as u16, steps_to_end);
+        }
+    }
+    program
 }
 
 #[allow(clippy::useless_conversion, reason = "c_long is narrower on 32-bit systems")]

@@ -173,7 +173,12 @@ export class BoardView {
       if (highlight === "fault") at(spot, () => this.mark(pen, "misfit", inks));
     }
     for (const { spot, kind } of marks) at(spot, () => this.mark(pen, kind, inks));
-    for (const { spot, ink } of overlay?.outlines ?? []) at(spot, () => this.tile(pen, inks[ink], Math.min(0.45, Math.max(0.1, 2.5 / size))));
+    for (const { spot, ink, isInner } of overlay?.outlines ?? []) {
+      at(spot, () => {
+        if (isInner) pen.scale(0.62, 0.62);
+        this.tile(pen, inks[ink], isInner ? 0.22 : Math.min(0.45, Math.max(0.1, 2.5 / size)));
+      });
+    }
     this.label(pen, inks);
     Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center", lineJoin: "round", lineWidth: 4, strokeStyle: inks.card, fillStyle: inks.text });
     for (const { spot, text } of overlay?.outlines ?? []) {

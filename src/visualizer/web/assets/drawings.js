@@ -5,6 +5,17 @@ import { byId, fill, make, offer, typed } from "#dom.js";
 /** The Viridis colour scale. Each colour is lighter than the last, so the order is clear without colour vision. */
 const SCALE = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 
+/** How the notice begins that drawing_parser.rs puts in a player's stderr when it leaves drawings out. */
+const CAP_NOTICE = "[drawings beyond";
+
+/**
+ * @param {Board} board
+ * @param {Spot} spot
+ */
+function nameOfCell({ shape, origin }, [row, column]) {
+  return shape === "hex" ? `q ${origin + column}, r ${origin + row}` : `Row ${origin + row}, column ${origin + column}`;
+}
+
 /** @param {number} share from 0 to 1 */
 function colourAt(share) {
   const at = share * (SCALE.length - 1);
@@ -18,13 +29,16 @@ export class Drawings {
   pointer = null;
   /** The layers so far. Each is a seat's number followed by a heat map's name, or by nothing for marks alone. */
   layers = new Set(/** @type {string[]} */ ([]));
+  /** For each seat whose drawings passed the log's limit, the first move at which they did. */
+  cappedAt = new Map(/** @type {[number, number][]} */ ([]));
   framesSeen = 0;
   round = 0;
 
   /** @param {Feed} feed */
   update({ frames, round, from }) {
-    if (round !== this.round || from === 0) Object.assign(this, { round, framesSeen: 0, layers: new Set() });
-    for (const { seat, drawings = [] } of frames.slice(this.framesSeen)) {
+    if (round !== this.round || from === 0) Object.assign(this, { round, framesSeen: 0, layers: new Set(), cappedAt: new Map() });
+    for (const [offset, { seat, drawings = [], stderr }] of frames.slice(this.framesSeen).entries()) {
+      if (seat && stderr?.includes(CAP_NOTICE) && !this.cappedAt.has(seat)) this.cappedAt.set(seat, this.framesSeen + offset);
       const heats = drawings.flatMap((drawing) => (drawing.kind === "heat" ? [drawing.name] : []));
       const names = heats.length || !drawings.some(({ kind }) => kind === "mark") ? heats : [""];
       for (const name of names) if (this.layers.size < 100) this.layers.add(`${seat}${name}`);
@@ -63,15 +77,22 @@ export class Drawings {
         if (values.length) scale = [String(low), String(high)];
         if (this.pointer?.board !== drawing.board) continue;
         const [row, column] = this.pointer.spot;
-        readout = `Here: ${drawing.values[row * boards[drawing.board].columns + column] ?? "no value"}${readout}`;
+        const board = boards[drawing.board];
+        readout = `${nameOfCell(board, [row, column])}: ${drawing.values[row * board.columns + column] ?? "no value"}${readout}`;
+        overlays[drawing.board].outlines.push({ spot: [row, column], ink: "text", text: "" });
       }
     }
     const bar = Object.assign(make("i", ""), { style: `background: linear-gradient(to right, ${[0, 0.25, 0.5, 0.75, 1].map(colourAt)})` });
-    fill("scale", scale, () => (scale[0] ? [scale[0], bar, scale[1]] : []));
+    const isCapped = latest >= (this.cappedAt.get(seat) ?? Infinity);
+    const absence = !seat || drawings.length ? "" : isCapped ? "The log had no room for this turn's drawings." : "No drawing on this turn.";
+    fill("scale", [scale, absence], () => (scale[0] ? [scale[0], bar, scale[1]] : [absence]));
     fill("readout", readout, () => [readout]);
     const reviewed = reviewedMove(feed, index);
-    for (const [ink, cells] of Object.entries({ danger: reviewed?.played_cells ?? [], fits: reviewed?.better_cells ?? [] })) {
-      for (const { board, row, column } of cells) overlays[board]?.outlines.push({ spot: [row, column], ink, text: "" });
+    const played = reviewed?.played_cells ?? [];
+    for (const { board, row, column } of played) overlays[board]?.outlines.push({ spot: [row, column], ink: "danger", text: "" });
+    for (const { board, row, column } of reviewed?.better_cells ?? []) {
+      const isInner = played.some((cell) => cell.board === board && cell.row === row && cell.column === column);
+      overlays[board]?.outlines.push({ spot: [row, column], ink: "fits", text: "", isInner });
     }
     return overlays;
   }
@@ -79,7 +100,7 @@ export class Drawings {
 
 /** @param {Feed} feed */
 export function costliest({ review }) {
-  return (review?.moves ?? []).slice(0, review?.top).filter(({ loss }) => loss > 0);
+  return (review?.moves ?? []).slice(0, review?.top).filter(({ is_mistake }) => is_mistake);
 }
 
 /**
@@ -87,5 +108,5 @@ export function costliest({ review }) {
  * @param {number} index
  */
 export function reviewedMove({ review }, index) {
-  return review?.moves.find(({ move, loss }) => move === index && loss > 0);
+  return review?.moves.find(({ move, is_mistake }) => move === index && is_mistake);
 }

@@ -16,6 +16,8 @@ export class Hand {
    * middle of a click.
    */
   buttonsFor = "";
+  /** Whether the last press on a button was in the right half of the buttons. */
+  wasPressedOnRight = false;
 
   /**
    * @param {(route: string, body: unknown) => Promise<string | null | undefined>} post see `Connection.post`
@@ -28,6 +30,10 @@ export class Hand {
     byId("typed").onsubmit = (event) => {
       event.preventDefault();
       if (this.typedMove.value.trim()) this.take({ kind: "gesture", gesture: { typed: this.typedMove.value } });
+    };
+    byId("tools").onpointerdown = ({ clientX }) => {
+      const { left, right } = byId("tools").getBoundingClientRect();
+      this.wasPressedOnRight = clientX > (left + right) / 2;
     };
     byId("resign").onclick = () => confirm("Resign this game?") && this.take({ kind: "gesture", gesture: "resign" });
   }
@@ -58,6 +64,12 @@ export class Hand {
     this.take({ kind: "verdict", turn, refusal });
   }
 
+  /** Whether the person has begun something that they may cancel: a risky move, or a card. */
+  get isAsking() {
+    const tool = toolOf(this.state);
+    return Boolean(this.state.pending) || (this.state.selected > 0 && tool?.picks === 1 && tool.stamp.length === 0);
+  }
+
   show() {
     const { prompt, message, pending, selected, phase, isHeld, cursor } = this.state;
     const advice = pending?.question ?? (toolOf(this.state)?.hint || prompt?.request || "");
@@ -66,7 +78,12 @@ export class Hand {
     byId("hand").dataset.phase = phase;
     const canConfirm = Boolean(pending || (isHeld && cursor && toolOf(this.state)?.picks === 1));
     const buttonsFor = [this.round, prompt?.turn, selected, canConfirm, Boolean(pending)].join();
-    if (buttonsFor !== this.buttonsFor) byId("tools").replaceChildren(...(prompt ? this.buttons(prompt, canConfirm) : []));
+    if (buttonsFor !== this.buttonsFor) {
+      byId("tools").replaceChildren(...(prompt ? this.buttons(prompt, canConfirm) : []));
+      byId("tools").classList.toggle("asking", this.isAsking);
+      // The button that plays a card must not appear under the finger that opened the card.
+      byId("tools").classList.toggle("mirrored", this.wasPressedOnRight);
+    }
     this.buttonsFor = buttonsFor;
     this.onChange();
   }
@@ -77,7 +94,7 @@ export class Hand {
    * @param {boolean} canConfirm
    */
   buttons(prompt, canConfirm) {
-    const { selected, pending } = this.state;
+    const { selected } = this.state;
     /** @type {(label: string, key: string | null, input: Input, className?: string) => HTMLButtonElement} */
     const control = (label, key, input, className = "") => {
       const made = button(className, label, () => this.take(input));
@@ -85,7 +102,7 @@ export class Hand {
       return made;
     };
     const confirms = canConfirm ? [control(toolOf(this.state)?.action ?? "Play", null, { kind: "confirm" }, "primary")] : [];
-    if (pending) return [control("Cancel", null, { kind: "let go" }), ...confirms];
+    if (this.isAsking) return [control("Cancel", null, { kind: "let go" }), ...confirms];
     const modes = prompt.tools.filter((tool) => tool.picks > 0 || tool.hint);
     const buttons = prompt.tools.flatMap((tool, index) => {
       const made = control(tool.label, tool.key, { kind: "tool", index });
@@ -121,6 +138,8 @@ export class Hand {
     const [tool, step] = [toolOf(this.state), ARROWS[key]];
     if (key === "Enter" || key === " ") return prompt?.is_complete ? { kind: "gesture", gesture: "ready" } : { kind: "confirm" };
     if (key === "Escape") return prompt && { kind: "let go" };
+    // Out of turn, a key that might play gets the same answer as Enter.
+    if (!prompt && /^[a-z0-9]$/i.test(key)) return { kind: "confirm" };
     if (key.toLowerCase() === "u" && prompt?.can_take_back) return { kind: "gesture", gesture: "take_back" };
     const keyed = (prompt?.tools ?? []).flatMap((other, index) => (other.key === (ARROW_SIGNS[key] ?? key.toLowerCase()) ? [index] : []));
     if (step && tool && !keyed.length) {

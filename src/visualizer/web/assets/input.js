@@ -144,12 +144,14 @@ function withVerdict(state, turn, refusal) {
 }
 
 /**
- * Moves the preview to the mouse, unless the mouse is still on the cell that was just played.
+ * Moves the preview to the mouse, unless the mouse is still on the cell that was just played. That cell is previewed
+ * again only if the rules offer it again, as they do a column in Connect Four.
  * @param {InputState} state
  * @returns {InputState}
  */
 function hovering(state) {
-  const { pointer, isResting } = state;
+  const { pointer } = state;
+  const isResting = state.isResting && !(toolOf(state)?.manner === "choices_only" && allows(state, pointer));
   if (state.phase !== "choosing" || toolOf(state)?.manner === "select_first" || isResting) return state;
   if (!pointer && state.isHeld) return state;
   return { ...state, cursor: pointer && allows(state, pointer) ? pointer.spot : null, isHeld: false };

@@ -1,10 +1,10 @@
 import { HAS_ADDRESS, copyAddress, readAddress, showInAddress } from "#address.js";
-import { showAfter } from "#after.js";
+import { After, whoLeft } from "#after.js";
 import { arrange } from "#arrange.js";
 import { BoardView } from "#board.js";
 import { drawChart } from "#chart.js";
 import { byId, readInks, typed } from "#dom.js";
-import { Drawings } from "#drawings.js";
+import { Drawings, reviewedMove } from "#drawings.js";
 import { guardControls, isForAControl } from "#focus.js";
 import { Hand } from "#hand.js";
 import { showHelp } from "#help.js";
@@ -28,10 +28,13 @@ let boardInPlay = 0;
 let inks = readInks();
 let isDrawDue = false;
 const place = new Cursor();
+/** The position before a reviewed move. */
+const placeBefore = new Cursor();
 const drawings = new Drawings();
 const connection = new Connection(receive, lose);
 const transport = new Transport(redraw);
 const hand = new Hand((route, body) => connection.post(route, body), redraw);
+const after = new After((rematch) => void connection.post("again", rematch), redraw);
 const viewerChoice = typed("viewer", HTMLSelectElement);
 const hints = typed("hints", HTMLInputElement);
 
@@ -60,13 +63,16 @@ function draw() {
   const scene = place.seek(track.steps, index);
   if (connection.isOnline) showStatus(feed);
   showResult(feed, index);
-  showAfter(feed, connection.isOnline, (rematch) => void connection.post("again", rematch));
+  after.show(feed, connection.isOnline);
   showPlayers(feed, index, scene);
   showNews(feed, track, index);
   showDetails(feed, index, track.viewer);
   showMoves(feed, track, index);
   showReview(feed, index, (move) => transport.pauseAt(move));
-  drawBoards(withDraft(scene.boards, track.palette, feed.prompt?.drafted ?? []), drawings.overlays(feed, index, track.viewer, scene.boards));
+  // An inset shows the piece to come. Beside a review's advice, it must show the piece that was played.
+  const before = reviewedMove(feed, index) ? placeBefore.seek(track.steps, index - 1).boards : scene.boards;
+  const boards = scene.boards.map((board, number) => (board.shape === "inset" ? (before[number] ?? board) : board));
+  drawBoards(withDraft(boards, track.palette, feed.prompt?.drafted ?? []), drawings.overlays(feed, index, track.viewer, scene.boards));
   byId("scene-text").hidden = !scene.text;
   if (byId("scene-text").textContent !== (scene.text ?? "")) showText(scene.text ?? "");
   drawChart(feed, track, index, inks);
@@ -88,6 +94,8 @@ function drawBoards({ boards, palette }, overlays) {
   arrange(byId("inset"), views.filter((view) => view.board.shape === "inset"), 22);
   arrange(byId("boards"), views.filter((view) => view.board.shape !== "inset"), 120, isPlaying() ? views[boardInPlay] : undefined);
   byId("zoom").hidden = !views[boardInPlay]?.canZoom;
+  // Inside another page, a finger scrolls that page until the board has been zoomed.
+  for (const view of views) view.canvas.style.touchAction = !HAS_ADDRESS && view.zoom === 1 ? "pan-y" : "";
   views.forEach((view, number) => view.paint(palette, inks, marksOf(hand.state, number, hints.checked), hints.checked, overlays[number]));
 }
 
@@ -134,7 +142,9 @@ function showStatus(feed) {
   let text = transport.playing ? (behind > 8 ? `${behind} moves behind` : "Live") : `Paused, ${behind} behind`;
   const awaited = feed.players.length > 2 ? "the others" : nameOf(feed, 3 - (seat ?? 1));
   if (seat) text = prompt ? "Your turn" : `Waiting for ${awaited}`;
+  if (feed.after?.left.length) text = prompt ? `Your turn. ${whoLeft(feed.after.left)}` : whoLeft(feed.after.left);
   setStatus(ending ? "" : text, prompt ? "yours" : "");
+  byId("live").hidden = Boolean(ending || seat) || text === "Live";
 }
 
 /**
@@ -160,7 +170,10 @@ function setStatus(text, className) {
 function receive(news) {
   const { game, players, tracks, prompt } = news;
   const isFirst = !feed;
-  if (feed && feed.round !== news.round) showMore(false);
+  if (feed && feed.round !== news.round) {
+    showMore(false);
+    for (const view of views) view.zoom = 1;
+  }
   feed = news;
   byId("game").textContent = game;
   byId("copy").hidden = !HAS_ADDRESS || news.seat !== null;
@@ -173,6 +186,7 @@ function receive(news) {
   if (isFirst) followAddress();
   byId("hints-label").hidden = !tracks[0].palette.some((cell) => cell.highlight === "legal");
   drawings.update(news);
+  after.update(news);
   hand.update(news);
   transport.update(news);
 }

@@ -1,5 +1,7 @@
 // Handles the mouse and touch on a board: hovering, pressing, dragging and pinching.
 
+import { HAS_ADDRESS } from "#address.js";
+
 /** A press that moves further than this many pixels is a drag. */
 const SLOP = { mouse: 5, touch: 12 };
 
@@ -43,7 +45,8 @@ export function watchPointer(view, on) {
   };
   canvas.onclick = () => isDrag || on.press(view.spotAt(release.point), release.byTouch);
   canvas.onwheel = (event) => {
-    if (!view.canZoom) return;
+    // Inside another page, the wheel scrolls that page until the board has been zoomed.
+    if (!view.canZoom || (!HAS_ADDRESS && view.zoom === 1 && !event.ctrlKey)) return;
     event.preventDefault();
     view.zoomAt(pointOf(event), event.deltaY < 0 ? 1.25 : 0.8);
     on.hover(view.spotAt(pointOf(event)));

@@ -48,9 +48,14 @@ export function showNews(feed, track, index) {
  */
 export function showReview(feed, index, goTo) {
   byId("review").hidden = !feed.review;
-  fill("costliest", feed.round, () => costliest(feed).map(({ move, text }) => button("", `Move ${move}. ${text}`, () => goTo(move))));
-  const text = reviewedMove(feed, index)?.text;
-  fill("verdict-on-move", text, () => (text ? [`${text} Yours is red, and the better is green.`] : []));
+  byId("app").classList.toggle("reviewing", Boolean(feed.review));
+  const fault = feed.review?.fault;
+  const faults = fault ? [{ move: fault.move, text: "Your bot made a fault here. Mend that first." }] : [];
+  fill("costliest", feed.round, () => [...faults, ...costliest(feed)].map(({ move, text }) => button("", `Move ${move}. ${text}`, () => goTo(move))));
+  const { text, command } = reviewedMove(feed, index) ?? {};
+  const verdict = text ? `${text} Yours is red, and the better is green.` : (faults.find(({ move }) => move === index)?.text ?? "");
+  fill("verdict-on-move", verdict, () => [verdict]);
+  fill("ask", command, () => (command ? ["To test your bot in this position: ", make("code", "", command)] : []));
 }
 
 /**

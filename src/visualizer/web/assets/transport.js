@@ -1,12 +1,14 @@
-import { readAddress } from "#address.js";
+import { HAS_ADDRESS, readAddress } from "#address.js";
 import { byId, typed } from "#dom.js";
+import { costliest } from "#drawings.js";
 
 /** Where the viewer is in the game: play, pause, step and scrub. */
 export class Transport {
   index = 0;
   /** @type {Frame[]} */
   frames = [];
-  playing = true;
+  /** A replay inside another page waits, because the reader has yet to scroll to it. */
+  playing = HAS_ADDRESS;
   /** Whether to stay on the latest move of a live game. */
   follows = false;
   hasEnded = false;
@@ -19,7 +21,7 @@ export class Transport {
   constructor(onChange) {
     this.onChange = onChange;
     for (let speed = 1; speed <= 1024; speed *= 2) this.speed.add(new Option(`${speed}/s`, String(speed)));
-    const buttons = { first: "Home", back: "ArrowLeft", toggle: " ", forward: "ArrowRight", last: "End", fault: "f" };
+    const buttons = { first: "Home", back: "ArrowLeft", toggle: " ", forward: "ArrowRight", last: "End", live: "End", fault: "f" };
     for (const [id, key] of Object.entries(buttons)) byId(id).onclick = () => this.press(key);
     this.scrubber.oninput = () => this.seek(Number(this.scrubber.value));
     const chart = byId("chart");
@@ -43,8 +45,8 @@ export class Transport {
   /** @param {Feed} feed */
   update(feed) {
     if (this.frames.length === 0) this.setSpeed(feed.speed);
-    // A review opens on its costliest move.
-    this.wanted ??= feed.review?.moves[0]?.move ?? null;
+    // A review opens on the player's fault, or else on its costliest move.
+    this.wanted ??= feed.review?.fault?.move ?? costliest(feed)[0]?.move ?? null;
     this.frames = feed.frames;
     const { hasEnded: hadEnded } = this;
     this.hasEnded = feed.ending !== null;

@@ -63,15 +63,17 @@ type Drawing =
 interface Overlay {
   /** For each cell, row by row. */
   colours: (string | null)[];
-  outlines: { spot: Spot; ink: string; text: string }[];
+  /** An inner outline is drawn inside another one on the same cell. */
+  outlines: { spot: Spot; ink: string; text: string; isInner?: boolean }[];
 }
 
 interface Review {
   seat: Seat;
   /** How many of the moves are pointed out. */
   top: number;
+  fault: { move: number; turn: number } | null;
   /** Worst first. */
-  moves: { move: number; loss: number; advantage: number; text: string; played_cells: BoardCell[]; better_cells: BoardCell[] }[];
+  moves: { move: number; is_mistake: boolean; command: string; advantage: number; text: string; played_cells: BoardCell[]; better_cells: BoardCell[] }[];
 }
 
 interface Frame {
@@ -133,7 +135,7 @@ interface Feed {
   tracks: Track[];
   ending: { headline: string; winner: Seat | null; ranks?: number[] | null; notes: string[]; finished: boolean } | null;
   prompt: Prompt | null;
-  after?: { revision: number; offers: [string, string][]; has_log: boolean; wish: string | null; others_wish: string | null } | null;
+  after?: { revision: number; left: Seat[]; offers: [string, string][]; has_log: boolean; wish: string | null; others_wish: string | null } | null;
 }
 
 type Gesture = "resign" | "take_back" | "ready" | "finish" | { typed: string } | { tool: { index: number; cells: Spot[] } };
