@@ -118,7 +118,7 @@ impl GameInProgress {
         self.stated_position().is_some_and(|position| position.hears_of_faults())
     }
 
-    /// See [`GameState::set_banks`].
+    /// Tells the rules how many milliseconds each seat has left in its bank.
     pub fn set_banks(&mut self, bank_ms: SeatList<u64>) {
         self.state.set_banks(bank_ms);
     }

@@ -43,7 +43,7 @@ pub fn entry_page(mut page: EntryPage) -> String {
         dl.figures {
             div { dt { "Rank" } dd { (own.rank) " of " (page.entrants.len()) } }
             @if let Some((points, results)) = own.points {
-                div { dt { "Points" } dd { (points) @if own.points_for_byes > 0 { " " small { (own.points_for_byes) " for a bye" } } } }
+                div { dt { "Points" } dd { (points) @if own.points_for_byes > 0 { " " small { "(" (own.points_for_byes) " for a bye)" } } } }
                 div { dt { "Wins-draws-losses" } dd { (results) } }
             } @else {
                 div { dt { "Games" } dd { (own.games) } }

@@ -113,7 +113,7 @@ impl TournamentFolder {
         }
         let mut state = TournamentState::new(&plan);
         let mut is_ahead = false;
-        journal::read(path, |record| {
+        let mut journal = Journal::open(path, |record| {
             if state.open_stage().is_some_and(|open| record.stage > open.number) {
                 is_ahead = true;
             } else if !is_ahead && state.is_new(&record)? {
@@ -124,14 +124,9 @@ impl TournamentFolder {
         if is_ahead {
             let why = "a game of an early stage is missing, and later stages' pairings depend on it";
             journal::keep_only(path, why, |record| state.is_new(record).is_ok_and(|is_new| !is_new))?;
+            journal = Journal::open(path, |_| Ok(()))?;
         }
-        Ok(TournamentFolder {
-            path: path.to_owned(),
-            state,
-            games,
-            journal: Journal::open(path)?,
-            _lock: lock,
-        })
+        Ok(TournamentFolder { path: path.to_owned(), state, games, journal, _lock: lock })
     }
 
     /// Stores a game that has just been played, with its log if that was kept.
@@ -152,7 +147,7 @@ impl TournamentFolder {
         journal::rewrite(&self.path, |record| {
             Some(Record { logged: self.path.join(record.log_path()).is_file(), ..record })
         })?;
-        self.journal = Journal::open(&self.path)?;
+        self.journal = Journal::open(&self.path, |_| Ok(()))?;
         Ok(())
     }
 

@@ -15,6 +15,7 @@ use crate::tally::CountedGame;
 use crate::text::{Lines, counted, replace, replace_durably, unused_path};
 
 pub const FILE: &str = "games.jsonl";
+const DAMAGED: &str = "it is damaged; delete that line, and its game is played again";
 const MAX_LINE: usize = 64 << 10;
 /// How often the journal is synced to disk. A power cut loses only the games since the last sync, and they are played
 /// again.
@@ -103,9 +104,7 @@ impl Record {
 
 /// Passes each record in a folder's journal to `take`.
 pub fn read(folder: &Path, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
-    read_lines(folder, |line| {
-        take(Record::parse(line).context("it is damaged; delete that line, and its game is played again")?)
-    })
+    read_lines(folder, |line| take(Record::parse(line).context(DAMAGED)?))
 }
 
 /// Passes the text of each game's line to `take`. An incomplete last line is skipped.
@@ -166,15 +165,15 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Opens the journal to append games. The caller must hold the folder's lock.
+    /// Opens the journal to append games, and passes the games that it has to `take`. The caller must hold the folder's lock.
     ///
     /// A crash can leave half a line, and an editor can save the file in another format. Appending is unsafe in both
     /// cases. So if the file holds anything besides its games' lines, it is first rewritten.
-    pub fn open(folder: &Path) -> Result<Journal> {
+    pub fn open(folder: &Path, mut take: impl FnMut(Record) -> Result<()>) -> Result<Journal> {
         let (path, mut length) = (folder.join(FILE), 0);
         read_lines(folder, |line| {
             length += line.len() as u64 + 1;
-            Ok(())
+            take(Record::parse(line).context(DAMAGED)?)
         })?;
         if path.metadata().is_ok_and(|file| file.len() != length) {
             replace_durably(&path, |out| read_lines(folder, |line| Ok(writeln!(out, "{line}")?)))?;

@@ -122,7 +122,7 @@ impl Update {
         let new = unfinished.join(NEW);
         fs::remove_dir_all(&unfinished).ok();
         fs::create_dir_all(new.join("logs")).with_context(|| format!("cannot create {}", new.display()))?;
-        let mut journal = Journal::open(&new)?;
+        let mut journal = Journal::open(&new, |_| Ok(()))?;
         self.for_each_kept(folder, plan, |old, mut record| {
             let (from, to) = (folder.join(old.log_path()), new.join(record.log_path()));
             record.logged &= from.is_file();

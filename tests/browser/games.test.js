@@ -235,11 +235,11 @@ test("Planet Wars takes several orders on one typed line", async (t) => {
 
 test("each click in the same column of Connect Four plays", async (t) => {
   const [page] = await play(t, "connect4 --p1 human");
-  for (let moves = 0, turn = 0; moves < 3; moves++) {
+  const sent = await watchMoves(page);
+  for (let moves = 1, turn = 0; moves <= 3; moves++) {
     ({ turn } = await nextPrompt(page, turn));
-    const sent = await watchMoves(page);
     await point(page, "click", 0, [0, 0]);
-    assert.equal((await sent()).length, 1);
+    assert.equal((await sent()).length, moves);
     await page.waitForTimeout(600);
   }
 });
@@ -303,7 +303,7 @@ test("a rematch begins with the whole board in view", async (t) => {
 });
 
 test("a crash of the rules is told on the page", async (t) => {
-  shell("referee new game frail && sed -i.old 's/in sys.stdin/in (line for line, _ in zip(sys.stdin, range(2)))/' frail/rules.py && ! cmp -s frail/rules.py frail/rules.py.old");
+  shell("referee new game frail && sed -i.old 's/answer = game.play(/answer = game.missing(/' frail/rules.py && ! cmp -s frail/rules.py frail/rules.py.old");
   const [page] = await play(t, "./frail --p1 human");
   await nextPrompt(page);
   await point(page, "click", 0, [0, 0]);

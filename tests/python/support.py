@@ -23,6 +23,8 @@ class InFolder(unittest.TestCase):
         self.folder = Path(scratch.name)
 
     def shell(self, line):
-        ran = subprocess.run(["sh", "-ec", line], cwd=self.folder, capture_output=True, check=False, text=True)
+        ran = subprocess.run(
+            ["sh", "-ec", line], cwd=self.folder, capture_output=True, check=False, text=True
+        )
         self.assertEqual(ran.returncode, 0, ran.stdout + ran.stderr)
         return ran.stdout

@@ -39,9 +39,7 @@ class Guide(InFolder):
         for player in ["bot", "bot --sandbox", "'json:python3 bot/bot.py'"]:
             log = self.shell(f"{setup} referee play reversi --size 2 --p1 {player}")
             self.assertNotIn('"fault"', log)
-        self.shell(
-            f"{setup} referee ladder init league reversi --size 2 && referee ladder add league bot"
-        )
+        self.shell(f"{setup} referee ladder init league reversi --size 2 && referee ladder add league bot")
         self.shell(f"{setup} referee ladder run league --games 12")
         rows = json.loads(self.shell("referee ladder show league --json"))["standings"]
         self.assertEqual(

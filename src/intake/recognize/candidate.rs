@@ -144,7 +144,7 @@ fn names_visualizer(word: &str) -> bool {
 /// Whether a file is in a folder that never holds the player, such as `vendor` or a visualizer's folder.
 pub fn is_foreign(path: &Path) -> bool {
     let folders = words(without_java_package(path).parent().unwrap_or(path));
-    let is_of_build_tool = |above: &Path| above.ends_with(".mvn") || above.ends_with("gradle/wrapper");
+    let is_of_build_tool = |above: &Path| [".mvn", "gradle/wrapper"].iter().any(|name| above.ends_with(name));
     folders.iter().any(|word| FOREIGN_FOLDERS.contains(&&**word) || names_visualizer(word))
         || path.ancestors().any(is_of_build_tool)
 }

@@ -13,7 +13,7 @@ use crate::games::Seat;
 use crate::ladder::contest::zip_of_starter;
 use crate::ladder::viewer::Viewer;
 use crate::ladder::{GameSetup, Ladder, UserError};
-use crate::pages::ladder::{self as pages, AtHome, GameIntroduction, LadderReport, PresentTerms};
+use crate::pages::ladder::{self as pages, GameIntroduction, LadderReport, NeededAtHome, PresentTerms};
 use crate::workshop::starters;
 
 pub fn routes() -> Router {
@@ -53,9 +53,9 @@ async fn game_page(visit: Extension<Visit>) -> RouteResult<Html<String>> {
         let setup = visit.site.setups.present(ladder)?;
         let first = setup.new_lineup()?.first_position(&setup.template)?;
         let at_home = match visit.site.setups.game_files(ladder, &setup)? {
-            GameFiles::NoneNeeded => AtHome::NeedsNoFiles,
-            GameFiles::Zip(_) => AtHome::NeedsGameFiles,
-            GameFiles::Withheld => AtHome::NeedsPrivateRules,
+            GameFiles::NoneNeeded => NeededAtHome::NoFiles,
+            GameFiles::Zip(_) => NeededAtHome::GameFiles,
+            GameFiles::Withheld => NeededAtHome::PrivateRules,
         };
         let game = GameIntroduction {
             about: &setup.template.game.info().about,

@@ -11,14 +11,14 @@ pub struct GameIntroduction<'a> {
     pub about: &'a str,
     pub guide: Guide,
     pub terms: PresentTerms,
-    pub at_home: AtHome,
+    pub at_home: NeededAtHome,
 }
 
 /// What a student needs, besides gridref, to check a bot on the ladder's terms.
-pub enum AtHome {
-    NeedsNoFiles,
-    NeedsGameFiles,
-    NeedsPrivateRules,
+pub enum NeededAtHome {
+    NoFiles,
+    GameFiles,
+    PrivateRules,
 }
 
 pub fn game_page(frame: &Frame, game: &GameIntroduction) -> String {
@@ -67,13 +67,13 @@ fn at_home(frame: &Frame, game: &GameIntroduction) -> Markup {
             "It runs on Linux, on macOS, and in WSL on Windows. Your teacher can give you a copy."
         }
         @match game.at_home {
-            AtHome::NeedsNoFiles => {},
-            AtHome::NeedsGameFiles => p {
+            NeededAtHome::NoFiles => {},
+            NeededAtHome::GameFiles => p {
                 "First download "
                 @if frame.home.is_some() { a href={ (frame.base) "/game-files.zip" } { "game-files.zip" } } @else { "game-files.zip through your personal link" }
                 ", and unpack it beside your bot's folder."
             },
-            AtHome::NeedsPrivateRules => p { "This command needs the game's rules in a folder " code { "game-files" } ". The site does not give them out, so ask your teacher." },
+            NeededAtHome::PrivateRules => p { "This command needs the game's rules in a folder " code { "game-files" } ". The site does not give them out, so ask your teacher." },
         }
         p { "Run this in the folder that holds " code { "mybot" } ". It tests your bot on the ladder's terms:" }
         pre #check { (command) }

@@ -164,7 +164,7 @@ addEventListener("submit", async (event) => {
   const typed = [...new FormData(form), ...(button.name ? [[button.name, button.value]] : [])];
   const fields = Object.fromEntries(typed.map(([name, value]) => [name, FIELDS[String(name)](String(value))]));
   // JSON would write a date that is not valid as null, which means no deadline.
-  if (Number.isNaN(fields.deadline) || fields.deadline < 0) return say(form.querySelector("output"), "That date cannot be used.", true);
+  if (Number.isNaN(fields.deadline) || Number(fields.deadline) < 0) return say(form.querySelector("output"), "That date cannot be used.", true);
   // A double click must not send it twice. A button that is really disabled would lose the keyboard's focus.
   button.ariaDisabled = "true";
   const { error } = await post(form.dataset.post ?? "", { body: JSON.stringify(fields), headers: { "Content-Type": "application/json" } });

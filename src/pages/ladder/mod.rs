@@ -13,7 +13,7 @@ mod teacher;
 mod terms;
 mod versions;
 
-pub use contest::{AtHome, GameIntroduction, game_page, notes_page};
+pub use contest::{GameIntroduction, NeededAtHome, game_page, notes_page};
 pub use data::{
     Absence, ChallengeLine, EntryReport, Extension, GameFilter, GameLine, GamesQuery, GamesReport,
     HeadToHead, LadderReport, LadderState, PastSeason, PrivateReport, QueueReport, RatingPoint, SeasonReport,

@@ -2,6 +2,7 @@
 
 mod confine;
 mod cores;
+mod filter_program;
 mod namespaces;
 mod proc;
 mod spare_user;

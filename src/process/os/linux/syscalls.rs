@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use libc::*;
-use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
-};
+use seccompiler::{BpfProgram, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompRule};
 
+use super::filter_program::assemble;
 use super::supervise::F_SETSIG;
 
 #[rustfmt::skip]
@@ -58,8 +57,6 @@ const IGNORED_OLD_FORMS: &[c_long] =
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLD_FORMS: &[c_long] = &[];
 
-type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
-
 pub fn can_filter() -> bool {
     std::fs::read_to_string("/proc/sys/kernel/seccomp/actions_avail")
         .is_ok_and(|actions| actions.contains("errno"))
@@ -67,15 +64,13 @@ pub fn can_filter() -> bool {
 
 /// Builds the seccomp filter for a player or a build. Returns `None` on a processor for which no filter can be built.
 pub fn filter(is_build: bool) -> Option<BpfProgram> {
-    let always = |calls: &[c_long]| -> Rules { calls.iter().map(|&call| (call, Vec::new())).collect() };
     let when = |argument, test, value: c_int| {
         let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64).ok()?;
         SeccompRule::new(vec![condition]).ok()
     };
     let has_flag = |argument, flag: c_int| when(argument, SeccompCmpOp::MaskedEq(flag as u64), flag);
     let shared_memory = MAP_SHARED | MAP_ANONYMOUS;
-    let mut refused = always(REFUSED);
-    refused.extend([
+    let mut refused = BTreeMap::from([
         // A datagram pair can still send to any named socket.
         (SYS_socketpair, vec![when(1, SeccompCmpOp::MaskedEq(0xe), SOCK_DGRAM)?]),
         (SYS_prlimit64, vec![when(0, SeccompCmpOp::Ne, 0)?]),
@@ -113,47 +108,7 @@ pub fn filter(is_build: bool) -> Option<BpfProgram> {
         let empties = when(flags, SeccompCmpOp::MaskedEq((MODE | O_TRUNC) as u64), O_RDONLY | O_TRUNC)?;
         refused.insert(call, vec![empties, has_flag(flags, MODE)?]);
     }
-    let mut ignored = always(IGNORED);
-    if !is_build {
-        ignored.extend(always(IGNORED_IN_PLAY).into_iter().chain(always(IGNORED_OLD_FORMS)));
-    }
-    let (refused, ignored) = (compile(refused, EPERM)?, compile(ignored, 0)?);
-    Some([refuse_x32(), passing_on(refused), passing_on(ignored), compile(always(ABSENT), ENOSYS)?].concat())
-}
-
-/// Makes `program` go on to the instructions after it, wherever it would allow a call. The kernel compiles each filter
-/// again for each player, so one long filter starts sooner than three short ones.
-fn passing_on(mut program: BpfProgram) -> BpfProgram {
-    for (steps_to_end, step) in (0..).zip(program.iter_mut().rev()) {
-        if (u32::from(step.code), step.k) == (BPF_RET | BPF_K, SECCOMP_RET_ALLOW) {
-            (step.code, step.k) = ((BPF_JMP | BPF_JA) as u16, steps_to_end);
-        }
-    }
-    program
-}
-
-#[allow(clippy::useless_conversion, reason = "c_long is narrower on 32-bit systems")]
-fn compile(rules: Rules, errno: c_int) -> Option<BpfProgram> {
-    let rules = rules.into_iter().map(|(call, rules)| (call.into(), rules)).collect();
-    let processor = std::env::consts::ARCH.try_into().ok()?;
-    SeccompFilter::new(rules, SeccompAction::Allow, SeccompAction::Errno(errno as u32), processor)
-        .ok()?
-        .try_into()
-        .ok()
-}
-
-/// Returns filter instructions that refuse all x32 calls. The x32 interface offers every call under a second number.
-fn refuse_x32() -> BpfProgram {
-    const X32_BIT: u32 = 0x4000_0000;
-    let step = |code: u32, skip_if_false, k| seccompiler::sock_filter {
-        code: code as u16,
-        jt: 0,
-        jf: skip_if_false,
-        k,
-    };
-    vec![
-        step(BPF_LD | BPF_W | BPF_ABS, 0, 0),
-        step(BPF_JMP | BPF_JGE | BPF_K, 1, X32_BIT),
-        step(BPF_RET | BPF_K, 0, SECCOMP_RET_ERRNO | ENOSYS as u32),
-    ]
+    let ignored_in_play = if is_build { Vec::new() } else { [IGNORED_IN_PLAY, IGNORED_OLD_FORMS].concat() };
+    let by_number = [(REFUSED, EPERM), (IGNORED, 0), (&ignored_in_play, 0), (ABSENT, ENOSYS)];
+    assemble(&by_number, refused)
 }
