@@ -62,11 +62,12 @@ pub fn respell(command: &Command, arguments: Vec<OsText>) -> Respelt {
 
 /// Whether the next positional word names a game, when `command` has already had `positionals_seen` such words.
 fn expects_game(command: &Command, positionals_seen: usize) -> bool {
-    command.get_subcommand_value_name() == Some(GAME)
-        || command
-            .get_positionals()
-            .nth(positionals_seen)
-            .is_some_and(|positional| positional.get_id() == GAME)
+    match command.get_positionals().nth(positionals_seen) {
+        Some(positional) if positional.get_id() == GAME => true,
+        // A required word, such as a ladder's folder, comes before the game.
+        Some(positional) if positional.is_required_set() => false,
+        _ => command.get_subcommand_value_name() == Some(GAME),
+    }
 }
 
 fn is_long_name(arg: &Arg, name: &str) -> bool {

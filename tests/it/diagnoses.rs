@@ -88,7 +88,8 @@ fn a_late_failure_on_a_large_board_gets_no_guess_about_arrays() {
 #[test]
 fn a_bot_that_is_killed_while_it_saves_is_told_how_to_get_longer() {
     let lab = Lab::new();
-    lab.script("bot", "echo random; echo 1 1; cat > /dev/null; sleep 0.6; touch saved");
+    let save = format!("sleep 0.6; touch {}", lab.path("saved").display());
+    lab.script("bot", &format!("echo random; echo 1 1; cat > /dev/null; {save}"));
     let game = "battleship --p1 ./bot --shots 1";
     assert_has(
         event(&lab.play(game), "note").unwrap()["message"].as_str().unwrap(),
@@ -105,14 +106,14 @@ fn a_breakpoint_is_named_and_the_tutorials_way_to_debug_works() {
         return;
     }
     let before_choice = |code: &str| {
-        changed_starter("filler", "legal = placements(", &format!("{code}; legal = placements("))
+        changed_starter("filler", "legal = placements(", &format!("{code}\n        legal = placements("))
     };
     let events = before_choice("breakpoint()").play("filler --p1 bot --time none");
     assert_eq!(event(&events, "fault").unwrap()["cause"], "debugger");
 
     let tutorial = std::fs::read_to_string(crate::support::project("docs/tutorial.md")).unwrap();
     let lab = before_choice(tutorial.split('`').find(|code| code.contains("pdb.Pdb")).unwrap());
-    lab.run("referee play filler --log log -q && referee extract log --seat 1 > input.txt").ok();
+    lab.run("referee new filler plain && referee play filler --p1 plain --log log -q && referee extract log --seat 1 > input.txt").ok();
     let session =
         "printf 'p len(board) * 1000\\nq\\n' | script -qc 'python3 bot/bot.py < input.txt' /dev/null";
     assert_has(&lab.run(session).stdout, &["15000"]);
@@ -122,4 +123,13 @@ fn a_breakpoint_is_named_and_the_tutorials_way_to_debug_works() {
 fn an_undecided_comparison_says_who_leads() {
     let compare = "referee compare reversi builtin:random builtin:champion --size 3 --games 4 --seed 1";
     assert_has(&Lab::new().run(compare).stdout, &["Too few games to be sure", "champion leads random"]);
+}
+
+#[test]
+fn a_slow_start_within_the_start_up_time_costs_no_check() {
+    let lab = Lab::new();
+    lab.run("referee new filler --lang c bot && cc -O2 -o quick bot/bot.c").ok();
+    lab.script("slow", &format!("sleep 0.6; exec {}", lab.path("quick").display()));
+    let checks = unpassed_checks(&lab, "filler ./slow --time 400ms");
+    assert!(checks.is_empty(), "{checks:?}");
 }

@@ -118,7 +118,8 @@ fn describe_stall(stall: &TimeoutState, received: &str, answered: u32) -> String
         }
         TimeoutState::NoNewline => format!("{} arrived, but no newline", quoted(received)),
         TimeoutState::Unflushed => {
-            "it was waiting for input, and no bytes arrived until that input was ended".to_owned()
+            "it printed nothing and waited for input. Its output came only when gridref closed that input"
+                .to_owned()
         }
         TimeoutState::Unfinished { form } => {
             format!("{} arrived, and it then waited for input, but a reply {form}", quoted(received))

@@ -97,7 +97,7 @@ impl Coach for Filler {
         }
         let other = self.state.dialect.other().name();
         let advice = format!(
-            "It read its first board and made no move. It may want the other dialect: try `--dialect {other}`."
+            "It read its first board and made no move. It may read more lines than a prompt has. Or it may want the other dialect: try `--dialect {other}`."
         );
         Some(Mistake::of_game("other-dialect", advice))
     }

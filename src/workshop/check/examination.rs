@@ -24,6 +24,8 @@ const GAMES_PER_SEAT: u64 = 2;
 /// A game on a large board is played in full if a sample of its turns predicts that the rest takes less than this many
 /// microseconds.
 const WHOLE_GAME_US: u64 = 15_000_000;
+/// The time that the original referees give a move, unless they are told otherwise.
+const ORIGINALS_LIMIT_MS: f64 = 10_000.0;
 /// A player that fails after this many legal moves has shown that it can read a prompt and answer in a loop.
 const SOUND_START: u32 = 2;
 
@@ -444,14 +446,15 @@ impl Examination {
             plays_badly |= check != Check::OriginalAccepts && !matches!(remark, Remark::StrayLine { .. });
             self.report.fail(check, finding);
         }
-        let limit_ms = trial.spec.clock.time.as_millis().unwrap_or(u64::MAX);
-        if result.fault.as_ref().is_none_or(|fault| fault.turn > 1) && result.first_turn_ms > limit_ms as f64
+        if result.fault.as_ref().is_none_or(|fault| fault.turn > 1)
+            && result.first_turn_ms > ORIGINALS_LIMIT_MS
         {
             let problem = format!(
-                "its first reply took {:.0} ms, and the original referees allow no time to start up",
+                "its first reply took {:.0} ms. The original referees allow 10 s, with no more to start up",
                 result.first_turn_ms
             );
-            self.report.fail(Check::OriginalAccepts, Finding::new(problem));
+            let fix = Some("Do less work before the first reply.".to_owned());
+            self.report.fail(Check::OriginalAccepts, Finding { fix, ..Finding::new(problem) });
         }
         plays_badly
     }
