@@ -118,7 +118,7 @@ fn describe_stall(stall: &TimeoutState, received: &str, answered: u32) -> String
         }
         TimeoutState::NoNewline => format!("{} arrived, but no newline", quoted(received)),
         TimeoutState::Unflushed => {
-            "it printed nothing and waited for input. Its output came only when gridref closed that input"
+            "no bytes arrived while it waited for input. Its output came only when gridref closed that input"
                 .to_owned()
         }
         TimeoutState::Unfinished { form } => {
