@@ -41,7 +41,7 @@ class Guide(InFolder):
             self.assertNotIn('"fault"', log)
         self.shell(f"{setup} referee ladder init league reversi --size 2 && referee ladder add league bot")
         self.shell(f"{setup} referee ladder run league --games 12")
-        rows = json.loads(self.shell("referee ladder show league --json"))["standings"]
+        rows = json.loads(self.shell("referee ladder show league --json"))
         self.assertEqual(
             [(row["games"] > 0, row["faults"]) for row in rows if row["id"] == "bot"], [(True, 0)]
         )
