@@ -8,6 +8,8 @@ use super::journal::{self, Record};
 use super::plan::Plan;
 
 /// Lists the path of each log that the journal says was kept, with the journal's record of that game.
+///
+/// The list is sorted by path, because the journal's order depends on which game happened to end first.
 pub fn kept_logs(folder: &Path) -> Result<Vec<(PathBuf, Record)>> {
     Plan::load_existing(folder)?;
     let mut logs = Vec::new();
@@ -17,6 +19,7 @@ pub fn kept_logs(folder: &Path) -> Result<Vec<(PathBuf, Record)>> {
         }
         Ok(())
     })?;
+    logs.sort_by(|(first, _), (second, _)| first.cmp(second));
     Ok(logs)
 }
 

@@ -82,6 +82,8 @@ fn random_games_repeat_for_a_seed_and_end() {
 fn folders_are_searched_and_a_damaged_log_costs_only_itself() {
     let lab = Lab::new();
     lab.run("mkdir -p all/mine empty && referee tournament reversi builtin:random builtin:corners --size 2 --rounds 1 --sandbox=off --out all/cup").ok();
+    // The journal lists games as they end, which can be in any order.
+    lab.run("cd all/cup; sort -r games.jsonl -o games.jsonl").ok();
     lab.play("reversi --size 2 --log all/mine/whole");
     lab.run("cd all/mine; head -n 3 whole > cut; sed 2d whole > damaged; echo notes > notes.txt").ok();
     let ran =
