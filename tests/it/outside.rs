@@ -45,7 +45,8 @@ fn the_pages_commands_work_and_a_log_outlives_its_rules() {
     assert_eq!(lab.run("referee ask mybot game.jsonl --move 2 --json").json()["reply"], events[3]["reply"]);
     lab.run("referee ask 'echo 7' game.jsonl --move 2").exits(1, &[]);
     lab.run("referee verify game.jsonl").exits(1, &["--game DIR"]);
-    lab.run("referee review game.jsonl --seat 1").exits(1, &["can be reviewed"]);
+    lab.run("referee review game.jsonl --seat 1")
+        .exits(1, &["has no reviewer", "can be reviewed: battleship, filler"]);
     assert!(!lab.path("ran").exists());
 }
 

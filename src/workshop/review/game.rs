@@ -34,7 +34,13 @@ pub struct Review {
 pub(super) fn reviewer_of(game: &str, games: &Registry) -> Result<Reviewer> {
     let reviewer = games.find(game).ok().and_then(|game| game.builtins.reviewer);
     reviewer.with_context(|| {
-        format!("only gridref's own four games can be reviewed, and {} is not one of them", printable(game))
+        let reviewable = games.all().iter().filter(|game| game.builtins.reviewer.is_some());
+        let names: Vec<&str> = reviewable.map(|game| game.name()).collect();
+        format!(
+            "the game `{}` has no reviewer. These games can be reviewed: {}",
+            printable(game),
+            names.join(", ")
+        )
     })
 }
 
