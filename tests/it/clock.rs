@@ -148,8 +148,9 @@ fn a_cpu_quota_is_not_taken_for_a_suspension() {
     assert_has(&ran.stdout, &["random"]);
 }
 
+/// This test holds the core for half a minute. Its name sorts last, so that no other test waits for that.
 #[test]
-fn a_turn_that_the_machine_starves_has_no_verdict() {
+fn when_the_machine_starves_a_turn_there_is_no_verdict() {
     let _core = take_core();
     let lab = Lab::with("timed");
     // The lowest priority, against two busy loops, gets under a hundredth of the core.

@@ -102,7 +102,7 @@ fn only_real_options_get_a_second_dash() {
     lab.play("reversi -size 2 --log=-log");
     lab.run("referee verify -- -log").ok();
     lab.run("referee verify -log").exits(2, &["'-l'"]);
-    lab.script("./-map", "echo pass; cat > /dev/null");
+    lab.script("./-map", "echo pass");
     assert_eq!(lab.play("reversi -size=2 -- -map")[0]["players"][0]["name"], "-map");
 }
 
