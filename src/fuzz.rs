@@ -1,6 +1,6 @@
 //! What each fuzz target does with its input: damage may be refused, but must never panic.
 //!
-//! The coverage-guided targets in `fuzz/` call these, and so do the seeded tests in `fuzz_tests.rs`.
+//! The coverage-guided targets in `.fuzz/` call these, and so do the seeded tests in `fuzz_tests.rs`.
 
 use std::io::{self, Cursor};
 
