@@ -42,6 +42,7 @@ fn main() {
         let cells: Vec<String> = times.iter().map(|time| format!("{:.0}", 1e3 * time)).collect();
         println!("| {name} | {moves} | {} |", cells.join(" | "));
     }
+    champion_with_a_huge_fleet();
 }
 
 /// Times `positions` on one core, for games at random and for logs.
@@ -55,6 +56,9 @@ fn positions() {
         let rate = output(&line).lines().count() as f64 / medians(&[line], 5)[0];
         println!("positions {source}: {rate:.0} lines a second");
     }
+}
+
+fn champion_with_a_huge_fleet() {
     let fleet = vec!["150"; 200].join(",");
     let log = output(&format!(
         "{REFEREE} play battleship --size 200x200 --fleet {fleet} --shots 300 --p1 builtin:champion --seed 1"
