@@ -126,6 +126,27 @@ test("a student's page follows a return to an earlier version, the deadline and 
   assert.equal(await page.locator("#drop").isVisible(), false);
 });
 
+test("the chosen opponent stays chosen when a refresh changes the list", async (t) => {
+  const { links } = await reversiLadder(t, "order", 2);
+  const page = await open(t, links[0]);
+  await page.locator(".rating").waitFor();
+  await page.waitForFunction(() => document.querySelectorAll("option").length === 3);
+  // Aliases are random, so the test sets the list itself: a newcomer comes first, and then the order is reversed.
+  let order = await page.locator("option").evaluateAll((options) => options.map((option) => option.value));
+  await page.route(page.url(), async (route) => {
+    const options = order.map((value) => `<option value="${value}">${value}</option>`).join("");
+    await route.fulfill({ body: (await (await route.fetch()).text()).replace(/<option.*<\/option>/s, options) });
+  });
+  const chosen = order[2];
+  await page.selectOption("select", chosen);
+  for (const next of [["newcomer", ...order], [...order].reverse()]) {
+    order = next;
+    await page.waitForFunction((wanted) => [...document.querySelectorAll("option")].map((option) => option.value).join() === wanted, order.join());
+    assert.equal(await page.inputValue("select"), chosen);
+  }
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
 test("a class of 27 fits on a projector, and every page fits a phone", async (t) => {
   const { site, links } = await reversiLadder(t, "room", 25);
   const page = await open(t, `${site}projector`, { viewport: { width: 1920, height: 1080 } });

@@ -48,6 +48,7 @@ function update(shown, fresh) {
     else shown.setAttribute(name, value);
   }
   if (shown instanceof HTMLOutputElement) return;
+  const chosen = shown instanceof HTMLSelectElement ? shown.selectedOptions[0] : undefined;
   const unused = [...shown.childNodes];
   const children = [...fresh.childNodes].map((child) => {
     const place = unused.findIndex((old) => keyOf(old) === keyOf(child));
@@ -58,6 +59,8 @@ function update(shown, fresh) {
   });
   unused.forEach((old) => old.remove());
   children.forEach((child, place) => shown.childNodes[place] === child || shown.insertBefore(child, shown.childNodes[place] ?? null));
+  // A new option that was first in the fresh list arrives selected, and would replace the person's choice.
+  if (chosen?.isConnected) chosen.selected = true;
 }
 
 /** @param {Element} fresh */
