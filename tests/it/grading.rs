@@ -252,7 +252,9 @@ fn the_teachers_guide_runs_from_a_download_to_late_work() {
         gradebook.lines().skip(2).map(|line| line.rsplit(',').next().unwrap().parse().unwrap()).collect();
     let (full, late) = (marks[0], marks[4]);
     assert!(full >= 3.0 && (late - 0.9 * full).abs() < 0.011, "{gradebook}");
-    assert_eq!(marks, [full, full, 0.0, 0.0, late, full, late]);
+    assert_eq!(marks[..6], [full, full, 0.0, 0.0, late, full]);
+    // The Python starter breaks ties in another way, so it may win other games. It has the protocol's 3 points, less 10%.
+    assert!(marks.len() == 7 && marks[6] >= 2.7, "{gradebook}");
     assert_eq!(lab.read("results/games.jsonl").lines().count(), 15 * 4);
     assert_has(&lab.read("results/aliases.csv"), &["e_5,"]);
     lab.run("grep -l 'replay.html?game=' site/entries/* && ! grep -rw e_5 site").ok();
