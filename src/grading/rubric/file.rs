@@ -1,4 +1,4 @@
-//! A rubric's file, and the games that it asks for.
+//! Reads a rubric's file, and names the line of each mistake in it.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -6,18 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use toml::Spanned;
 
-use super::late::LatePenalty;
-use super::secret_seed::SecretSeed;
-use super::version_1;
-use crate::games::terms::TimeLimit;
-use crate::games::{Options, Seed, typed_form};
-use crate::intake::{self, Environment, PlayerSpec, Version};
+use super::{COLUMNS, GivenTerms, Item, ItemKind, Rubric, key_of_item};
+use crate::games::{Options, typed_form};
+use crate::grading::version_1;
+use crate::intake::PlayerSpec;
 use crate::referee::{GameSpec, Lineup, Terms};
 use crate::stats::Share;
-use crate::text::{OsText, counted, line_at, parse_toml, quoted, sha256, unknown_name};
+use crate::text::{OsText, counted, line_at, parse_toml, quoted, unknown_name};
 use crate::tournament::report::final_ranks;
 use crate::workshop::check::{Check, Report};
 
@@ -26,8 +24,6 @@ const MAX_GAMES: u64 = 10_000;
 const USUAL_GAMES: u64 = 10;
 const MAX_POINTS: f64 = 1e6;
 const LAYOUT: &str = "Each item begins with [[item]]. `game`, `seed`, `time`, `seats` and `late_penalty` go above the first. --print-rubric shows an example.";
-/// The first columns of `grades.csv` that are not those of the items or the roster. No item may have their names.
-pub const COLUMNS: [&str; 6] = ["id", "score", "max_score", "status", "error", "same_sources_as"];
 
 type OptionTable = BTreeMap<String, Spanned<Value>>;
 
@@ -82,57 +78,6 @@ impl Names {
     }
 }
 
-pub struct Rubric {
-    pub items: Vec<Item>,
-    pub late_penalty: Option<LatePenalty>,
-    /// What all the items' games have in common.
-    pub template: GameSpec,
-}
-
-pub struct Item {
-    pub name: String,
-    pub points: f64,
-    /// Whether the item's points are extra, and so are not part of the maximum score.
-    pub is_bonus: bool,
-    /// The pass mark. Without one, the points are in proportion to the score.
-    pub pass: Option<Share>,
-    /// The score up to which an item gives nothing. Above it, the points rise in a line.
-    pub above: Option<Share>,
-    pub kind: ItemKind,
-    /// The settings that the item's games share.
-    pub template: GameSpec,
-    /// A hash of everything that decides the item's games, apart from the submission. It does not cover points or
-    /// names.
-    pub key: String,
-    pub keys_in_version_1: [String; 2],
-}
-
-pub enum ItemKind {
-    Checks(Vec<Check>),
-    /// The ranks of a finished tournament, by each entry's id. This item plays no games.
-    Rank(BTreeMap<String, Option<usize>>),
-    Match {
-        /// The players for the other seats, who begin again if there are too few. A solo game has none.
-        opponents: Vec<PlayerSpec>,
-        /// For a solo game, the mean scores that get no points and all of them.
-        mean_score: Option<[f64; 2]>,
-        maps: Vec<OsText>,
-        games: u64,
-    },
-}
-
-/// What the command line says, which overrides the file.
-pub struct GivenTerms {
-    pub template: GameSpec,
-    pub seed: Option<Seed>,
-    /// The seed to use when neither the command line nor the file gives one.
-    pub secret: SecretSeed,
-    pub time: Option<TimeLimit>,
-    pub seats: Option<usize>,
-    /// The maps for items that name no maps.
-    pub maps: Vec<OsText>,
-}
-
 struct RubricSource<'a> {
     path: &'a Path,
     text: &'a str,
@@ -177,60 +122,6 @@ impl Rubric {
         }
         Ok(Rubric { items, late_penalty: source.parsed(&file.late_penalty)?, template })
     }
-
-    pub fn max_score(&self) -> f64 {
-        rounded(self.items.iter().map(Item::max_points).sum())
-    }
-}
-
-impl Item {
-    pub fn has_games(&self) -> bool {
-        !matches!(self.kind, ItemKind::Rank(_))
-    }
-
-    pub fn max_points(&self) -> f64 {
-        if self.is_bonus { 0.0 } else { self.points }
-    }
-}
-
-/// The hash of everything that decides an item's games, apart from the submission.
-///
-/// The key is the SHA-256 of a compact JSON array of three elements. The first two are the digest of the terms and the seed.
-/// The third is null for checks. For a match, it is an array of the number of games, and then each opponent's version and
-/// environment.
-fn key_of_item(
-    terms: &Terms,
-    template: &GameSpec,
-    matches: Option<(&[PlayerSpec], u64)>,
-    lineup: &Lineup,
-) -> Result<String> {
-    let describe = |(opponents, games): (&[PlayerSpec], u64)| -> Result<Vec<Value>> {
-        let mut parts = vec![json!(games)];
-        for opponent in opponents {
-            let in_game_folder = match &opponent.source {
-                intake::Source::Builtin(name) => template.game.opponent(name).map(PlayerSpec::parse),
-                _ => None,
-            };
-            let opponent = in_game_folder.as_ref().unwrap_or(opponent);
-            parts.extend([
-                json!(Version::of(opponent).digest),
-                json!(Environment::of_player(
-                    opponent,
-                    lineup.admitted(opponent).as_ref(),
-                    lineup.sandbox()
-                )?),
-            ]);
-        }
-        Ok(parts)
-    };
-    Ok(sha256(
-        json!([terms.digest(&template.game)?, template.seed, matches.map(describe).transpose()?]).to_string(),
-    ))
-}
-
-/// Rounds points to two decimal places.
-pub fn rounded(points: f64) -> f64 {
-    crate::text::rounded(points, 2)
 }
 
 impl RubricSource<'_> {
